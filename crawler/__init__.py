@@ -1,0 +1,1 @@
+"""Everything that touches the network, and the loop that drives it."""

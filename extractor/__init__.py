@@ -1,0 +1,1 @@
+"""HTML in, Markdown out, with no network and no database."""

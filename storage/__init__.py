@@ -1,0 +1,1 @@
+"""The database, the vault on disk, the linker and the exports."""

@@ -1,0 +1,1 @@
+"""Config, logging, events and the records that the packages share."""

@@ -1,0 +1,21 @@
+"""Failures that are told to the user in one sentence."""
+
+
+class Docs2VaultError(Exception):
+    """The command cannot go on."""
+
+    exit_code = 1
+
+
+class ConfigError(Docs2VaultError):
+    """The arguments or the config file are wrong."""
+
+    exit_code = 2
+
+
+class PageError(Exception):
+    """One page cannot be processed, and trying again would not help."""
+
+
+class TransientError(Exception):
+    """One attempt at a URL failed in a way that may pass."""
