@@ -29,7 +29,7 @@ class Reference(Struct, frozen=True, array_like=True):
     """Something that a page links to or shows.
 
     `url` is absolute and has no fragment, except for the route of a
-    hash-routed site; or it is `embedded:` and a key of `CompiledPage.embedded`.
+    hash-routed site; or it is `embedded:` and a key of the page's `embedded`.
     `fragment` is as the site spelled it, without `#`.
     """
 
