@@ -1,5 +1,7 @@
 """What one page says about the order of the site."""
 
+from collections.abc import Iterator, Sequence
+
 from msgspec import Struct
 
 
@@ -11,19 +13,43 @@ class NavEntry(Struct, frozen=True, array_like=True):
     children: tuple["NavEntry", ...] = ()
 
 
+class Menu(Struct, frozen=True, array_like=True):
+    """A list of links.
+
+    It is `certain` when the markup or the profile says that it is navigation,
+    and `exact` when its top entries are known to be siblings even though
+    their addresses may say otherwise.
+    """
+
+    entries: tuple[NavEntry, ...]
+    certain: bool = False
+    exact: bool = False
+
+
 class Navigation(Struct, frozen=True, omit_defaults=True):
-    """`contents` lists the page's own children; `menu` is the site's."""
+    """`contents` lists the page's own children; `menus` may be the site's.
+
+    `listing` holds the links into the page's own folder that stand alone in
+    a cell, an item or a line, each under the heading that precedes it.
+    """
 
     contents: tuple[NavEntry, ...] = ()
-    menu: tuple[NavEntry, ...] = ()
+    menus: tuple[Menu, ...] = ()
+    listing: tuple[NavEntry, ...] = ()
+    next: str = ""
+    up: str = ""
 
     def urls(self) -> list[str]:
-        """Every URL named, in order."""
-        found: list[str] = []
-        stack = [*reversed(self.menu), *reversed(self.contents)]
-        while stack:
-            entry = stack.pop()
-            if entry.url:
-                found.append(entry.url)
+        """Every URL in the contents and the menus, in order."""
+        lists = [self.contents, *(menu.entries for menu in self.menus)]
+        return [each.url for one in lists for each in walk(one) if each.url]
+
+
+def walk(entries: Sequence[NavEntry]) -> Iterator[NavEntry]:
+    """The entries and all below them, in reading order."""
+    stack = list(reversed(entries))
+    while stack:
+        entry = stack.pop()
+        yield entry
+        if entry.children:
             stack.extend(reversed(entry.children))
-        return found

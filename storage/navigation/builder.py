@@ -1,0 +1,165 @@
+"""Give every page one parent, and make the tree."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+from storage.navigation.evidence import CAPTION, Evidence, host_of
+from storage.navigation.folders import Folders, folder_of
+from storage.navigation.nodes import Node, PageInfo, descend
+from storage.navigation.ordering import Ordering
+from storage.navigation.tree import SiteTree
+from utils.navigation import Navigation
+from utils.urls import page_key
+
+# Deeper pages become siblings: Markdown parsers stop at about this nesting.
+MAX_DEPTH = 9
+# More children than this are grouped, where the site gives a way to.
+CROWD = 30
+
+
+def build_tree(
+    pages: Sequence[PageInfo],
+    navigations: Iterable[tuple[str, Navigation]],
+    resolve: Callable[[str], str | None],
+    start_urls: Sequence[str],
+) -> SiteTree:
+    """`navigations` come sorted by the key of the page they were read on."""
+    by_key = {page.key: page for page in pages}
+    folders = Folders(by_key)
+    evidence = Evidence(by_key, folders, resolve)
+    for url, navigation in navigations:
+        evidence.add(url, navigation)
+    starts = [resolve(url) or page_key(url) for url in start_urls]
+    for key in starts:
+        if key in by_key and key not in evidence.places:
+            folders.offer(key)
+    children = _children(sorted(by_key), evidence, folders)
+    hosts = dict.fromkeys(map(host_of, [*starts, *sorted(by_key)]))
+    builder = _Builder(by_key, children, evidence)
+    return SiteTree([builder.site(host) for host in hosts if host in children])
+
+
+def _children(
+    keys: list[str], evidence: Evidence, folders: Folders
+) -> dict[str, list[str]]:
+    """Climb from each page to its host. A claim that closes a circle goes."""
+    claims = {name: claim[2] for name, claim in evidence.parents.items()}
+    parents: dict[str, str] = {}
+    for key in keys:
+        path: dict[str, str] = {}
+        name = key
+        while name not in parents and name != host_of(name):
+            if name in path:
+                name = _break_circle(name, path, claims)
+                continue
+            path[name] = claims.get(name) or (
+                name.rpartition(CAPTION)[0] or folders.parent(name)
+            )
+            name = path[name]
+        parents.update(path)
+    children = defaultdict(list)
+    for name, parent in parents.items():
+        children[parent].append(name)
+    return children
+
+
+def _break_circle(
+    name: str, path: dict[str, str], claims: dict[str, str]
+) -> str:
+    """Drop the claim on the circle's topmost page, and climb on from it."""
+    circle = [name]
+    while path[circle[-1]] != name:
+        circle.append(path[circle[-1]])
+    top = min(
+        (each for each in circle if each in claims and CAPTION not in each),
+        key=lambda each: (each.count("/"), len(each), each),
+    )
+    del claims[top]
+    while path.popitem()[0] != top:
+        pass
+    return top
+
+
+class _Builder:
+    def __init__(
+        self,
+        pages: dict[str, PageInfo],
+        children: dict[str, list[str]],
+        evidence: Evidence,
+    ) -> None:
+        self._pages = pages
+        self._children = children
+        self._evidence = evidence
+        self._ordering = Ordering(evidence)
+
+    def site(self, host: str) -> Node:
+        """A host with one page at its top is that page."""
+        root = Node(host)
+        stack = [(host, root)]
+        made = []
+        while stack:
+            name, node = stack.pop()
+            made.append((name, node))
+            below = self._below(name)
+            node.children = [child for _, child in below]
+            stack.extend(below)
+        for name, node in reversed(made):
+            if len(node.children) > CROWD:
+                node.children = self._grouped(name, node.children)
+            elif len(node.children) == 1 and not node.children[0].page:
+                node.children = node.children[0].children
+        if len(root.children) == 1:
+            root = root.children[0]
+        _flatten_below(root, MAX_DEPTH)
+        return root
+
+    def _below(self, parent: str) -> list[tuple[str, Node]]:
+        names = self._children.get(parent)
+        if not names:
+            return []
+        nodes = []
+        for name, label in self._ordering.arrange(parent, names):
+            page = self._pages.get(name)
+            title = label or (page.title if page else "") or _last_part(name)
+            nodes.append((name, Node(title, page)))
+        return nodes
+
+    def _grouped(self, parent: str, nodes: list[Node]) -> list[Node]:
+        """Many manuals go under the portal's headings, strays by folder."""
+        listing = self._evidence.listings.get(parent, {})
+        manuals = sum(bool(node.children) for node in nodes) > CROWD
+        base = folder_of(parent) or parent + "/"
+
+        def caption(node: Node) -> str:
+            if not node.page:
+                return ""
+            key = node.page.key
+            if key in listing:
+                return listing[key].heading if manuals else ""
+            if key in self._evidence.places or not key.startswith(base):
+                return ""
+            return folder_of(key).removeprefix(base).rstrip("/")
+
+        runs = [(title, list(run)) for title, run in groupby(nodes, caption)]
+        if len(runs) == 1:
+            return nodes
+        grouped: list[Node] = []
+        for title, run in runs:
+            grouped += [Node(title, None, run)] if title and run[1:] else run
+        return grouped
+
+
+def _last_part(name: str) -> str:
+    if CAPTION in name:
+        return name.rpartition(CAPTION)[2] or "…"
+    return name.rstrip("/").rpartition("/")[2]
+
+
+def _flatten_below(root: Node, levels: int) -> None:
+    level = [root]
+    for _ in range(levels - 2):
+        level = [child for node in level for child in node.children]
+    for node in level:
+        flat = [each for _, each in descend(node.children) if each.page]
+        node.children = [Node(each.title, each.page) for each in flat]

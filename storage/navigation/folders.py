@@ -1,0 +1,76 @@
+"""The hierarchy that addresses imply, for pages that no menu places."""
+
+from collections.abc import Container, Sequence
+
+_PACKAGE = "package-summary.html"
+_HOME_NAMES = (
+    "",
+    "module-summary.html",
+    "overview-summary.html",
+    _PACKAGE,
+    "index.php",
+    "index.xhtml",
+    "default.htm",
+)
+
+
+def folder_of(key: str) -> str:
+    return key[: key.rfind("/") + 1]
+
+
+def above(folder: str) -> str:
+    """The enclosing folder, or "" above a host."""
+    return folder_of(folder[:-1])
+
+
+def common_folder(keys: Sequence[str]) -> str:
+    folder, last = folder_of(min(keys)), max(keys)
+    while not last.startswith(folder):
+        folder = above(folder)
+    return folder
+
+
+class Folders:
+    """Knows the home of each folder: the page that stands for it."""
+
+    def __init__(self, pages: Container[str]) -> None:
+        self._pages = pages
+        self._homes: dict[str, str | None] = {}
+
+    def home(self, folder: str) -> str | None:
+        if folder not in self._homes:
+            names = [folder + name for name in _HOME_NAMES]
+            names += [folder[:-1] + end for end in (".html", ".htm", "")]
+            self._homes[folder] = next(
+                (name for name in names if name in self._pages), None
+            )
+        return self._homes[folder]
+
+    def offer(self, key: str) -> None:
+        """Make `key` the home of its folder, if that has none."""
+        if self.home(folder_of(key)) is None:
+            self._homes[folder_of(key)] = key
+
+    def is_home(self, key: str) -> bool:
+        return self.home(folder_of(key)) == key
+
+    def owner(self, folder: str) -> str:
+        """The nearest home at or above a folder, else the host's name."""
+        return self._nearest(folder, "")
+
+    def parent(self, key: str) -> str:
+        return self._nearest(folder_of(key), key)
+
+    def _nearest(self, folder: str, key: str) -> str:
+        host = folder.partition("/")[0]
+        while folder:
+            home = self.home(folder)
+            # Java packages are siblings, however their folders nest.
+            if home and home != key and not _both_packages(home, key):
+                return home
+            folder = above(folder)
+        return host
+
+
+def _both_packages(one: str, other: str) -> bool:
+    return one.endswith(_PACKAGE) and other.endswith(_PACKAGE)

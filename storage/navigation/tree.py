@@ -1,0 +1,96 @@
+"""The finished tree, and the three files that show it."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from storage.markdown_text import encode_path, escape, escape_line, one_line
+from storage.navigation.nodes import Node, PageInfo, descend
+from utils.compiled import Flavor
+
+_UNTITLED = "Documentation"
+
+
+class SiteTree:
+    """`roots` has one node for each host."""
+
+    def __init__(self, roots: list[Node]) -> None:
+        self.roots = roots
+
+    @property
+    def title(self) -> str:
+        only = self.roots[0].title if len(self.roots) == 1 else ""
+        return one_line(only) or _UNTITLED
+
+    def pages(self) -> Iterator[PageInfo]:
+        """Every page once, in reading order."""
+        return (node.page for _, node in descend(self.roots) if node.page)
+
+    def breadcrumb(self, key: str) -> list[str]:
+        """The titles above a page, from the site down."""
+        return list(self._trails.get(key, ()))
+
+    def files(self, flavor: Flavor) -> dict[str, str]:
+        tree = [_as_json(root) for root in self.roots]
+        return {
+            "index.md": self._index(flavor),
+            "SUMMARY.md": self._summary(flavor),
+            "navigation_tree.json": json.dumps(tree, ensure_ascii=False)
+            + "\n",
+        }
+
+    @cached_property
+    def _trails(self) -> dict[str, tuple[str, ...]]:
+        trails = {}
+        above: list[tuple[str, ...]] = [()]
+        for depth, node in descend(self.roots):
+            del above[depth + 1 :]
+            if node.page:
+                trails[node.page.key] = above[depth]
+            if node.children:
+                above.append((*above[depth], node.title))
+        return trails
+
+    def _index(self, flavor: Flavor) -> str:
+        """Each site and its manuals or chapters, but not their pages."""
+        lines = [f"# {escape(self.title)}", ""]
+        stack = [(0, root) for root in reversed(self.roots)]
+        while stack:
+            depth, node = stack.pop()
+            lines.append(_item(depth, node, flavor))
+            if depth == 0 or (not node.page and _has_manuals(node)):
+                stack.extend((depth + 1, n) for n in reversed(node.children))
+            elif not node.page:
+                first = next(n.page for _, n in descend([node]) if n.page)
+                lines[-1] = _item(depth, Node(node.title, first), flavor)
+        return "\n".join(lines).rstrip("\n") + "\n"
+
+    def _summary(self, flavor: Flavor) -> str:
+        lines = [_item(at, node, flavor) for at, node in descend(self.roots)]
+        return "\n".join(lines or ["- [Index](index.md)"]) + "\n"
+
+
+def _has_manuals(node: Node) -> bool:
+    return any(child.children for child in node.children)
+
+
+def _item(depth: int, node: Node, flavor: Flavor) -> str:
+    marker = "    " * depth + "- "
+    if not node.page:
+        return marker + escape_line(node.title)
+    path = node.page.path
+    target = encode_path(path)
+    if target != path and flavor == "portable" and not set(path) & set("%#&"):
+        # MkDocs does not decode percent escapes in a navigation file.
+        target = f"<{path}>"
+    return f"{marker}[{escape(node.title)}]({target})"
+
+
+def _as_json(node: Node) -> dict[str, Any]:
+    return {
+        "title": node.title,
+        "path": node.page.path if node.page else None,
+        "url": node.page.url if node.page else None,
+        "children": [_as_json(child) for child in node.children],
+    }
