@@ -1,0 +1,117 @@
+"""`data/metadata.db`: the connection, its transactions and its format."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from utils.errors import Docs2VaultError
+
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"d2vt")
+
+
+class MetadataDB:
+    def __init__(self, path: Path | None, *, writable: bool = True) -> None:
+        """With no path, the database is new and lives in memory."""
+        self.path = path
+        self._connection = sqlite3.connect(
+            path or ":memory:", isolation_level=None, cached_statements=256
+        )
+        try:
+            self._prepare(writable)
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self, writable: bool) -> None:
+        is_new = not self.value("SELECT count(*) FROM sqlite_schema")
+        if is_new and not writable:
+            raise Docs2VaultError(f"{self.path} holds no mirror yet.")
+        if not is_new:
+            self._check_format()
+        if not writable:
+            self.run("PRAGMA query_only = ON")
+            return
+        if (verdict := self.value("PRAGMA quick_check(1)")) != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        self.run("PRAGMA journal_mode = WAL")
+        self.run("PRAGMA synchronous = NORMAL")
+        self.run("PRAGMA wal_autocheckpoint = 8000")
+        self.run("PRAGMA cache_size = -16000")
+        if is_new:
+            schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+            self._connection.executescript(
+                f"BEGIN; {schema} PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            )
+
+    def _check_format(self) -> None:
+        if self.value("PRAGMA application_id") != APPLICATION_ID:
+            raise Docs2VaultError(
+                f"{self.path} is another program's database, and was left "
+                "as it is. Choose another folder with --dir."
+            )
+        version = self.value("PRAGMA user_version")
+        if version > FORMAT_VERSION:
+            raise Docs2VaultError(
+                f"{self.path} comes from a newer docs2vault (format "
+                f"{version}; this one reads {FORMAT_VERSION}), and was left "
+                "as it is. Upgrade docs2vault."
+            )
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Inside another transaction, a part of that one."""
+        if self._connection.in_transaction:
+            yield
+            return
+        with self._connection:
+            self.run("BEGIN IMMEDIATE")
+            yield
+
+    def run(self, sql: str, *parameters: object) -> int:
+        """Execute a statement and count the rows that it changed."""
+        return self._connection.execute(sql, parameters).rowcount
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._connection.executemany(sql, rows)
+
+    def rows(self, sql: str, *parameters: object) -> sqlite3.Cursor:
+        return self._connection.execute(sql, parameters)
+
+    def row(self, sql: str, *parameters: object) -> Any:
+        """The first row, or None."""
+        return self.rows(sql, *parameters).fetchone()
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first value of the first row, or None."""
+        row = self.row(sql, *parameters)
+        return row and row[0]
+
+    def recall(self, name: str, default: Any = None) -> Any:
+        stored = self.value("SELECT value FROM meta WHERE name = ?", name)
+        return default if stored is None else json.loads(stored)
+
+    def remember(self, name: str, value: object) -> None:
+        self.run("REPLACE INTO meta VALUES (?, ?)", name, json.dumps(value))
+
+
+def describe_database_error(error: sqlite3.DatabaseError, path: Path) -> str:
+    if isinstance(error, sqlite3.OperationalError):
+        return (
+            f"Cannot use {path}: {error}. Nothing is lost: mend the cause "
+            "and run again."
+        )
+    return (
+        f"{path} is damaged ({error}), and was left as it is. Restore it "
+        "from a backup, or move data/ away to crawl again."
+    )

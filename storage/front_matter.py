@@ -1,0 +1,31 @@
+"""The YAML block at the top of each page."""
+
+import json
+import re
+from pathlib import PurePosixPath
+
+from utils.compiled import Flavor
+
+# JSON strings are YAML strings, once these are escaped too.
+_NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+def front_matter(
+    *, title: str, url: str, path: str, breadcrumb: list[str], flavor: Flavor
+) -> str:
+    fields: dict[str, str | list[str]] = {"title": title, "source_url": url}
+    if breadcrumb:
+        fields["breadcrumb"] = breadcrumb
+    if flavor == "obsidian" and title:
+        fields["aliases"] = [title]
+    file = PurePosixPath(path)
+    if file.stem.lower() == file.parent.name.lower():
+        # Docusaurus would give x/x.md the route of x/index.md.
+        fields["slug"] = file.stem
+    lines = (f"{name}: {_quoted(value)}\n" for name, value in fields.items())
+    return f"---\n{''.join(lines)}---\n\n"
+
+
+def _quoted(value: str | list[str]) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -1,0 +1,106 @@
+"""Turns compiled pages into the vault's files, touching only what changed."""
+
+import json
+from functools import partial
+
+from storage.destinations import Destinations
+from storage.front_matter import front_matter
+from storage.mirror import Mirror
+from storage.writer import read_chunks
+
+_NAVIGATION_FILES = ("index.md", "SUMMARY.md", "navigation_tree.json")
+# A change reaches the pages that link to the key or to its aliases (their
+# links change) and what the key links to (anchors and assets are wanted).
+_AFFECTED = """
+WITH RECURSIVE
+names (key) AS (
+    SELECT key FROM relink WHERE spreads
+    UNION SELECT aliases.key FROM names JOIN aliases ON target = names.key
+),
+targets (key) AS (
+    SELECT key FROM relink
+    UNION SELECT target FROM relink JOIN page_links ON page = key WHERE spreads
+    UNION SELECT target FROM targets JOIN aliases USING (key)
+)
+SELECT key FROM targets
+UNION SELECT page FROM names JOIN page_links ON target = names.key
+"""
+
+
+class Linker:
+    """Safe to cut off: its list of work is cleared only when all is done."""
+
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror, self._db = mirror, mirror.db
+        self._flavor = mirror.flavor
+        self._destinations = Destinations(mirror.catalog)
+
+    def link(self) -> None:
+        if not self._has_work():
+            return
+        navigation_files = self._update_navigation()
+        for key in self._db.column(_AFFECTED):
+            self._write_page(key)
+            self._write_asset(key)
+        for name, text in navigation_files.items():
+            self._mirror.writer.write(f"output/{name}", text.encode())
+        for path in self._db.column("SELECT path FROM retired_paths"):
+            self._mirror.writer.withdraw(f"output/{path}", keep_copy=True)
+        with self._db.transaction():
+            self._db.run("DELETE FROM relink")
+            self._db.run("DELETE FROM retired_paths")
+
+    def _has_work(self) -> bool:
+        if self._db.value("SELECT 1 FROM relink"):
+            return True
+        return bool(self._db.value("SELECT 1 FROM pages")) and not all(
+            (self._mirror.output / name).exists() for name in _NAVIGATION_FILES
+        )
+
+    def _update_navigation(self) -> dict[str, str]:
+        tree = self._mirror.tree()
+        with self._db.transaction():
+            for key in self._db.column("SELECT key FROM pages"):
+                if self._db.run(
+                    "UPDATE pages SET breadcrumb = ?1 "
+                    "WHERE key = ?2 AND breadcrumb != ?1",
+                    json.dumps(tree.breadcrumb(key), ensure_ascii=False),
+                    key,
+                ):
+                    self._db.run(
+                        "INSERT OR IGNORE INTO relink VALUES (?, 0)", key
+                    )
+        return tree.files(self._flavor)
+
+    def _write_page(self, key: str) -> None:
+        row = self._db.row(
+            "SELECT url, path, title, breadcrumb FROM pages WHERE key = ?", key
+        )
+        if row is None:
+            return
+        url, path, title, breadcrumb = row
+        head = front_matter(
+            title=title,
+            url=url,
+            path=path,
+            breadcrumb=json.loads(breadcrumb),
+            flavor=self._flavor,
+        )
+        catalog = self._mirror.catalog
+        names = set("\n".join(catalog.incoming(key)).split("\n"))
+        body = catalog.compiled(key).fill(
+            partial(self._destinations.of, key, path),
+            self._destinations.wanted_anchors(key, names),
+        )
+        self._mirror.writer.write(f"output/{path}", (head + body).encode())
+
+    def _write_asset(self, key: str) -> None:
+        mirror = self._mirror
+        if not (asset := mirror.catalog.asset(key)):
+            return
+        path, digest = f"output/{asset[0]}", asset[1]
+        if next(mirror.catalog.incoming(key), None) is None:
+            mirror.writer.withdraw(path, keep_copy=False)
+        else:
+            kept = mirror.assets.path_of(digest)
+            mirror.writer.write_known(path, digest, read_chunks(kept))

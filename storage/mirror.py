@@ -1,0 +1,121 @@
+"""One mirror on disk: its folder, its database and the stores inside."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from storage.asset_store import AssetStore
+from storage.catalog import Catalog, target_key
+from storage.database import MetadataDB
+from storage.destinations import Destinations, absolute
+from storage.navigation import PageInfo, SiteTree, build_tree
+from storage.queue import CrawlQueue
+from storage.sources import SourceStore
+from storage.writer import FileWriter
+from utils.compiled import CompiledPage, Flavor
+from utils.errors import Docs2VaultError
+from utils.urls import page_key
+
+
+def database_path(root: Path) -> Path:
+    return root / "data" / "metadata.db"
+
+
+class Mirror:
+    def __init__(self, root: Path, db: MetadataDB) -> None:
+        self.root, self.db = root, db
+        self.output, self.data = root / "output", root / "data"
+        self.queue = CrawlQueue(db)
+        self.sources = SourceStore(db)
+        self.assets = AssetStore(self.data)
+        self.catalog = Catalog(db, self.assets)
+        self.writer = FileWriter(root, db)
+
+    @property
+    def flavor(self) -> Flavor:
+        flavor: Flavor = self.db.recall("flavor", "portable")
+        return flavor
+
+    @property
+    def language(self) -> str:
+        """The commonest language among the pages."""
+        language: str | None = self.db.value(
+            "SELECT language FROM pages WHERE language != '' "
+            "GROUP BY language ORDER BY count(*) DESC, language"
+        )
+        return language or ""
+
+    def pages(self) -> list[PageInfo]:
+        return [
+            PageInfo(key=key, url=url, path=path, title=title, profile=profile)
+            for key, url, path, title, profile in self.db.rows(
+                "SELECT key, url, path, title, profile FROM pages ORDER BY key"
+            )
+        ]
+
+    def compiled(self, key: str) -> CompiledPage:
+        return self.catalog.compiled(key)
+
+    def resolve(self, url: str) -> str | None:
+        """The key of the mirrored page that a URL ends at."""
+        target = self.catalog.locate(page_key(url))
+        return target.key if target and target.is_page else None
+
+    def tree(self) -> SiteTree:
+        return build_tree(
+            self.pages(),
+            self.sources.navigations(),
+            lru_cache(maxsize=8192)(self.resolve),
+            self.db.recall("start_urls", []),
+        )
+
+    def dead_fragments(self) -> Iterator[tuple[str, str]]:
+        """Each page's path with a URL whose fragment its target lacks."""
+        destinations = Destinations(self.catalog)
+        for page in self.pages():
+            for reference in self.compiled(page.key).references:
+                # HTML gives `#top` a meaning without any element.
+                if reference.fragment.lower() in ("", "top"):
+                    continue
+                target = destinations.locate(target_key(page.key, reference))
+                if (
+                    target
+                    and target.is_page
+                    and not destinations.offers(target.key, reference.fragment)
+                ):
+                    yield page.path, absolute(reference)
+
+
+@contextmanager
+def open_mirror(
+    root: Path, *, writable: bool, create: bool = False
+) -> Iterator[Mirror]:
+    """Only one process at a time gets a mirror to write to."""
+    path = database_path(root)
+    if create:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    elif not path.exists():
+        raise Docs2VaultError(
+            f"There is no mirror in {root.resolve()}. Start one, or name its "
+            "folder with --dir."
+        )
+    with ExitStack() as stack:
+        if writable:
+            stack.enter_context(_locked(root))
+        db = stack.enter_context(closing(MetadataDB(path, writable=writable)))
+        yield Mirror(root, db)
+
+
+@contextmanager
+def _locked(root: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(root / "data" / "lock").acquire(timeout=0)
+    except Timeout:
+        raise Docs2VaultError(
+            f"Another docs2vault is already running in {root.resolve()}."
+        ) from None
+    with held:
+        yield

@@ -1,0 +1,49 @@
+"""Units of work in the crawl queue, and the ways one can come to nothing."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+TaskKind = Literal["page", "asset", "index", "verify", "rebuild"]
+
+GUESSED = "guessed"
+IMAGE = "image"
+
+
+class Task(NamedTuple):
+    """`role` is `GUESSED` for a page that may well not exist, `IMAGE` for an
+    asset that a page shows, and the reader's name for an index."""
+
+    kind: TaskKind
+    key: str
+    url: str
+    role: str = ""
+    priority: int = 0
+    depth: int = 0
+    id: int = 0
+
+
+class Cause(StrEnum):
+    """Only `FAILED` makes a run fail; the others are reported."""
+
+    FAILED = "failed"
+    MISSING = "missing"
+    SOFT_404 = "soft-404"
+    FORBIDDEN = "forbidden"
+    LOGIN = "login"
+    ROBOTS = "robots"
+    OUTSIDE = "outside"
+    SKIPPED = "skipped"
+    LIMIT = "limit"
+    REFUSED = "refused"
+    UNREADABLE = "unreadable"
+    INCOMPLETE = "incomplete"
+    UNREACHABLE = "unreachable"
+    NO_BROWSER = "no-browser"
+
+
+class Validators(NamedTuple):
+    """What tells whether a URL has changed since it was fetched."""
+
+    etag: str
+    last_modified: str
+    digest: str
