@@ -9,9 +9,15 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from lxml.cssselect import CSSSelector
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from extractor.navigation_listing import label_of, read_listing
+from extractor.navigation_listing import (
+    is_pager,
+    is_to_part,
+    label_of,
+    read_listing,
+)
 from utils.navigation import Menu, NavEntry, Navigation
 from utils.urls import page_key
 
@@ -19,6 +25,10 @@ Resolve = Callable[[str], str | None]
 
 _MAX_DEPTH = 12
 _MAX_CAPTION = 80
+_may_link_out = XPath(
+    "boolean((.//a/@href[not(starts-with(., '#')) or starts-with(., '#/')"
+    " or starts-with(., '#!')])[1])"
+)
 _LETTER = re.compile(r"[^\W\d_]")
 _HEADER_CLASS = re.compile(r"(?:^|[\s_-])(?:header|heading|caption|title)\b")
 
@@ -41,6 +51,10 @@ class NavigationParser:
         for element in document.iter("ul", "ol"):
             if element in reader.seen:
                 continue
+            if not _may_link_out(element):
+                reader.seen.update(element.iter("ul", "ol"))
+                continue
+            reader.whole_pages = reader.parts = 0
             entries = reader.read(element)
             if not entries:
                 continue
@@ -55,14 +69,24 @@ class NavigationParser:
                 certain = element in named or not named.isdisjoint(
                     element.iterancestors()
                 )
-                menus.append(Menu(_captioned(element, entries), certain))
+                menus.append(
+                    Menu(
+                        _captioned(element, entries),
+                        certain,
+                        into_pages=reader.parts > reader.whole_pages,
+                    )
+                )
         if toctree:
             menus.insert(0, Menu(tuple(toctree), certain=True, exact=True))
         related = _related(document, resolve)
         return Navigation(
             contents=tuple(contents),
             menus=tuple(dict.fromkeys(menus)),
-            listing=read_listing(document, page_url, resolve, reader.toctree),
+            listing=(
+                ()
+                if contents or toctree
+                else read_listing(document, page_url, resolve)
+            ),
             next=related.get("next", ""),
             up=related.get("up", ""),
         )
@@ -73,7 +97,7 @@ class _ListReader:
 
     def __init__(self, page_url: str, resolve: Resolve) -> None:
         self.seen: set[HtmlElement] = set()
-        self.toctree: set[HtmlElement] = set()
+        self.whole_pages = self.parts = 0
         self._page_url = page_url
         self._page_key = page_key(page_url)
         self._resolve = resolve
@@ -91,13 +115,18 @@ class _ListReader:
         items = prose = 0
         for item in element.iterchildren("li"):
             items += 1
-            entry = self._item(item, parent, depth)
+            link, sublist = _link_and_sublist(item)
+            entry = self._item(item, link, sublist, parent, depth)
             if entry is None:
                 prose += 1
             elif entry.url in urls and (entry.url or not entry.title):
                 entries.extend(entry.children)
             else:
                 urls.add(entry.url)
+                if link is not None and is_to_part(link.get("href", "")):
+                    self.parts += 1
+                elif entry.url:
+                    self.whole_pages += 1
                 if not entry.children and _is_header(item):
                     headers.append(len(entries))
                 elif not entry.url and not entry.children:
@@ -106,15 +135,13 @@ class _ListReader:
         return _nest(entries, headers) if prose * 2 <= items else []
 
     def _item(
-        self, item: HtmlElement, parent: str, depth: int
+        self,
+        item: HtmlElement,
+        link: HtmlElement | None,
+        sublist: HtmlElement | None,
+        parent: str,
+        depth: int,
     ) -> NavEntry | None:
-        link = sublist = None
-        for element in item.iter("a", "ul", "ol"):
-            if element.tag != "a":
-                sublist = element
-                break
-            if link is None and element.get("href") is not None:
-                link = element
         url = title = ""
         if link is None:
             title = _first_text(item, sublist)
@@ -123,15 +150,15 @@ class _ListReader:
         else:
             href = link.get("href", "")
             in_toctree = "toctree-l" in item.get("class", "")
-            if in_toctree:
-                self.toctree.add(link)
             url = self._target(href, in_toctree)
             if not url and "#" in href[:-1]:
                 # A heading of this page, which may have pages below it.
                 url = parent
             if url != parent or (not url and "#" not in href[:-1]):
                 title = label_of(link)
-                if not in_toctree and not _leads(item, title):
+                if not in_toctree and (
+                    is_pager(link) or _opening(item) not in title
+                ):
                     return None
         children: list[NavEntry] = []
         if sublist is not None:
@@ -149,6 +176,18 @@ class _ListReader:
         return url
 
 
+def _link_and_sublist(
+    item: HtmlElement,
+) -> tuple[HtmlElement | None, HtmlElement | None]:
+    link = None
+    for element in item.iter("a", "ul", "ol"):
+        if element.tag != "a":
+            return link, element
+        if link is None and element.get("href") is not None:
+            link = element
+    return link, None
+
+
 def _first_text(item: HtmlElement, sublist: HtmlElement | None) -> str:
     """The item's own first words, unless they belong to its sublist."""
     own = _opening(item)
@@ -163,10 +202,6 @@ def _opening(element: HtmlElement) -> str:
         if _LETTER.search(text):
             return " ".join(text.split())
     return ""
-
-
-def _leads(item: HtmlElement, title: str) -> bool:
-    return _opening(item) in title
 
 
 def _is_header(item: HtmlElement) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -38,7 +38,6 @@ def read_listing(
     document: HtmlElement,
     page_url: str,
     resolve: Callable[[str], str | None],
-    known: Container[HtmlElement],
 ) -> tuple[NavEntry, ...]:
     """Links into the page's folder that open a block, by heading.
 
@@ -55,7 +54,7 @@ def read_listing(
             heading = None if element.tag == "h1" else element
             continue
         href = element.get("src" if element.tag == "frame" else "href")
-        if not href or element in known or _is_local(href):
+        if not href or is_to_part(href):
             continue
         url = resolve(href)
         if not url or url == page_url or not url.startswith(folder):
@@ -87,13 +86,18 @@ def read_listing(
     )
 
 
-def _is_local(href: str) -> bool:
-    return href.startswith("#") and not href.startswith(("#/", "#!"))
+def is_to_part(href: str) -> bool:
+    """Whether it has a fragment that is not a hash route."""
+    return href.partition("#")[2][:1] not in ("", "/", "!")
+
+
+def is_pager(link: HtmlElement) -> bool:
+    return bool(link.get("accesskey")) or link.get("rel") in ("next", "prev")
 
 
 def _shape(link: HtmlElement) -> tuple[object, ...] | None:
     """What the link's like share, or None if it stands inside a sentence."""
-    if link.get("accesskey") or link.get("rel") in ("next", "prev"):
+    if is_pager(link):
         return None
     element = link
     while (parent := element.getparent()) is not None:

@@ -4,11 +4,12 @@ import re
 from urllib.parse import quote
 
 # Backslashes only where Python-Markdown knows them too; entities elsewhere.
-_BACKSLASHED = re.compile(r"[\\`*\[\]#]|(?<![^\W_])_|_(?![^\W_])")
-_AS_ENTITY = re.compile(
-    r"[<>&$~^|]|=(?==)|%(?=%)|:(?=::|//)|(?<=www)\.|@|^[-+]"
+_BACKSLASHED = r"[\\`*\[\]#]|(?<![^\W_])_|_(?![^\W_])"
+_AS_ENTITY = r"[<>&$~^|@]|=(?==)|%(?=%)|:(?=::|//)|(?<=www)\."
+_INLINE = re.compile(f"({_BACKSLASHED})|{_AS_ENTITY}")
+_BLOCK_START = re.compile(
+    rf"{_BACKSLASHED}|{_AS_ENTITY}|^[-+]|(?<=\d)[.)](?!\S)"
 )
-_LIST_MARKER = re.compile(r"^(\d+)([.)])(?= |$)")
 _CONTROLS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 _NAMED = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _UNSAFE_IN_PATH = re.compile(r"[\x00-\x20\"#%&()<>?\[\\\]^`{|}]")
@@ -20,19 +21,23 @@ def one_line(text: str) -> str:
 
 def escape(text: str) -> str:
     """Inline text that no flavour reads as markup."""
-    pieces = _AS_ENTITY.split(one_line(text))
-    entities = _AS_ENTITY.findall(one_line(text))
-    return "".join(
-        _BACKSLASHED.sub(r"\\\g<0>", piece)
-        + (char and _NAMED.get(char, f"&#{ord(char)};"))
-        for piece, char in zip(pieces, [*entities, ""], strict=True)
+    return _INLINE.sub(
+        lambda char: "\\" + char[0] if char[1] else _entity(char),
+        one_line(text),
     )
 
 
 def escape_line(text: str) -> str:
-    """The same, for text that opens a block."""
-    return _LIST_MARKER.sub(r"\1\\\2", escape(text))
+    """The same for text that opens a block, in entities alone.
+
+    MkDocs does not undo backslashes in the captions of a navigation file.
+    """
+    return _BLOCK_START.sub(_entity, one_line(text))
 
 
 def encode_path(path: str) -> str:
     return _UNSAFE_IN_PATH.sub(lambda char: quote(char[0], safe=""), path)
+
+
+def _entity(char: re.Match[str]) -> str:
+    return _NAMED.get(char[0], f"&#{ord(char[0])};")

@@ -18,12 +18,14 @@ class Menu(Struct, frozen=True, array_like=True):
 
     It is `certain` when the markup or the profile says that it is navigation,
     and `exact` when its top entries are known to be siblings even though
-    their addresses may say otherwise.
+    their addresses may say otherwise. With `into_pages` most of its links
+    point at parts of pages, as those of a word index do.
     """
 
     entries: tuple[NavEntry, ...]
     certain: bool = False
     exact: bool = False
+    into_pages: bool = False
 
 
 class Navigation(Struct, frozen=True, omit_defaults=True):

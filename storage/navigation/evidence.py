@@ -78,7 +78,8 @@ class Evidence:
             owner = key if saved else self._folders.owner(folder_of(key))
             self._read(navigation.contents, owner, Rank.CONTENTS, True)
         for menu in navigation.menus:
-            self._weigh(menu, key, home or not saved)
+            if menu.certain or not menu.into_pages or (home and saved):
+                self._weigh(menu, key, home or not saved)
         if navigation.listing and (home or not saved or self._leads(key)):
             self._list(navigation.listing, key, saved)
         if saved and navigation.next:
@@ -125,7 +126,7 @@ class Evidence:
             self._read(menu.entries, owner, Rank.TOCTREE, False)
         elif nested:
             self._read(menu.entries, owner, Rank.MENU, False)
-        elif len(inside) > 1:
+        elif len(set(inside)) > (1 if menu.certain else 2):
             self._read(menu.entries, owner, Rank.FLAT_LIST, False)
 
     def _read(
