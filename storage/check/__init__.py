@@ -1,0 +1,21 @@
+"""Find what is broken in the vault as it is on disk."""
+
+from storage.check.report import CheckReport, Finding
+from storage.mirror import Mirror
+
+__all__ = ["CheckReport", "Finding", "check"]
+
+
+def check(mirror: Mirror) -> CheckReport:
+    # Imported on demand, so that a crawl loads no Markdown parser.
+    from storage.check.files import VaultChecker
+    from storage.check.records import dead_on_site, missing_from_crawl
+
+    vault = VaultChecker(mirror)
+    faults = [*vault.faults(), *missing_from_crawl(mirror)]
+    return CheckReport(
+        files=vault.files_read,
+        links=vault.links_read,
+        faults=sorted(set(faults)),
+        dead_on_site=sorted(set(dead_on_site(mirror))),
+    )

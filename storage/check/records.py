@@ -1,0 +1,81 @@
+"""Faults that only the record of the crawl can show."""
+
+from collections.abc import Iterator
+
+from storage.check.report import Finding
+from storage.mirror import Mirror
+from utils.tasks import Cause
+
+_GONE = (Cause.MISSING, Cause.SOFT_404)
+_WITHHELD = (Cause.FORBIDDEN, Cause.ROBOTS)
+_NOT_WANTED = (Cause.OUTSIDE, Cause.SKIPPED)
+_NOT_YET = "it has not been fetched yet; run the crawl again"
+_ON_A_PAGE = ("anchor", "rel", "frame", "navigation")
+
+# Whatever was queued and left no file. A redirect's fate is its target's.
+_UNMET = """
+SELECT q.key, q.kind, q.url, coalesce(f.cause, ''), coalesce(f.message, ?)
+FROM crawl_queue q LEFT JOIN failures f USING (key, kind)
+WHERE q.kind IN ('page', 'asset') AND (q.state != 'done' OR f.key IS NOT NULL)
+"""
+_NAMES = """
+WITH RECURSIVE names (key) AS (VALUES (?) UNION
+    SELECT aliases.key FROM names JOIN aliases ON aliases.target = names.key)
+"""
+_LINKED_FROM = f"""{_NAMES}
+SELECT DISTINCT path FROM names
+JOIN page_links ON page_links.target = names.key
+JOIN pages ON pages.key = page_links.page
+"""
+_LISTED_IN = f"""{_NAMES}
+SELECT source, found_on FROM names JOIN discovery_sources USING (key)
+ORDER BY found_on
+"""
+
+
+def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
+    for path, url, lost in mirror.db.rows(
+        "SELECT path, url, lost_text FROM pages WHERE lost_text != ''"
+    ):
+        cause = f"the conversion dropped “{lost[:120]}”"
+        yield Finding(f"output/{path}", 0, "lost-text", url, cause)
+    for key, kind, url, cause, message in _unmet(mirror):
+        if cause in (*_GONE, *_WITHHELD, *_NOT_WANTED):
+            continue
+        if kind == "asset":
+            for file in _linked_from(mirror, key):
+                yield Finding(file, 0, "missing-asset", url, message)
+        elif index := _listed_in(mirror, key):
+            yield Finding(index, 0, "missing-page", url, message)
+
+
+def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
+    for path, url in mirror.dead_fragments():
+        cause = "the page's content has no such id on the site"
+        yield Finding(f"output/{path}", 0, "dead-fragment", url, cause)
+    for key, kind, url, cause, message in _unmet(mirror):
+        if cause not in (*_GONE, *_WITHHELD):
+            continue
+        for file in _linked_from(mirror, key):
+            if kind == "asset":
+                yield Finding(file, 0, "missing-asset", url, message)
+            elif cause in _GONE:
+                yield Finding(file, 0, "dead-link", url, message)
+        if index := _listed_in(mirror, key):
+            yield Finding(index, 0, "missing-page", url, message)
+
+
+def _unmet(mirror: Mirror) -> list[tuple[str, str, str, str, str]]:
+    """A last good copy in the vault outweighs a later failure."""
+    rows = mirror.db.rows(_UNMET, _NOT_YET).fetchall()
+    return [row for row in rows if not mirror.catalog.locate(row[0])]
+
+
+def _linked_from(mirror: Mirror, key: str) -> list[str]:
+    return [f"output/{path}" for path in mirror.db.column(_LINKED_FROM, key)]
+
+
+def _listed_in(mirror: Mirror, key: str) -> str | None:
+    """The address of a site index that names the page."""
+    rows = mirror.db.rows(_LISTED_IN, key).fetchall()
+    return next((on for source, on in rows if source not in _ON_A_PAGE), None)

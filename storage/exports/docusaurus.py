@@ -1,0 +1,71 @@
+"""A Docusaurus project around the vault."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from storage.exports.result import ExportResult
+from storage.exports.site import language_of, template, tree_on_disk
+from storage.mirror import Mirror
+from storage.navigation import Node
+
+_PACKAGE = {
+    "name": "mirror",
+    "private": True,
+    "scripts": {"start": "docusaurus start", "build": "docusaurus build"},
+    "dependencies": {
+        "@docusaurus/core": "^3.10.2",
+        "@docusaurus/preset-classic": "^3.10.2",
+        "katex": "^0.16",
+        "react": "^19",
+        "react-dom": "^19",
+        "rehype-katex": "^7",
+        "remark-github-admonitions-to-directives": "^2.1",
+        "remark-math": "^6",
+    },
+}
+
+
+def export_docusaurus(mirror: Mirror) -> ExportResult:
+    result = ExportResult(
+        f"In {mirror.root}, run `npm install` and `npm start`."
+    )
+    tree = tree_on_disk(mirror, result)
+    language = language_of(mirror, tree).partition("-")[0]
+    config = template(
+        "docusaurus.config.mjs",
+        title=_json(tree.title).strip(),
+        language=json.dumps(
+            language if re.fullmatch("[a-z]{2,3}", language) else "en"
+        ),
+    )
+    keys = map(str, count())
+    items = [_item(root, keys) for root in tree.roots]
+    if len(items) == 1 and "items" in items[0]:
+        items[0]["collapsed"] = False
+    index = {"type": "doc", "id": "index", "label": "Index"}
+    result.write(mirror, "docusaurus.config.mjs", config)
+    result.write(mirror, "sidebars.json", _json({"docs": [index, *items]}))
+    result.write(mirror, "package.json", _json(_PACKAGE))
+    return result
+
+
+def _item(node: Node, keys: Iterator[str]) -> dict[str, Any]:
+    """Docusaurus refuses two items with one label unless they have keys."""
+    item: dict[str, Any] = {"label": node.title, "key": next(keys)}
+    doc = node.page and {
+        "type": "doc",
+        "id": node.page.path.removesuffix(".md"),
+    }
+    if doc and not node.children:
+        return doc | item
+    if doc:
+        item["link"] = doc
+    children = [_item(child, keys) for child in node.children]
+    return {"type": "category", **item, "items": children}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=1) + "\n"

@@ -1,0 +1,68 @@
+"""A site configuration that MkDocs Material and Zensical both build."""
+
+from html import escape
+from typing import Any
+
+import yaml
+
+from storage.exports.result import ExportResult
+from storage.exports.site import has_math, language_of, template, tree_on_disk
+from storage.markdown_text import one_line
+from storage.mirror import Mirror
+from storage.navigation import Node
+
+# The build stops at any language that the theme lacks.
+_THEME_LANGUAGES = """
+af ar az be bg bn ca cs cy da de el en eo es et eu fa fi fr gl he hi hr hu hy
+id is it ja ka kn ko ku-IQ lb lt lv mk mn ms my nb nl nn pl pt pt-BR ro ru sa
+sh si sk sl sq sr sv ta te th tl tr uk ur uz vi zh zh-Hant zh-TW
+"""
+_LANGUAGES = {name.lower(): name for name in _THEME_LANGUAGES.split()}
+_MATH_SCRIPTS = """\
+extra_javascript:
+  - math.js
+  - https://cdn.jsdelivr.net/npm/mathjax@3/es5/tex-mml-chtml.js
+"""
+
+
+def export_mkdocs(mirror: Mirror) -> ExportResult:
+    result = ExportResult(
+        f"In {mirror.root}, run `pip install mkdocs-material` and "
+        "`mkdocs serve`, or `pip install zensical` and `zensical serve`."
+    )
+    tree = tree_on_disk(mirror, result)
+    language = language_of(mirror, tree)
+    math = has_math(mirror, tree)
+    config = template(
+        "mkdocs.yml",
+        site_name=_yaml(_as_html(tree.title), default_style='"').strip(),
+        language=_LANGUAGES.get(language)
+        or _LANGUAGES.get(language.partition("-")[0], "en"),
+        scripts=_MATH_SCRIPTS if math else "",
+    )
+    result.write(mirror, "mkdocs.yml", config)
+    nav = [{"Index": "index.md"}, *map(_entry, tree.roots)]
+    result.write(mirror, "mkdocs-nav.yml", _yaml({"nav": nav}))
+    for name in ["main.html", "mirror.css", *(["math.js"] if math else [])]:
+        result.write(mirror, f"mkdocs-theme/{name}", template(name))
+    return result
+
+
+def _entry(node: Node) -> dict[str, Any]:
+    """A page with children opens its own section."""
+    title = _as_html(node.title)
+    own = [{title: node.page.path}] if node.page else []
+    if not node.children:
+        return own[0]
+    return {title: [*own, *map(_entry, node.children)]}
+
+
+def _as_html(title: str) -> str:
+    """The theme prints titles as they are, in text and in attributes."""
+    return escape(one_line(title))
+
+
+def _yaml(value: object, default_style: str | None = None) -> str:
+    return yaml.safe_dump(
+        value, allow_unicode=True, width=1 << 20, default_style=default_style
+    )

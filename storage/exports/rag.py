@@ -1,0 +1,133 @@
+"""The vault as text for language models and retrieval indexes."""
+
+import hashlib
+import json
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from storage.destinations import absolute
+from storage.exports.chunking import estimate_tokens, join, sections, split
+from storage.exports.result import ExportResult
+from storage.exports.site import tree_on_disk
+from storage.markdown_text import encode_path, escape, one_line
+from storage.mirror import Mirror
+from storage.navigation import Node, PageInfo, SiteTree
+from storage.navigation.nodes import descend
+from storage.plain_blocks import Block, plain_blocks
+from storage.vault_file import VaultFile, read_text
+from utils.compiled import Heading, Reference
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+# JSON allows these raw, but `str.splitlines` would end a record at them.
+_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+
+
+def export_rag(mirror: Mirror, chunk_size: int) -> ExportResult:
+    result = ExportResult(
+        "Embed the `text` of each line of output/chunks.jsonl, "
+        "and store it under its `id`."
+    )
+    tree = tree_on_disk(mirror, result)
+    result.write(mirror, "output/llms.txt", _llms_txt(tree))
+    with TemporaryFile(dir=mirror.data) as full:
+        lines = _chunk_lines(mirror, tree, chunk_size, full)
+        result.write(mirror, "output/chunks.jsonl", lines)
+        full.seek(0)
+        result.write(mirror, "output/llms-full.txt", full)
+    return result
+
+
+def _chunk_lines(
+    mirror: Mirror, tree: SiteTree, size: int, full: IO[bytes]
+) -> Iterator[bytes]:
+    """Each page is read once, and its whole text goes to `full`."""
+    for page in tree.pages():
+        text = read_text(mirror.output / page.path)
+        blocks = plain_blocks(VaultFile(text, mirror.flavor))
+        full.write(_whole_page(page, blocks).encode())
+        headings = mirror.compiled(page.key).headings
+        trail = tree.breadcrumb(page.key)
+        for chunk in page_chunks(page, trail, blocks, headings, size):
+            line = json.dumps(chunk, ensure_ascii=False)
+            line = _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", line)
+            yield line.encode() + b"\n"
+
+
+def page_chunks(
+    page: PageInfo,
+    breadcrumb: list[str],
+    blocks: Sequence[Block],
+    headings: Sequence[Heading],
+    size: int,
+) -> Iterator[dict[str, Any]]:
+    titles = [each.parts[0] for each in blocks if each.kind == "heading"]
+    fragments = _source_fragments(titles, headings)
+    parts: Counter[tuple[str, ...]] = Counter()
+    for section in sections(blocks):
+        path = tuple(titles[at] for at in section.path)
+        named = [fragments[at] for at in section.path if fragments[at]]
+        url = absolute(Reference(page.url, named[-1] if named else ""))
+        for text in split(section.blocks, size):
+            identity = json.dumps([page.key, path, parts[path]])
+            parts[path] += 1
+            yield {
+                "id": _sha256(identity)[:24],
+                "content_hash": _sha256(text),
+                "title": page.title,
+                "breadcrumb": breadcrumb,
+                "heading_path": path,
+                "source_url": url,
+                "path": page.path,
+                "tokens": estimate_tokens(text),
+                "text": text,
+            }
+
+
+def _source_fragments(
+    titles: list[str], headings: Sequence[Heading]
+) -> list[str]:
+    """Matched by words, since the user may have added headings."""
+    known: dict[str, deque[str]] = defaultdict(deque)
+    for heading in headings:
+        words = _NOT_A_LETTER.sub("", heading.text)
+        known[words].append(heading.source_fragment)
+    queues = (known[_NOT_A_LETTER.sub("", title)] for title in titles)
+    return [queue.popleft() if queue else "" for queue in queues]
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _whole_page(page: PageInfo, blocks: list[Block]) -> str:
+    title = Block("heading", (one_line(page.title),), level=1)
+    if blocks and blocks[0].level == 1:
+        title, *blocks = blocks
+    return f"{title.text}\nSource: {page.url}\n\n{join(blocks)}\n\n"
+
+
+def _llms_txt(tree: SiteTree) -> str:
+    """The form of llmstxt.org, with a section for each manual or chapter."""
+    pages = list(tree.pages())
+    hosts = dict.fromkeys(page.key.partition("/")[0] for page in pages)
+    lines = [
+        f"# {escape(tree.title)}",
+        "",
+        f"> A Markdown mirror of {len(pages)} pages from "
+        f"{escape(', '.join(hosts))}. All their text is in llms-full.txt.",
+    ]
+    for root in tree.roots:
+        loose = [child for child in root.children if not child.children]
+        manuals = [child for child in root.children if child.children]
+        for section in (Node(root.title, root.page, loose), *manuals):
+            links = [
+                f"- [{escape(node.title)}]({encode_path(node.page.path)})"
+                for _, node in descend([section])
+                if node.page
+            ]
+            if links:
+                lines += ["", f"## {escape(section.title)}", "", *links]
+    return "\n".join(lines) + "\n"

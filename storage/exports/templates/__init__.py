@@ -1,0 +1,1 @@
+"""Files that the exports fill in or copy."""

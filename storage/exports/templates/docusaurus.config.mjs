@@ -1,0 +1,44 @@
+// Edit freely: `export docusaurus` then leaves this file alone and still
+// refreshes sidebars.json.
+import katex from 'rehype-katex';
+import alerts from 'remark-github-admonitions-to-directives';
+import math from 'remark-math';
+
+const title = @title@;
+
+export default {
+  title,
+  url: 'http://localhost',
+  baseUrl: '/',
+  i18n: {defaultLocale: @language@, locales: [@language@]},
+  onBrokenLinks: 'throw',
+  onBrokenAnchors: 'throw',
+  markdown: {
+    // Pages are CommonMark. MDX and its shims would alter text and code.
+    format: 'detect',
+    emoji: false,
+    mdx1Compat: {comments: false, admonitions: false, headingIds: false},
+    hooks: {onBrokenMarkdownLinks: 'throw'},
+  },
+  themeConfig: {navbar: {title}},
+  presets: [
+    [
+      'classic',
+      {
+        blog: false,
+        pages: false,
+        docs: {
+          path: 'output',
+          routeBasePath: '/',
+          exclude: ['SUMMARY.md', 'assets/**'],
+          numberPrefixParser: false,
+          sidebarPath: './sidebars.json',
+          beforeDefaultRemarkPlugins: [alerts],
+          remarkPlugins: [math],
+          rehypePlugins: [katex],
+        },
+        theme: {customCss: './node_modules/katex/dist/katex.min.css'},
+      },
+    ],
+  ],
+};
