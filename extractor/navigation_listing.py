@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
+from lxml.etree import tostring
 from lxml.html import HtmlElement
 
 from utils.navigation import NavEntry
@@ -16,6 +17,9 @@ _INLINE = frozenset(
     ["b", "big", "code", "em", "font", "i", "nobr", "span", "strong", "tt"]
 )
 _LETTER = re.compile(r"[^\W\d_]")
+_PAGER_WORD = re.compile(
+    r"\W*(next|prev|previous|up|[次前上](へ|のページへ?)?|戻る|進む)\W*", re.I
+)
 
 
 class _Mention(NamedTuple):
@@ -30,8 +34,10 @@ def label_of(element: HtmlElement) -> str:
     """A link's words; for a card, those of its heading."""
     if not len(element):
         return " ".join((element.text or "").split())
-    named = next(element.iter(*_HEADINGS), element)
-    return " ".join(named.text_content().split())
+    if len(element) > 1 or element[0].tag not in _INLINE:
+        element = next(element.iter(*_HEADINGS), element)
+    text = tostring(element, method="text", encoding=str, with_tail=False)
+    return " ".join(text.split())
 
 
 def read_listing(
@@ -92,7 +98,9 @@ def is_to_part(href: str) -> bool:
 
 
 def is_pager(link: HtmlElement) -> bool:
-    return bool(link.get("accesskey")) or link.get("rel") in ("next", "prev")
+    if link.get("accesskey") or link.get("rel") in ("next", "prev"):
+        return True
+    return bool(_PAGER_WORD.fullmatch(link.text or ""))
 
 
 def _shape(link: HtmlElement) -> tuple[object, ...] | None:

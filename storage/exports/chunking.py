@@ -83,7 +83,7 @@ def split(blocks: Iterable[Block], tokens: int) -> list[str]:
         lonely = _only_headings(chunks[-1]) and block.kind in ("text", "table")
         if weight > limit or (lonely and used + weight > limit):
             room = limit - used if used * 2 < limit else limit
-            pieces = list(_divide(block, room, limit))
+            pieces = [p for p in _divide(block, room, limit) if p.text]
         for piece in pieces:
             weight = _weight(piece.text)
             if chunks[-1] and (
