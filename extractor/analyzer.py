@@ -1,0 +1,182 @@
+"""Everything that is learned from one page, from one parse of it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+from msgspec.structs import replace
+
+from extractor.cleaner import HTMLCleaner
+from extractor.content import Content
+from extractor.converter import MarkdownConverter
+from extractor.extraction import Extracted, HTMLExtractor
+from extractor.finding.candidates import candidate_selectors
+from extractor.links import LinkResolver, find_links
+from extractor.navigation import NavigationParser
+from extractor.parsing import decode, parse_html
+from extractor.profiles import Profile
+from extractor.signals import kinds
+from extractor.signals.language import language_of
+from extractor.signals.machinery import Machinery
+from extractor.signals.notices import notice_kind
+from utils import urls
+from utils.analysis import (
+    Analysis,
+    Explanation,
+    ExtractOptions,
+    PageKind,
+    Source,
+)
+from utils.errors import PageError
+
+_NO_PROFILE = Profile(name="")
+# Enough of a page's text to tell its language, and that it is no notice.
+_SAMPLE_LENGTH = 2000
+_UNREAD = ("script", "style", "noscript", "template")
+
+
+class PageAnalyzer:
+    """The result depends on the page and the options alone."""
+
+    def __init__(
+        self, profiles: Sequence[Profile], converter: MarkdownConverter
+    ) -> None:
+        self._profiles = tuple(profiles)
+        self._converter = converter
+
+    def analyze(self, source: Source, options: ExtractOptions) -> Analysis:
+        text = decode(source.body, source.content_type, source.url)
+        document = parse_html(text, options.max_nesting)
+        machinery = Machinery(document)
+        profile = self._profile_for(machinery, options.profile)
+        if profile.prepare:
+            profile.prepare(document)
+        resolver = LinkResolver(document, source.url, profile.hash_routes)
+        analysis = _survey(document, resolver, machinery, profile, options)
+        is_index = kinds.is_frame_holder(document) or kinds.is_generated_index(
+            document, source.url, profile
+        )
+
+        cleaner = HTMLCleaner(options.explain)
+        cleaner.remove_matches(
+            document, options.remove_selectors, "remove_selectors"
+        )
+        candidates = candidate_selectors(document) if options.explain else ()
+        refreshes = kinds.refreshes(document, resolver)
+        found = HTMLExtractor(document, resolver, cleaner).extract(
+            options.content_selectors, profile
+        )
+        sample = _sample(found.root)
+        redirect = kinds.redirect_target(refreshes, sample)
+        kind: PageKind = "redirect" if redirect else "index"
+        if not redirect and not is_index:
+            kind = _kind_of_content(found, source.url, sample)
+        analysis = replace(
+            analysis,
+            kind=kind,
+            redirect=redirect,
+            language=language_of(document, sample or found.title),
+        )
+        if options.explain:
+            removed = tuple(cleaner.removed)
+            explanation = Explanation(found.rule, candidates, removed)
+            analysis = replace(analysis, explanation=explanation)
+        if kind != "page":
+            return analysis
+
+        empty_shell = bool(analysis.script_group) and (
+            (bool(profile.wait_for) and not source.rendered)
+            or (len(sample) < _SAMPLE_LENGTH and kinds.looks_empty(found.root))
+        )
+        content = Content(
+            found.root,
+            source.url,
+            resolver.base_url,
+            found.title,
+            profile.name,
+            options.flavor,
+            profile.hash_routes,
+        )
+        compiled = self._converter.convert(content)
+        return replace(analysis, compiled=compiled, empty_shell=empty_shell)
+
+    def _profile_for(self, machinery: Machinery, name: str | None) -> Profile:
+        if not name:
+            return machinery.recognise(self._profiles) or _NO_PROFILE
+        for profile in self._profiles:
+            if profile.name == name:
+                return profile
+        raise PageError(f"there is no profile named {name!r}")
+
+
+def _survey(
+    document: HtmlElement,
+    resolver: LinkResolver,
+    machinery: Machinery,
+    profile: Profile,
+    options: ExtractOptions,
+) -> Analysis:
+    """What is read from the whole page, before anything is removed."""
+    navigation = NavigationParser().parse(
+        document,
+        resolver.base_url,
+        resolver.page_url,
+        profile.navigation,
+        resolver.resolve,
+    )
+    links = find_links(document, resolver)
+    links["navigation"] = tuple(dict.fromkeys(navigation.urls()))
+    skipped: dict[str, None] = {}
+    if profile.skip and not options.keep_generated:
+        # The user may have started inside such a folder on purpose.
+        skip = tuple(
+            each
+            for each in profile.skip
+            if not _is_skipped(resolver.page_url, (each,))
+        )
+        for name, found in links.items():
+            if unwanted := [url for url in found if _is_skipped(url, skip)]:
+                skipped.update(dict.fromkeys(unwanted))
+                links[name] = tuple(u for u in found if u not in skipped)
+    return Analysis(
+        kind="page",
+        profile=profile.name,
+        links={name: found for name, found in links.items() if found},
+        skipped=tuple(skipped),
+        indexes=machinery.site_indexes(profile, resolver.base_url),
+        navigation=navigation,
+        script_group=machinery.script_group(resolver),
+    )
+
+
+@lru_cache(maxsize=16384)
+def _is_skipped(url: str, patterns: tuple[str, ...]) -> bool:
+    path = urls.split(url).path
+    return any(re.search(pattern, path) for pattern in patterns)
+
+
+def _kind_of_content(found: Extracted, url: str, sample: str) -> PageKind:
+    if len(sample) >= _SAMPLE_LENGTH:
+        return "page"
+    if kinds.is_search_page(url, found.root, sample):
+        return "index"
+    return notice_kind(found.root, found.title, sample) or "page"
+
+
+def _sample(root: HtmlElement) -> str:
+    """The start of the text, without reading all of a long page."""
+    words: list[str] = []
+    length = 0
+    pending: list[HtmlElement | str] = [root]
+    while pending and length <= _SAMPLE_LENGTH:
+        item = pending.pop()
+        if isinstance(item, str):
+            if text := " ".join(item.split()):
+                words.append(text)
+                length += len(text)
+        elif item.tag not in _UNREAD:
+            for child in reversed(item):
+                pending += (child.tail or "", child)
+            pending.append(item.text or "")
+    return " ".join(words)[:_SAMPLE_LENGTH]

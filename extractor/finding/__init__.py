@@ -1,0 +1,1 @@
+"""Finding the content of a page whose markup nobody has described."""

@@ -1,0 +1,222 @@
+"""What gives a block away as chrome."""
+
+from lxml.html import HtmlElement
+
+from extractor.finding import wording
+from extractor.finding.measures import (
+    HEADINGS,
+    IMPRINT_SIZE,
+    PARAGRAPH_SIZE,
+    Measures,
+    letters,
+    size_of,
+)
+from extractor.links import LinkResolver
+from extractor.selecting import select, text_of
+from utils import urls
+
+_CHROME_ROLES = ("navigation", "banner", "contentinfo", "search", "dialog")
+_SEARCH_BOX = (
+    "input[type=search], input[name=q], input[name=query], "
+    "form[action*=search]"
+)
+_BAR_LINKS = 12
+_BAR_SIZE = 400
+_FOOTER_SIZE = 1000
+
+
+class Evidence:
+    """Questions about the blocks of one page."""
+
+    def __init__(self, measures: Measures, resolver: LinkResolver) -> None:
+        self._measures = measures
+        self._resolver = resolver
+        self._own_key = urls.page_key(resolver.page_url)
+
+    def against(self, block: HtmlElement, apart: bool) -> str:
+        """Why a block at the content's edge is chrome; empty if it is not.
+
+        A block that stands `apart` is outside the column of running text,
+        and less is needed to convict it.
+        """
+        measure = self._measures[block]
+        if measure.exhibits and not self._is_marked(block):
+            return ""
+        if self._is_pager(block, apart):
+            return "previous and next links"
+        if self._is_trail(block):
+            return "breadcrumbs"
+        if measure.size < PARAGRAPH_SIZE * 1.5:
+            text = text_of(block)
+            if wording.PAGE_TOOL.search(text):
+                return "page tools"
+            if self._is_edition(block, text):
+                return "edition line"
+        if not (apart or measure.is_links or not measure.sentences):
+            return ""
+        if self._is_marked(block) and (apart or not self.stays_on_page(block)):
+            if apart or measure.is_links:
+                return "marked as chrome"
+        if not measure.sentences and not measure.exhibits:
+            if select(block, _SEARCH_BOX) and (apart or measure.is_links):
+                return "search box"
+        if apart and measure.is_links and self._lists_this_page(block):
+            return "menu that lists this page"
+        return ""
+
+    def is_footer(self, block: HtmlElement, apart: bool) -> bool:
+        """For a block that comes after all of the content."""
+        measure = self._measures[block]
+        if measure.size > _FOOTER_SIZE or measure.exhibits:
+            return False
+        if block.tag == "footer" or block.get("role") == "contentinfo":
+            return apart or bool(measure.imprints) or not measure.sentences
+        if self.opens_section(block):
+            return False
+        before = block.getprevious()
+        ruled_off = before is not None and before.tag == "hr"
+        if block.tag == "address":
+            return ruled_off or bool(measure.imprints)
+        if not measure.imprints or measure.prose > IMPRINT_SIZE:
+            return False
+        if self._is_marked(block) or apart:
+            return True
+        if before is not None and before.tag in HEADINGS:
+            return False
+        return not measure.prose and (
+            ruled_off
+            or block.tag in ("center", "small")
+            or bool(select(block, "hr, small, font, [align=center]"))
+        )
+
+    def opens_section(self, block: HtmlElement) -> bool:
+        """Whether a block starts with a heading of the content's kind."""
+        first = block
+        while first.tag not in HEADINGS:
+            inner = [e for e in first if not self._measures[e].is_blank]
+            if not inner or letters(first.text or ""):
+                return False
+            first = inner[0]
+        return first.tag in ("h1", "h2") or block.tag == "section"
+
+    def stays_on_page(self, block: HtmlElement) -> bool:
+        """Whether all of its links lead to places in this page."""
+        hrefs = block.xpath(".//a/@href")
+        return bool(hrefs) and all(
+            href.partition("#")[2] and self._key(href) == self._own_key
+            for href in hrefs
+        )
+
+    def leads_downward(self, block: HtmlElement) -> bool:
+        """Whether it lists only pages below this one, as contents do."""
+        folder = self._own_key.removesuffix(".html").rstrip("/") + "/"
+        return all(
+            self._key(href).startswith(folder)
+            for href in block.xpath(".//a/@href")
+        )
+
+    def _key(self, href: str) -> str:
+        url = self._resolver.resolve(href)
+        return urls.page_key(url) if url else ""
+
+    def _is_marked(self, block: HtmlElement) -> bool:
+        """By a landmark or a telling name, on it or on all that it holds."""
+        while True:
+            if block.tag in ("nav", "footer"):
+                return True
+            if block.get("role") in _CHROME_ROLES:
+                return True
+            measure = self._measures[block]
+            if block.tag == "aside" and not measure.prose:
+                return True
+            names = block.get("class", "")
+            # A section's id is made from its heading, which may be "Menus".
+            if not self._is_named_by_heading(block):
+                names += " " + block.get("id", "")
+            if wording.is_chrome_name(names):
+                return True
+            inner = [e for e in block if self._measures[e].size]
+            if len(inner) != 1 or self._measures[inner[0]].size < measure.size:
+                return False
+            block = inner[0]
+
+    def _is_named_by_heading(self, block: HtmlElement) -> bool:
+        return (
+            block.tag in (*HEADINGS, "section", "dl", "dt")
+            or "sect" in block.get("class", "")
+            or any(
+                letters(block.get("id", "")) in letters(text_of(heading))
+                for heading in block.iterchildren(*HEADINGS)
+            )
+        )
+
+    def _lists_this_page(self, block: HtmlElement) -> bool:
+        hrefs = block.xpath(".//a/@href")
+        return len(hrefs) > 1 and any(
+            not href.partition("#")[2] and self._key(href) == self._own_key
+            for href in hrefs
+        )
+
+    def _is_edition(self, block: HtmlElement, text: str) -> bool:
+        return (
+            block.tag not in ("ul", "ol", "dl", "table")
+            and not self._measures[block].sentences
+            and bool(wording.EDITION.search(text))
+            and not size_of(wording.EDITION.sub("", text))
+        )
+
+    def _is_pager(self, block: HtmlElement, apart: bool) -> bool:
+        measure = self._measures[block]
+        if not 0 < measure.links <= _BAR_LINKS or measure.size > _BAR_SIZE:
+            return False
+        if block.tag in (*HEADINGS, "dl") or self.opens_section(block):
+            return False
+        links = list(block.iterfind(".//a[@href]")) or [block]
+        turning = sum(map(_turns_page, links))
+        unlinked = " ".join(block.xpath(".//text()[not(ancestor::a[@href])]"))
+        rest = size_of(wording.BAR_WORDS.sub("", unlinked))
+        if block.tag in ("ul", "ol") and not apart:
+            return not rest and 2 * turning >= len(links)
+        # The titles of the neighbouring pages may stand beside the links.
+        if turning > 1 and (block.tag != "p" or not measure.sentences):
+            return True
+        return bool(turning) and not rest
+
+    def _is_trail(self, block: HtmlElement) -> bool:
+        measure = self._measures[block]
+        if measure.size > _BAR_SIZE or not 0 < measure.links <= _BAR_LINKS:
+            return False
+        if "breadcrumb" in block.get("aria-label", "").lower():
+            return True
+        if measure.sentences or block.tag in HEADINGS:
+            return False
+        links = list(block.iterfind(".//a[@href]"))
+        if not links or not self._leads_upward(links[0]):
+            return False
+        gaps = [(link.tail or "").strip()[:2] for link in links]
+        parted = [gap for gap in gaps if wording.TRAIL_SEPARATOR.match(gap)]
+        return len(parted) >= max(1, len(links) - 1)
+
+    def _leads_upward(self, link: HtmlElement) -> bool:
+        key = self._key(link.get("href", ""))
+        return key.endswith("/") and self._own_key.startswith(key)
+
+
+def _turns_page(link: HtmlElement) -> bool:
+    if {"next", "prev", "previous", "up"} & set(link.get("rel", "").split()):
+        return True
+    if link.get("accesskey", "").lower() in ("n", "p", "u"):
+        return True
+    if link.find("code") is not None:
+        return False
+    label = "\n".join(link.xpath(".//text()[normalize-space()] | .//img/@alt"))
+    previous, parent = link.getprevious(), link.getparent()
+    before = parent.text if previous is None and parent is not None else ""
+    before = (before if previous is None else previous.tail) or ""
+    return bool(
+        wording.TURNING.search(label)
+        or wording.TURNING.search(before)
+        or wording.ARROWS.search(label)
+        or before.strip() in ("«", "≪", "←", "<<")
+        or (link.tail or "").strip() in ("»", "≫", "→", ">>")
+    )

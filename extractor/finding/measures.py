@@ -1,0 +1,148 @@
+"""How much text, and of what kind, each element of a page holds."""
+
+import re
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from extractor.finding.wording import IMPRINT, SENTENCE
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+INLINE = frozenset(
+    "a abbr acronym b bdi bdo big br button cite code del dfn em font i img "
+    "input ins kbd label mark math nobr picture q ruby s samp select small "
+    "span strike strong sub sup svg time tt u var wbr".split()
+)
+UNREAD = frozenset(
+    "script style noscript template svg select button textarea".split()
+)
+# A run of text this long is a paragraph even without a full stop.
+PARAGRAPH_SIZE = 60
+IMPRINT_SIZE = 300
+
+_NOT_LETTER = re.compile(r"[\W_]+")
+
+
+def letters(text: str) -> str:
+    return _NOT_LETTER.sub("", text).casefold()
+
+
+def size_of(text: str) -> int:
+    """Letters and digits. One of Chinese, Japanese or Korean counts as two."""
+    kept = _NOT_LETTER.sub("", text)
+    return (len(kept) + len(kept.encode())) // 2
+
+
+@dataclass(slots=True)
+class Measure:
+    """Sizes are by `size_of`.
+
+    `prose` is the unlinked text of sentences, code and table cells. Labels,
+    headings and copyright lines are not prose.
+    """
+
+    size: int = 0
+    linked: int = 0
+    links: int = 0
+    prose: int = 0
+    sentences: int = 0
+    # Code blocks and header cells, which chrome does not have.
+    exhibits: int = 0
+    images: int = 0
+    imprints: int = 0
+    blocks: int = 0
+
+    def add(self, other: "Measure") -> None:
+        self.size += other.size
+        self.linked += other.linked
+        self.links += other.links
+        self.prose += other.prose
+        self.sentences += other.sentences
+        self.exhibits += other.exhibits
+        self.images += other.images
+        self.imprints += other.imprints
+        self.blocks += other.blocks
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.size or self.images or self.exhibits or self.links)
+
+    @property
+    def is_links(self) -> bool:
+        """Links, with no more than labels between them."""
+        return (
+            self.links > 0
+            and not self.exhibits
+            and self.prose <= min(self.linked / 4, 2 * PARAGRAPH_SIZE)
+            and self.linked >= (self.size - self.linked) * 0.7
+        )
+
+
+class Measures(dict[HtmlElement, Measure]):
+    """The measure of every element under a root, from one pass."""
+
+    def __init__(self, root: HtmlElement) -> None:
+        super().__init__()
+        # The text of inline elements, which counts for the block around them.
+        self._runs: dict[HtmlElement, tuple[str, int]] = {}
+        for element in reversed(list(root.iter())):
+            self.take(element)
+
+    def take(self, element: HtmlElement) -> None:
+        """Measure an element whose children are measured."""
+        tag = element.tag
+        measure = self[element] = Measure()
+        if tag in UNREAD:
+            return
+        own = [element.text or ""]
+        inner: list[str] = []
+        linked_in_run = 0
+        for child in element:
+            measure.add(self[child])
+            own.append(child.tail or "")
+            if run := self._runs.get(child):
+                inner += (run[0],)
+                linked_in_run += run[1]
+            inner.append(own[-1])
+        measure.size += size_of("".join(own))
+        text = own[0] + "".join(inner)
+        if tag == "a" and element.get("href") is not None:
+            measure.links += 1
+            measure.linked = measure.size
+            measure.prose = measure.sentences = measure.imprints = 0
+            self._runs[element] = (" ", measure.size)
+        elif tag in INLINE:
+            measure.images += tag == "img"
+            self._runs[element] = (text, linked_in_run)
+        else:
+            measure.blocks += 1
+            measure.images += tag in ("iframe", "video", "object", "embed")
+            _weigh_run(element, text, linked_in_run, measure)
+
+
+def _weigh_run(
+    block: HtmlElement, text: str, linked: int, measure: Measure
+) -> None:
+    """Count the unlinked text that stands directly in a block."""
+    size = size_of(text)
+    if block.tag == "pre":
+        measure.exhibits += size > linked
+        measure.prose += size
+    elif not size or block.tag in HEADINGS:
+        return
+    elif size < IMPRINT_SIZE and IMPRINT.search(" ".join(text.split())):
+        measure.imprints += 1
+    elif (size >= 8 and SENTENCE.search(text)) or (
+        size >= PARAGRAPH_SIZE and size > linked
+    ):
+        measure.prose += size
+        measure.sentences += 1
+    elif block.tag == "th" and _is_beside_header_cell(block):
+        measure.exhibits += 1
+    elif not linked and block.tag in ("p", "td", "dd"):
+        measure.prose += size
+
+
+def _is_beside_header_cell(cell: HtmlElement) -> bool:
+    after = cell.getnext()
+    return after is not None and after.tag == "th"

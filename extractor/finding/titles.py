@@ -1,0 +1,202 @@
+"""The page's own title: in `<title>`, and where it stands on the page."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from extractor.finding.measures import (
+    HEADINGS,
+    INLINE,
+    Measures,
+    letters,
+)
+from extractor.finding.wording import EDITION, is_chrome_name
+from extractor.selecting import text_of
+
+_SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*")
+# These part a site's name from the page's on some sites, and not on others.
+_WEAK_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[:：]\s+|\s+\((?=.*\)$)")
+_NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
+_MOST_PARTS = 8
+_LONGEST = 300
+_LINE_TAGS = ("font", "big", "b", "strong", "span", "div", "p", "td")
+_LEAST_SCORE = 3
+
+
+def _key(text: str) -> str:
+    return _NUMBERING.sub("", letters(text)) or letters(text)
+
+
+class DocumentTitle:
+    """A `<title>`, which names the page, the site, and perhaps an edition."""
+
+    def __init__(self, document: HtmlElement) -> None:
+        text = document.xpath("string(.//title[not(ancestor::svg)])")
+        self.text = " ".join(text.split())[:_LONGEST]
+        self._site = letters(
+            document.xpath(
+                "string(head/meta[@property='og:site_name']/@content)"
+            )
+        )
+        parts = _WEAK_SEPARATOR.split(self.text)[:_MOST_PARTS]
+        parts = [EDITION.sub("", part) for part in parts]
+        self._starts = {
+            _key("".join(parts[:end])) for end in range(1, len(parts) + 1)
+        }
+        self._others = {
+            _key("".join(parts[start:end]))
+            for start in range(1, len(parts))
+            for end in range(start + 1, len(parts) + 1)
+        }
+
+    def likeness(self, text: str) -> int:
+        """4 for the start of the title, 3 for a later part, 2 for a near miss."""
+        key = _key(EDITION.sub("", text))
+        if not key or key == self._site:
+            return 0
+        if key in self._starts:
+            return 4
+        if key in self._others:
+            return 3
+        return 2 * any(
+            part
+            and (part in key or key in part)
+            and 3 * min(len(part), len(key)) >= max(len(part), len(key))
+            for part in self._starts
+        )
+
+    def of_page(self, content: HtmlElement) -> str:
+        """The title without the site's name or edition."""
+        first = next(content.iter(*HEADINGS), None)
+        heading = "" if first is None else text_of(first).rstrip("¶#§ ")
+        if self.likeness(heading) >= 3:
+            return EDITION.sub("", heading).strip() or heading
+        for part in _SEPARATOR.split(self.text):
+            name = " ".join(EDITION.sub("", part).split())
+            if name and letters(name) != self._site:
+                return name
+        return self.text or heading
+
+
+def find_title(
+    root: HtmlElement, title: DocumentTitle, measures: Measures
+) -> HtmlElement | None:
+    """The heading, or the line dressed as one, that opens the content."""
+    best, best_score = None, _LEAST_SCORE - 1.0
+    total = measures[root].prose
+    prose_before = 0
+    pending = [root]
+    while pending and prose_before <= max(200, total / 3):
+        element = pending.pop()
+        measure = measures[element]
+        if not measure.size or element.tag in ("nav", "pre"):
+            continue
+        if measure.size < _LONGEST and (
+            element.tag in HEADINGS or _is_dressed_up(element, measures)
+        ):
+            score = _score(element, title, measures) - prose_before / 200
+            if score > best_score:
+                best, best_score = element, score
+        inner = sum(measures[child].prose for child in element)
+        if not len(element) or measure.blocks <= 1:
+            prose_before += measure.prose - inner
+        if element.tag not in HEADINGS:
+            pending.extend(reversed(element))
+    return best
+
+
+def _score(
+    element: HtmlElement, title: DocumentTitle, measures: Measures
+) -> int:
+    text = text_of(element)
+    likeness = title.likeness(text)
+    if element.tag in HEADINGS:
+        score = likeness + {"h1": 3, "h2": 1}.get(str(element.tag), 0)
+    elif likeness >= 3:
+        score = likeness + _is_large(element) - 1
+    else:
+        return 0
+    # A site's name links to its home, and stands in its banner.
+    links = element.xpath(".//a[@href] | ancestor::a[@href]")
+    if any(
+        2 * measures[link].size >= measures[element].size
+        and (link.get("href") == "#" or link.get("href")[:1] != "#")
+        for link in links
+        if link in measures
+    ):
+        score -= 4
+    if EDITION.search(text):
+        score -= 1
+    if _stands_in_chrome(element, measures):
+        score -= 3
+    return score + 2 * _leads_to_prose(element, measures)
+
+
+def _is_large(element: HtmlElement) -> bool:
+    return bool(
+        element.tag == "big"
+        or re.fullmatch(r"[4-7]|\+\d", element.get("size", ""))
+        or "font-size" in element.get("style", "")
+        or re.search(
+            r"(?i)title|head(ing|line)",
+            f"{element.get('class')} {element.get('id')}",
+        )
+    )
+
+
+def _is_dressed_up(element: HtmlElement, measures: Measures) -> bool:
+    """Whether this is a line of its own in large or bold type."""
+    if element.tag not in _LINE_TAGS or measures[element].links:
+        return False
+    if next(element.iter(*HEADINGS), None) is not None:
+        return False
+    if any(_is_large(e) for e in element.iterdescendants("div", "p")):
+        return False
+    if element.tag not in ("b", "strong") and not _is_large(element):
+        return False
+    if next(element.iterancestors("li", "a", "dt"), None) is not None:
+        return False
+    line = element
+    while line.tag in INLINE and (parent := line.getparent()) is not None:
+        before, after = line.getprevious(), line.getnext()
+        text_before = parent.text if before is None else before.tail
+        if letters(f"{text_before or ''}{line.tail or ''}") or any(
+            each is not None and each.tag in INLINE and measures[each].size
+            for each in (before, after)
+        ):
+            return False
+        if (
+            parent not in measures
+            or measures[parent].size > measures[line].size
+        ):
+            break
+        line = parent
+    return True
+
+
+def _stands_in_chrome(element: HtmlElement, measures: Measures) -> bool:
+    for ancestor in element.iterancestors():
+        if ancestor not in measures or measures[ancestor].sentences > 1:
+            break
+        names = f"{ancestor.get('id', '')} {ancestor.get('class', '')}"
+        if (
+            ancestor.tag == "aside"
+            or ancestor.get("role") in ("banner", "navigation", "dialog")
+            or is_chrome_name(names)
+        ):
+            return True
+    return False
+
+
+def _leads_to_prose(element: HtmlElement, measures: Measures) -> bool:
+    """Whether text follows within the element's own column."""
+    while (parent := element.getparent()) is not None and parent in measures:
+        if letters(element.tail or ""):
+            return True
+        for sibling in element.itersiblings():
+            if sibling.tag == "h1":
+                return False
+            if measures[sibling].size:
+                return not measures[sibling].is_links
+        element = parent
+    return False

@@ -1,0 +1,71 @@
+"""The words that chrome is written in, on any site."""
+
+import re
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+# What a footer says: who owns the page, and what made it when.
+IMPRINT = _any_of(
+    r"©|copyright\W{0,3}(\(c\)|\d{4}|by\b)|\(c\) ?\d{4}|all rights reserved",
+    r"^\W*copyright\b.{0,80}\d{4}|無断(転載|複製)|版权所有",
+    r"^\W*((this )?(page|document(ation)?|file|site|manual) (was |is )?)?"
+    r"(automatically )?(generated|created|built|powered|produced|made)"
+    r" (automatically )?(on|by|with|using|at|for|from|\w{3} \w{3} +\d)\b",
+    r"^\W*(page )?last (updated?|modified|changed?|edited|revised|published)",
+    r"^\W*(最終更新|更新日)|により生成|で生成しました",
+)
+_DATE = r"\d{4}\s*[-/.年]\s*\d{1,2}(\s*[-/.月]\s*\d{1,2})?\s*[日月]?"
+EDITION = re.compile(
+    rf"[(（]?({_DATE}\s*)?(第\s*[\d.]+\s*版|初版|\b\d+(st|nd|rd|th) edition\b"
+    rf"|\b(edition|revision|rev\.) \d[\d.]*)([\s,、]*[(（]?{_DATE})?[)）]?",
+    re.IGNORECASE,
+)
+# Links that turn the page.
+TURNING = _any_of(
+    r"^\W*(next|prev|previous|up|back|forward)"
+    r"( (page|topic|chapter|section|article))?\s*($|[^\w\s(]|\n)",
+    r"^\W*(前|次|上)(へ|の?(ページ|章|節|項目?|トピック)へ?)?\s*($|\W)",
+    r"^\W*((back|return|go) to (the )?)?top( of (the )?page)?\W*$",
+    r"(トップ|先頭|目次|ホーム|一覧|上部)(ページ)?[へに](戻る)?\W*$|^\W*戻る\W*$",
+    r"^\W*(上一|下一)[页頁章节篇]|^\W*(이전|다음)\b",
+    r"^\W*(weiter|zurück|suivant|précédent|siguiente|anterior|далее|назад)\W*$",
+)
+ARROWS = re.compile(r"^\s*([«‹≪←◀◄⟨＜↑▲]|<<|< )|([»›≫→▶►⟩＞↑]|>>| >)\s*$")
+# What else may stand unlinked in a bar of such links.
+BAR_WORDS = _any_of(
+    r"\b(next|prev|previous|up|top|home|contents|index|table of|page|topic"
+    r"|chapter|section|navigation|go to|you are here|back|forward|to|the)\b",
+    r"[前次上](へ|の?(ページ|章|節|項目?|トピック)へ?)?|目次|索引|ホーム|トップ|現在地",
+)
+TRAIL_SEPARATOR = re.compile(r"[>»›＞≫→/／▸]|::")
+PAGE_TOOL = _any_of(
+    r"^\W*(edit|improve|print) (this|on)\b|^\W*(view|show) (page )?source\W*$",
+    r"^\W*(skip|jump) to (the )?(main )?(content|navigation)",
+    r"^\W*was this (page |article )?(helpful|useful)",
+    r"^\W*(このページを(編集|印刷)|本文へ(移動|スキップ|ジャンプ)?\W*$)",
+    r"^\W*この(ページ|記事)は.{0,6}役に立",
+)
+SENTENCE = re.compile(r"[。！？]|\w{2}[)\"']?[.!?](\s|$)")
+
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CHROME_NAME = re.compile(
+    r"(top|bottom|side|sub|site|global|main|left|right|g|page)?"
+    r"(nav|navi|navigation|menu)(bar|header|footer|path|links?|panel|top"
+    r"|bottom)?|.*sidebar.*|side|.*footer|breadcrumbs?|crumbs|pankuzu"
+    r"|topicpath|pager|pagination|masthead|toolbar|topbar|banner"
+)
+_CONTENT_NAME = re.compile(r"content|article|body|has|with|no|example|demo")
+
+
+def is_chrome_name(names: str) -> bool:
+    """Whether one of these ids and classes is a common name for chrome."""
+    for name in names.split():
+        parts = [part.lower() for part in _NAME_PART.findall(name)]
+        if any(map(_CHROME_NAME.fullmatch, parts)) and not any(
+            map(_CONTENT_NAME.fullmatch, parts)
+        ):
+            return True
+    return False

@@ -1,0 +1,72 @@
+"""The record that describes one generator."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+
+class IndexPage(NamedTuple):
+    """Pages that are read for links and not saved.
+
+    `path` is a pattern searched in the URL's path. A page must also match
+    `selector`, if given, so that an author's page of that name is safe.
+    """
+
+    path: str
+    selector: str = ""
+
+
+class IndexFile(NamedTuple):
+    """A file under the site's root that lists pages, and its reader.
+
+    It is asked for only where the pattern `when` is found in the page's
+    machinery.
+    """
+
+    path: str
+    reader: str
+    when: str = ""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How to read the pages of one generator. Only `name` is required.
+
+    Selectors are CSS. Patterns are regular expressions. A page's *machinery*
+    is a text with one line for each of these:
+
+        html NAME=VALUE     an attribute of the html element
+        generator TEXT      a meta generator
+        link HREF           a style sheet
+        script SRC          an external script
+        inline CODE         the start of an inline script
+    """
+
+    name: str
+    # A page is this generator's if a pattern of `marks` is found in its
+    # machinery, or a selector of `detect` matches.
+    marks: tuple[str, ...] = ()
+    detect: tuple[str, ...] = ()
+    # Every match of the first selector that has any is the content.
+    content: tuple[str, ...] = ()
+    # Tried next: an element whose edges may still hold some chrome.
+    around_content: tuple[str, ...] = ()
+    # Removed from the content, however that was found.
+    chrome: tuple[str, ...] = ()
+    navigation: tuple[str, ...] = ()
+    index_pages: tuple[IndexPage, ...] = ()
+    # Patterns of URL paths that are not fetched without `keep_generated`.
+    skip: tuple[str, ...] = ()
+    # Patterns on the machinery; group 1 is the way to the site's root.
+    root: tuple[str, ...] = ()
+    index_files: tuple[IndexFile, ...] = ()
+    # `#/path` names another page.
+    hash_routes: bool = False
+    # For the browser: a selector to wait for, then steps as in the config.
+    wait_for: str = ""
+    before_capture: tuple[dict[str, Any], ...] = ()
+    # Changes the whole document before links and content are looked for.
+    prepare: Callable[["HtmlElement"], None] | None = None

@@ -1,0 +1,31 @@
+"""CSS selectors on the parsed tree."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from lxml.cssselect import CSSSelector
+from lxml.html import HtmlElement
+
+
+@lru_cache(maxsize=512)
+def _compile(selector: str) -> CSSSelector:
+    return CSSSelector(selector, translator="html")
+
+
+def select(root: HtmlElement, selector: str) -> list[HtmlElement]:
+    """The matches among `root` and its descendants, in page order."""
+    return _compile(selector)(root)
+
+
+def outermost(elements: Sequence[HtmlElement]) -> list[HtmlElement]:
+    """Those that are not inside another."""
+    all_of_them = set(elements)
+    return [e for e in elements if all_of_them.isdisjoint(e.iterancestors())]
+
+
+def text_of(element: HtmlElement) -> str:
+    """The text that a reader sees, on one line."""
+    pieces = element.xpath(
+        ".//text()[not(parent::script or parent::style)]", smart_strings=False
+    )
+    return " ".join("".join(pieces).split())
