@@ -1,7 +1,7 @@
 """A page's extracted content on its way to Markdown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
@@ -15,6 +15,9 @@ class Content:
     `title` is the page's `<title>` without the site's name or edition, for
     content that has no heading of its own. With `hash_routes`, `#/path` names
     another page and `#/path?id=x` a place in it.
+
+    `discarded` and `classes` are kept by `extractor.rewrites.tree`: the text
+    that rewrites took out on purpose, and an index of the elements by class.
     """
 
     root: HtmlElement
@@ -24,6 +27,8 @@ class Content:
     profile: str = ""
     flavor: Flavor = "portable"
     hash_routes: bool = False
+    discarded: list[str] = field(default_factory=list)
+    classes: dict[str, list[tuple[int, HtmlElement]]] | None = None
 
 
 Rewrite = Callable[[Content], None]

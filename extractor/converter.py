@@ -1,0 +1,91 @@
+"""Extracted content in, a compiled page out."""
+
+import sys
+from collections.abc import Sequence
+
+from extractor.content import Content, Rewrite
+from extractor.markdown.audit import lost_text
+from extractor.markdown.containers import read_page
+from extractor.markdown.model import (
+    Block,
+    Formula,
+    Listing,
+    Paragraph,
+    Title,
+    descend,
+    plain_text,
+)
+from extractor.markdown.obsidian import ObsidianWriter
+from extractor.markdown.outline import arrange
+from extractor.markdown.pandoc import PandocWorker
+from extractor.markdown.portable import PortableWriter
+from extractor.markdown.references import References
+from extractor.rewrites import BUILTIN_REWRITES
+from utils.compiled import CompiledPage, Heading
+from utils.errors import PageError
+
+# The reader takes up to four frames for each level of the tree.
+_RECURSION_LIMIT = 20_000
+_WRITERS = {"portable": PortableWriter, "obsidian": ObsidianWriter}
+
+
+class MarkdownConverter:
+    """Rewrites the tree, has Pandoc write it, and audits the result."""
+
+    def __init__(self, rewrites: Sequence[Rewrite] = BUILTIN_REWRITES) -> None:
+        self._rewrites = tuple(rewrites)
+        self.pandoc = PandocWorker()
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+    def start(self) -> None:
+        """Start Pandoc now, so that the first page need not wait for it."""
+        self.pandoc.start()
+
+    def close(self) -> None:
+        self.pandoc.close()
+
+    def convert(self, content: Content) -> CompiledPage:
+        try:
+            return self._convert(content)
+        except RecursionError:
+            raise PageError("the page is nested too deeply") from None
+
+    def _convert(self, content: Content) -> CompiledPage:
+        extracted = list(content.root.itertext())
+        for rewrite in self._rewrites:
+            rewrite(content)
+        references = References(content)
+        blocks, last_names = read_page(content.root, references)
+        titles = arrange(blocks, content.title)
+        if last_names:
+            _name_the_end(blocks, last_names)
+        writer = _WRITERS[content.flavor](titles)
+        nodes = writer.write(blocks)
+        markdown = self.pandoc.write(nodes, writer.inlines.has_mathml)
+        return CompiledPage(
+            title=plain_text(titles[0].runs),
+            markdown=markdown,
+            references=references.all(),
+            anchors=tuple(writer.anchors),
+            headings=tuple(
+                Heading(
+                    title.level,
+                    plain_text(title.runs),
+                    title.names[0] if title.names else "",
+                )
+                for title in titles
+            ),
+            embedded=references.embedded,
+            lost_text=lost_text(extracted, content.discarded, markdown),
+        )
+
+
+def _name_the_end(blocks: list[Block], names: tuple[str, ...]) -> None:
+    """Targets that nothing follows point at the last line."""
+    for block in reversed(list(descend(blocks))):
+        if isinstance(block, Paragraph):
+            block.runs[0].names += names
+            return
+        if isinstance(block, Title | Listing | Formula):
+            block.names += names
+            return

@@ -1,0 +1,33 @@
+"""The HTML that rewrites aim at: standard elements, and these few more.
+
+<pre vault-language="sql">     code in a named language
+<vault-callout kind="note">    a call-out, which may start with a
+<vault-title>                  title
+<vault-math display mathml>    TeX as text; both attributes are optional
+<vault-noteref number="1">     a reference to
+<vault-note number="1">        a footnote
+<h6 vault-rank="8">            a heading that lies deeper than HTML can say
+"""
+
+from lxml.etree import XPath
+
+LANGUAGE = "vault-language"
+RANK = "vault-rank"
+CALLOUT = "vault-callout"
+CALLOUT_TITLE = "vault-title"
+MATH = "vault-math"
+NOTE = "vault-note"
+NOTE_REFERENCE = "vault-noteref"
+
+CALLOUT_KINDS = ("note", "tip", "important", "warning", "caution")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = frozenset("""
+    address article aside blockquote body caption center dd details dialog dir
+    div dl dt fieldset figcaption figure footer form header hgroup hr legend li
+    main menu nav ol p pre section summary table tbody td tfoot th thead tr ul
+    """.split()) | {*HEADINGS, CALLOUT, CALLOUT_TITLE, NOTE}
+
+names_within = XPath(
+    "descendant-or-self::*/@id | descendant-or-self::a/@name",
+    smart_strings=False,
+)

@@ -1,0 +1,167 @@
+"""Gathers a line's runs, treating white space as a reader expects.
+
+White space collapses as in a browser and moves outside of emphasis, code and
+links. A source newline inside Japanese or Chinese text leaves nothing.
+"""
+
+import re
+
+from extractor.markdown.model import CODE, Marks, Run
+
+_SPACE = " \t\n\r\f\xa0\u2028\u2029\x85"
+_STOPS = "\u3001-\u303f\uff01\uff08\uff09\uff0c\uff0e\uff1a\uff1b\uff1f"
+_WIDE = (
+    "\u2e80-\u30ff\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f"
+    "\U00020000-\U0003ffff"
+)
+_JOINS = re.compile(f"[{_WIDE}]{{2}}|[{_STOPS}].|.[{_STOPS}]")
+_UNTIDY = re.compile(f"[{_SPACE[1:]}\u200b\xad\ufeff]|  ")
+_GAP = re.compile(f"[{_SPACE}]+")
+# Generators spell the spaces that matter in code as no-break spaces.
+_CODE_GAP = re.compile("[" + _SPACE.replace("\xa0", "") + "]+")
+_INVISIBLE = re.compile("[\u200b\xad\ufeff]")
+
+
+class Line:
+    """`names` wait for the next thing that shows, even on a later line."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.runs: list[Run] = []
+        self._pieces: list[str] = []
+        self._gap = ""
+        self._gap_marks: Marks = ()
+        self._group = 0
+
+    def add_text(self, text: str, marks: Marks) -> None:
+        if not text.isascii():
+            text = _INVISIBLE.sub("", text)
+        rest = text.lstrip(_SPACE)
+        if self.runs and len(rest) < len(text):
+            self._add_gap(text[: len(text) - len(rest)], marks)
+        if not rest:
+            return
+        words = rest.rstrip(_SPACE)
+        after = rest[len(words) :]
+        if _UNTIDY.search(words):
+            words = _collapse(words, marks)
+        self.add(Run(words, marks))
+        if after:
+            self._add_gap(after, marks)
+
+    def add(self, run: Run) -> None:
+        if self._gap:
+            self._close_gap(run)
+        runs = self.runs
+        if not self.names:
+            self._append(run)
+        elif runs and self._cannot_part(run):
+            runs[self._group].names += self.take_names()
+            self._append(run)
+        else:
+            run.names = self.take_names()
+            self._start(run)
+
+    def add_break(self) -> None:
+        self._gap = ""
+        if self.runs:
+            self._start(Run("", (), "break"))
+
+    def ends_in_break(self) -> bool:
+        return bool(self.runs) and self.runs[-1].kind == "break"
+
+    def take_names(self) -> tuple[str, ...]:
+        names = tuple(self.names)
+        self.names.clear()
+        return names
+
+    def take(self) -> list[Run]:
+        """The finished line; the next one starts empty."""
+        self._seal()
+        runs, self.runs, self._gap = self.runs, [], ""
+        while runs and (
+            runs[-1].kind == "break"
+            or (runs[-1].kind == "text" and runs[-1].text.isspace())
+        ):
+            self.names[:0] = runs.pop().names
+        return runs
+
+    def _add_gap(self, gap: str, marks: Marks) -> None:
+        if self._gap:
+            marks = _shared(marks, self._gap_marks)
+        self._gap_marks = marks
+        self._gap = "\n" if self._gap == "\n" or "\n" in gap else " "
+
+    def _close_gap(self, run: Run) -> None:
+        gap, self._gap = self._gap, ""
+        last = self.runs[-1]
+        if last.kind == "break":
+            return
+        marks = self._gap_marks
+        # Two links or labels on lines of their own are not one sentence.
+        apart = len(last.marks) > len(marks) < len(run.marks)
+        if (
+            gap == "\n"
+            and not apart
+            and last.kind == run.kind == "text"
+            and _JOINS.match(self._pieces[-1][-1] + run.text[0])
+        ):
+            return
+        if marks:
+            marks = _shared(_shared(marks, last.marks), run.marks)
+        self._append(Run(" ", marks))
+
+    def _cannot_part(self, run: Run) -> bool:
+        """Whether an anchor here would cut through markup or an escape."""
+        last = self.runs[-1]
+        if run.marks or last.marks:
+            return run.marks[:1] == last.marks[:1]
+        if last.kind != "text" or run.kind != "text":
+            return False
+        char = self._pieces[-1][-1]
+        return char.isascii() and char != " "
+
+    def _append(self, run: Run) -> None:
+        if self._pieces and run.kind == "text":
+            if self.runs[-1].marks == run.marks:
+                self._pieces.append(run.text)
+                return
+        self._start(run)
+
+    def _start(self, run: Run) -> None:
+        self._seal()
+        runs = self.runs
+        if not (runs and run.marks and run.marks[:1] == runs[-1].marks[:1]):
+            self._group = len(runs)
+        runs.append(run)
+        if run.kind == "text":
+            self._pieces.append(run.text)
+
+    def _seal(self) -> None:
+        if len(self._pieces) > 1:
+            self.runs[-1].text = "".join(self._pieces)
+        self._pieces.clear()
+
+
+def _shared(one: Marks, other: Marks) -> Marks:
+    if one == other:
+        return one
+    length = 0
+    for mine, theirs in zip(one, other, strict=False):
+        if mine != theirs:
+            break
+        length += 1
+    return one[:length]
+
+
+def _collapse(words: str, marks: Marks) -> str:
+    if words.isascii():
+        return " ".join(words.split())
+    if marks and marks[-1] == CODE:
+        return _CODE_GAP.sub(" ", words).replace("\xa0", " ")
+
+    def space(gap: re.Match[str]) -> str:
+        around = words[gap.start() - 1] + words[gap.end()]
+        return "" if "\n" in gap[0] and _JOINS.match(around) else " "
+
+    return _GAP.sub(space, words)

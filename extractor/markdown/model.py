@@ -1,0 +1,160 @@
+"""A page as blocks, and each line of text as a flat list of runs.
+
+`names` are the ids on the site that point at a block or a run.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+# A mark is an HTML tag name, or LINK followed by a destination. They are
+# listed from the outside in, and CODE is always the last.
+Marks = tuple[str, ...]
+LINK = "@"
+CODE = "code"
+
+RunKind = Literal["text", "break", "image", "math", "mathml", "note", "html"]
+
+
+class Run(Struct, gc=False):
+    """`target` is an image's destination."""
+
+    text: str
+    marks: Marks = ()
+    kind: RunKind = "text"
+    names: tuple[str, ...] = ()
+    target: str = ""
+
+
+class Paragraph(Struct):
+    runs: list[Run]
+
+
+class Title(Struct):
+    """A heading. `rank` is its depth on the site, and `level` is ours."""
+
+    runs: list[Run]
+    rank: int
+    names: tuple[str, ...] = ()
+    level: int = 1
+
+
+class Listing(Struct):
+    text: str
+    language: str = ""
+    names: tuple[str, ...] = ()
+
+
+class Formula(Struct):
+    """Display math, as TeX or MathML."""
+
+    source: Run
+    names: tuple[str, ...] = ()
+
+
+class Rule(Struct):
+    pass
+
+
+class Items(Struct):
+    """A list, which has bullets when `start` is None."""
+
+    items: list[list["Block"]]
+    start: int | None = None
+
+
+class Quote(Struct):
+    """A quotation, or with a `kind` a call-out."""
+
+    blocks: list["Block"]
+    kind: str = ""
+    title: list[Run] = []
+
+
+class Footnote(Struct):
+    number: str
+    blocks: list["Block"]
+
+
+class Cell(Struct):
+    blocks: list["Block"]
+    header: bool = False
+    rows: int = 1
+    columns: int = 1
+    align: str = ""
+
+
+class Table(Struct):
+    rows: list[list[Cell]]
+    header_rows: int = 0
+
+
+Block = (
+    Paragraph
+    | Title
+    | Listing
+    | Formula
+    | Rule
+    | Items
+    | Quote
+    | Footnote
+    | Table
+)
+
+
+def plain_text(runs: list[Run]) -> str:
+    text = "".join(
+        " " if run.kind == "break" else run.text
+        for run in runs
+        if run.kind not in ("image", "note", "html", "mathml")
+    )
+    return text.strip() or " ".join(
+        run.text for run in runs if run.kind == "image"
+    )
+
+
+def with_mark(marks: Marks, mark: str) -> Marks:
+    if mark in marks:
+        return marks
+    if marks and marks[-1] == CODE:
+        return (*marks[:-1], mark, CODE)
+    return (*marks, mark)
+
+
+def emboldened(runs: list[Run]) -> list[Run]:
+    return [
+        Run(
+            run.text,
+            ("strong", *(mark for mark in run.marks if mark != "strong")),
+            run.kind,
+            run.names,
+            run.target,
+        )
+        for run in runs
+    ]
+
+
+def descend(blocks: list[Block]) -> Iterator[Block]:
+    """Every block, at any depth, in the order of the page."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Items):
+            for item in block.items:
+                yield from descend(item)
+        elif isinstance(block, Quote | Footnote):
+            yield from descend(block.blocks)
+        elif isinstance(block, Table):
+            for row in block.rows:
+                for cell in row:
+                    yield from descend(cell.blocks)
+
+
+def runs_in(blocks: list[Block]) -> Iterator[Run]:
+    for block in descend(blocks):
+        if isinstance(block, Paragraph | Title):
+            yield from block.runs
+        elif isinstance(block, Quote):
+            yield from block.title
+        elif isinstance(block, Formula):
+            yield block.source

@@ -1,0 +1,78 @@
+"""The flavour for GitHub, MkDocs, Zensical and Docusaurus."""
+
+from extractor.markdown import tables
+from extractor.markdown.anchors import Names, PortableAnchors
+from extractor.markdown.blocks import (
+    BlockWriter,
+    repeats_kind,
+    title_paragraph,
+)
+from extractor.markdown.grid import is_sparse
+from extractor.markdown.model import (
+    Block,
+    Cell,
+    Formula,
+    Listing,
+    Paragraph,
+    Quote,
+    Table,
+    Title,
+)
+from extractor.markdown.nodes import Node, node, raw
+from utils.compiled import Anchor
+
+
+class PortableWriter(BlockWriter):
+    def __init__(self, titles: list[Title]) -> None:
+        super().__init__("portable")
+        self._anchors = PortableAnchors(titles)
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        return self._anchors.anchors
+
+    def inline_anchor(self, names: Names) -> str:
+        return self._anchors.inline(names)
+
+    def anchored(self, block: Block) -> list[Node]:
+        slot = ""
+        if isinstance(block, Title):
+            slot = self._anchors.heading(block)
+        elif isinstance(block, Listing | Formula):
+            slot = self._anchors.block(block.names)
+        if slot:
+            return [node("Para", [raw(slot)]), self.bare(block)]
+        return [self.bare(block)]
+
+    def callout(self, quote: Quote) -> list[Node]:
+        titled = [title_paragraph(quote), *quote.blocks]
+        if self.within:
+            # GitHub knows alerts only at the top level.
+            return self.write_in("quote", titled)
+        marker = f"[!{quote.kind.upper()}]"
+        nodes: list[Node] = []
+        if quote.title and not (quote.blocks and repeats_kind(quote)):
+            blocks = titled
+        else:
+            blocks = quote.blocks
+            if names := tuple(n for run in quote.title for n in run.names):
+                first = blocks[0]
+                if isinstance(first, Paragraph):
+                    first.runs[0].names = names + first.runs[0].names
+                else:
+                    nodes = [node("Para", [raw(self._anchors.block(names))])]
+        nodes += self.write_in("quote", blocks)
+        if not isinstance(blocks[0], Paragraph):
+            return [node("Para", [raw(marker)]), *nodes]
+        nodes[0]["c"].insert(0, raw(marker + "\n"))
+        return nodes
+
+    def table(self, table: Table) -> Node:
+        # MkDocs reads Markdown in HTML only outside lists and quotes.
+        may_be_html = all(place == "cell" for place in self.within)
+        if is_sparse(table) or (may_be_html and tables.holds_blocks(table)):
+            return tables.html_table(table, self._cell)
+        return tables.pipe_table(table, self.inlines)
+
+    def _cell(self, cell: Cell) -> list[Node]:
+        return self.write_in("cell", cell.blocks)

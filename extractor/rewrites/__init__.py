@@ -1,0 +1,45 @@
+"""Tree rewrites, each turning a construct's dialects into one form.
+
+`extractor.markdown.canonical` describes the forms, and `tree` has the tools.
+"""
+
+from extractor.content import Rewrite
+from extractor.rewrites.callouts import rewrite_callouts
+from extractor.rewrites.clutter import remove_clutter
+from extractor.rewrites.code import rewrite_code
+from extractor.rewrites.definitions import rewrite_definitions
+from extractor.rewrites.doxygen import rewrite_doxygen
+from extractor.rewrites.embeds import rewrite_embeds
+from extractor.rewrites.footnotes import rewrite_footnotes
+from extractor.rewrites.headings import remove_permalinks, rewrite_headings
+from extractor.rewrites.images import rewrite_images
+from extractor.rewrites.javadoc import rewrite_javadoc
+from extractor.rewrites.math import rewrite_math
+from extractor.rewrites.members import rewrite_members
+from extractor.rewrites.sphinx_objects import rewrite_sphinx_objects
+from extractor.rewrites.structure import rewrite_structure
+from extractor.rewrites.tables import rewrite_tables
+from extractor.rewrites.tabs import rewrite_tabs
+
+BUILTIN_REWRITES: tuple[Rewrite, ...] = (
+    # These need the scripts, drawings and controls that go as clutter.
+    rewrite_math,
+    rewrite_images,
+    rewrite_embeds,
+    rewrite_tabs,
+    remove_clutter,
+    remove_permalinks,
+    # These make signatures, which then are code like any other.
+    rewrite_javadoc,
+    rewrite_sphinx_objects,
+    rewrite_doxygen,
+    rewrite_members,
+    rewrite_code,
+    # Notes and call-outs may be drawn as tables or definition lists.
+    rewrite_footnotes,
+    rewrite_callouts,
+    rewrite_tables,
+    rewrite_definitions,
+    rewrite_structure,
+    rewrite_headings,
+)

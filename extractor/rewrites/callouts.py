@@ -1,0 +1,147 @@
+"""Admonitions of every make become call-outs of one of GitHub's five kinds."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import (
+    BLOCKS,
+    CALLOUT,
+    CALLOUT_TITLE,
+    HEADINGS,
+    RANK,
+)
+from extractor.rewrites import tree
+
+_WORDS = {
+    "note": "note notes info information notice remark seealso todo"
+    " 注 注記 注釈 ノート メモ 補足 参考 備考 コラム 情報",
+    "tip": "tip hint success ヒント",
+    "important": "important 重要",
+    "warning": "warning warn attention deprecated 注意 警告",
+    "caution": "caution danger error failure bug 危険",
+}
+_KINDS = {word: kind for kind in _WORDS for word in _WORDS[kind].split()}
+# These say that an element is a box, and another class says of which kind.
+_BOXES = re.compile(
+    r"(theme-|markdown-|gh-|md-|bd-|docs?-)?(admonition|alert|callout)"
+    r"|admonitionblock|custom-(block|container)|starlight-aside|notices?"
+    r"|book-hint|hint-container|notecard|confluence-information-macro"
+)
+_KINDS_ALONE = re.compile(
+    r"(note|tip|hint|important|warning|attention|caution|danger|seealso)"
+    r"([-_]?(box|block))?|info[-_]?(box|block)|deprecated"
+)
+_BOX_TAGS = {"div", "p", "aside", "blockquote", "details", "dl", "section"}
+_TITLE_CLASS = re.compile(r"title|head(ing|er)|label", re.IGNORECASE)
+_DEEPEST_RANK = "99"
+_LONGEST_TITLE = 200
+
+
+def rewrite_callouts(content: Content) -> None:
+    boxes = tree.with_class_like(content, _BOXES)
+    boxes += tree.with_class_like(content, _KINDS_ALONE)
+    boxes += (d for d in tree.with_tag(content, "details") if _class_kind(d))
+    for box in boxes:
+        if box.tag in _BOX_TAGS and _is_aside(box):
+            _rewrite_box(content, box)
+    for quote in tree.with_tag(content, "blockquote"):
+        if (label := _leading_label(quote)) is not None:
+            _make_callout(quote, label, "")
+
+
+def _is_aside(box: HtmlElement) -> bool:
+    outer = box.getparent()
+    if outer is not None and outer.tag == CALLOUT:
+        # A second wrapper of the same box.
+        if tree.only_child(outer) is box:
+            return False
+    return not tree.holds(box, "h1", "h2") and tree.shows(box)
+
+
+def _class_kind(box: HtmlElement) -> str:
+    # Docusaurus names its own kind first, and then a colour like another.
+    for name in tree.classes(box):
+        if not name.startswith("admonition-") or name.count("-") == 1:
+            for word in re.split(r"[-_]+|box|block", name.lower()):
+                if word in _KINDS and word != "notice":
+                    return _KINDS[word]
+    return _KINDS.get(box.get("data-callout", box.get("data-type", "")), "")
+
+
+def _rewrite_box(content: Content, box: HtmlElement) -> None:
+    title = None
+    table = tree.only_child(box)
+    if table is not None and table.tag == "table":
+        title = _unwrap_layout(content, table)
+    if title is None:
+        title = _title(box)
+    if box.tag == "dl":
+        tree.retag(box.iterchildren("dt", "dd"), "div")
+    _make_callout(box, title, _class_kind(box))
+
+
+def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:
+    """DocBook and Asciidoctor put an icon or a title in a cell of its own."""
+    cells = [c for row in tree.rows_of(table) for c in tree.cells_of(row)]
+    if not 1 < len(cells) <= 3:
+        return None
+    if not (tree.has_class(cells[0], "icon") or not tree.text_of(cells[0])):
+        return None
+    tree.discard_all(content, cells[0].iter("img"))
+    titles = [cell for cell in cells[:-1] if tree.text_of(cell)]
+    tree.unwrap_table(table)
+    return titles[0] if titles else _title(cells[-1])
+
+
+def _title(box: HtmlElement) -> HtmlElement | None:
+    first = tree.first_child(box)
+    while first is not None:
+        if first.tag in HEADINGS:
+            # It stays a heading, but opens no section of the page.
+            first.set(RANK, _DEEPEST_RANK)
+            return None
+        is_title = first.tag in ("summary", "dt") or _TITLE_CLASS.search(
+            first.get("class", "")
+        )
+        if is_title and not tree.holds(first, "pre", "li", "table", *HEADINGS):
+            return first if len(tree.text_of(first)) < _LONGEST_TITLE else None
+        if first.tag != "div":
+            break
+        first = tree.first_child(first)
+    return _leading_label(box)
+
+
+def _title_kind(title: HtmlElement) -> str:
+    return _KINDS.get(tree.text_of(title).strip(" :：!【】[]").lower(), "")
+
+
+def _leading_label(box: HtmlElement) -> HtmlElement | None:
+    """A bold word such as "Note:" at the very start, set off from the rest."""
+    first = tree.first_child(box)
+    while first is not None and first.tag in ("p", "div"):
+        first = tree.first_child(first)
+    if first is None or first.tag not in ("b", "strong"):
+        return None
+    after = (first.tail or "").lstrip()
+    is_apart = (
+        tree.text_of(first).endswith((":", "：", "!", "】"))
+        or after.startswith((":", "："))
+        or not after[:1].islower()
+    ) and (first.tail or " ")[0] in " \n\xa0\u3000:："
+    return first if _title_kind(first) and is_apart else None
+
+
+def _make_callout(
+    box: HtmlElement, title: HtmlElement | None, kind: str
+) -> None:
+    box.tag = CALLOUT
+    if title is not None:
+        kind = kind or _title_kind(title)
+        if title.tag not in BLOCKS and title.tail:
+            title.tail = title.tail.lstrip(" :：")
+        tree.retag(title.iterdescendants("p", "div"), "span")
+        title.tag = CALLOUT_TITLE
+        tree.put_first(box, tree.take(title))
+    box.set("kind", kind or "note")

@@ -1,0 +1,193 @@
+"""Code blocks keep their exact text and their language, and nothing else."""
+
+import re
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import BLOCKS, LANGUAGE
+from extractor.rewrites import tree
+from extractor.rewrites.languages import language_of
+
+_LINE_NUMBERS = re.compile(
+    r"linenos?|linenum|line-?numbers?(-rows|-wrapper)?|lineNumber\S*|lnt?"
+    r"|\S*gutter|hljs-ln-numbers|react-syntax-highlighter-line-number"
+    r"|codeLineNumber\S*|src-line-numbers|example-line-numbers|linenr|lnr"
+)
+_LINES = re.compile(r"(token-|code-|ec-|highlight-|c)?line|codeLine_\S*")
+_LISTINGS = ("fragment", "programlisting", "mermaid", "syntaxhighlighter")
+_LABELS = ("lang", "toolbar", "language-label")
+_PREFORMATTED = XPath(
+    "descendant::div/@style[contains(., 'white-space')]/..",
+)
+_KEEPS_SPACE = re.compile(r"white-space:\s*pre\b(?!-line).*", re.DOTALL)
+_BROKEN_CODE = XPath("descendant::br/parent::*[self::code or self::tt]")
+_NUMBERS_ONLY = re.compile(r"[\d\s.:|]*")
+
+
+def rewrite_code(content: Content) -> None:
+    _find_listings(content)
+    _remove_line_numbers(content)
+    for label in tree.with_class(content, *_LABELS):
+        beside = (label.getprevious(), label.getnext())
+        if len(tree.text_of(label)) < 30 and any(
+            other is not None and other.tag == "pre" for other in beside
+        ):
+            tree.discard(content, label)
+    for line in reversed(tree.with_class_like(content, _LINES)):
+        if line.tag == "span" and tree.is_inside(line, "pre"):
+            _end_line(line)
+    for pre in tree.with_tag(content, "pre"):
+        if not tree.is_inside(pre, "pre"):
+            _rewrite_listing(pre)
+
+
+def links_line(code: HtmlElement) -> HtmlElement | None:
+    """A code block cannot hold links, so they follow it on a line."""
+    links = {
+        (label, href): None
+        for link in code.iter("a")
+        if (href := link.get("href"))
+        and not href.startswith("javascript:")
+        and (label := tree.text_of(link)).strip("0123456789() ")
+    }
+    if not links:
+        return None
+    line = tree.new(code, "p", "→ ")
+    for label, href in links:
+        link = tree.new(code, "a", href=href)
+        link.append(tree.new(code, "code", label))
+        link.tail = ", "
+        line.append(link)
+    link.tail = None
+    return line
+
+
+def _find_listings(content: Content) -> None:
+    """Code blocks that are not marked up as `<pre>`."""
+    tree.retag(tree.with_tag(content, "xmp", "listing", "plaintext"), "pre")
+    styled = [
+        element
+        for element in _PREFORMATTED(content.root)
+        if _KEEPS_SPACE.search(style := element.get("style", ""))
+        and re.search("mono|courier|consolas", style, re.IGNORECASE)
+    ]
+    for element in (*tree.with_class(content, *_LISTINGS), *styled):
+        if element.tag in ("div", "p") and _is_bare_listing(element):
+            element.tag = "pre"
+            _drop_space_between_lines(element)
+    for code in _BROKEN_CODE(content.root):
+        outer = code.getparent()
+        if (
+            outer.tag in ("p", "div", "blockquote")
+            and tree.only_child(outer) is code
+            and not tree.is_inside(code, "pre", "td", "th")
+            and not tree.holds(code, "a")
+        ):
+            code.tag = "pre"
+            _collapse_source_newlines(code)
+
+
+def _is_bare_listing(element: HtmlElement) -> bool:
+    if tree.holds(element, "pre", "p", "img", "li"):
+        return False
+    # Slide shows have fragments too.
+    return not tree.has_class(element, "fragment") or any(
+        tree.has_class(child, "line") for child in element
+    )
+
+
+def _drop_space_between_lines(listing: HtmlElement) -> None:
+    for part in listing.iterdescendants("div", "table", "tbody", "tr", "td"):
+        if (part.tail or "").isspace():
+            part.tail = None
+
+
+def _collapse_source_newlines(code: HtmlElement) -> None:
+    for part in code.iter():
+        part.text = part.text and re.sub(r"[ \t]*\n[ \t\n]*", "", part.text)
+        if part.tail and part is not code:
+            gap = "" if part.tag == "br" else " "
+            part.tail = re.sub(r"[ \t]*\n[ \t\n]*", gap, part.tail)
+
+
+def _remove_line_numbers(content: Content) -> None:
+    for table in tree.with_tag(content, "table"):
+        if (gutter := _gutter(table)) is not None:
+            tree.discard(content, gutter)
+            tree.unwrap_table(table)
+    for number in tree.with_class_like(content, _LINE_NUMBERS):
+        if _NUMBERS_ONLY.fullmatch(tree.raw_text(number)) and _is_by_code(
+            number
+        ):
+            if number.tail and tree.has_class(number.getparent(), "line"):
+                number.tail = re.sub("^\xa0", "", number.tail)
+            tree.discard(content, number)
+
+
+def _is_by_code(number: HtmlElement) -> bool:
+    if tree.is_inside(number, "pre"):
+        # A class such as line-numbers also marks the code that has them.
+        return number.tag != "code"
+    return any(
+        other is not None and next(other.iter("pre"), None) is not None
+        for other in (number.getprevious(), number.getnext())
+    )
+
+
+def _gutter(table: HtmlElement) -> HtmlElement | None:
+    """The cell that counts the lines of the listing in the cell beside it."""
+    rows = tree.rows_of(table)
+    row = next(rows, None)
+    if row is None or next(rows, None) is not None:
+        return None
+    cells = tree.cells_of(row)
+    if len(cells) != 2 or not tree.holds(cells[1], "pre"):
+        return None
+    numbers = " ".join(cells[0].itertext()).split()
+    is_marked = tree.holds(cells[0], "pre") or cells[0].get("class")
+    if all(map(str.isdecimal, numbers)) and (is_marked or len(numbers) > 1):
+        return cells[0]
+    return None
+
+
+def _end_line(line: HtmlElement) -> None:
+    for line_break in line.iter("br"):
+        line_break.text = "\n"
+    after = line.getnext()
+    if not (
+        tree.raw_text(line).endswith("\n")
+        or (line.tail or "").startswith("\n")
+        or (not line.tail and after is not None and after.tag == "br")
+    ):
+        line.tail = "\n" + (line.tail or "")
+
+
+def _rewrite_listing(pre: HtmlElement) -> None:
+    language = pre.get(LANGUAGE)
+    if language is None:
+        language = language_of(pre)
+    if len(pre):
+        for line_break in pre.iter("br"):
+            line_break.text = "\n"
+        for line in reversed(
+            list(pre.iterdescendants("div", "p", "li", "tr"))
+        ):
+            # A wrapper of lines has had its last line ended already.
+            if tree.raw_text(line) or not any(c.tag in BLOCKS for c in line):
+                _end_line(line)
+        _move_out_images(pre)
+        if (links := links_line(pre)) is not None:
+            tree.put_after(pre, links)
+    tree.empty(pre, "pre", tree.raw_text(pre).replace("\xa0", " "))
+    pre.set(LANGUAGE, language)
+
+
+def _move_out_images(pre: HtmlElement) -> None:
+    for image in reversed(list(pre.iter("img"))):
+        alt = image.get("alt", "").strip("() ")
+        if alt.isdecimal():
+            image.text = f"({alt})"
+        else:
+            tree.put_after(pre, tree.take(image))

@@ -1,0 +1,96 @@
+"""A definition list becomes bold terms, each followed by its body."""
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import BLOCKS
+from extractor.rewrites import tree
+
+Entry = tuple[list[HtmlElement], list[HtmlElement]]
+
+_LONGEST_LABEL = 60
+
+
+def rewrite_definitions(content: Content) -> None:
+    for definitions in reversed(tree.with_tag(content, "dl")):
+        entries = _entries(definitions)
+        if _is_outline(entries):
+            _as_list(definitions, entries)
+            continue
+        is_fields = tree.has_class(definitions, "field-list", "section")
+        for terms, bodies in entries:
+            _rewrite_entry(terms, bodies, is_fields)
+
+
+def _entries(definitions: HtmlElement) -> list[Entry]:
+    entries: list[Entry] = []
+    for child in definitions:
+        for part in child if child.tag == "div" else (child,):
+            if part.tag == "dt":
+                if not entries or entries[-1][1]:
+                    entries.append(([], []))
+                entries[-1][0].append(part)
+            elif part.tag == "dd" and entries:
+                entries[-1][1].append(part)
+    return entries
+
+
+def _is_outline(entries: list[Entry]) -> bool:
+    """Whether it is a table of contents: links, and lists under them."""
+    terms = [term for terms, _ in entries for term in terms]
+    bodies = (body for _, bodies in entries for body in bodies)
+    return (
+        bool(terms)
+        and all(term.find(".//a[@href]") is not None for term in terms)
+        and all(_holds_only(body, "ul") for body in bodies)
+    )
+
+
+def _holds_only(body: HtmlElement, tag: str) -> bool:
+    only = tree.only_child(body)
+    return not tree.shows(body) if only is None else only.tag == tag
+
+
+def _as_list(definitions: HtmlElement, entries: list[Entry]) -> None:
+    definitions.tag = "ul"
+    for terms, _ in entries:
+        tree.retag(terms, "li")
+
+
+def _rewrite_entry(
+    terms: list[HtmlElement], bodies: list[HtmlElement], is_field: bool
+) -> None:
+    label = tree.text_of(terms[-1])
+    has_colon = label.endswith((":", "："))
+    for term in terms:
+        if not tree.holds(term, "pre", "table", "ul", "ol"):
+            tree.wrap_contents(term, "strong")
+    if not (has_colon or is_field) or len(label) > _LONGEST_LABEL:
+        return
+    bodies = [body for body in bodies if tree.shows(body)]
+    if len(bodies) > 1:
+        items = tree.new(bodies[0], "ul")
+        bodies[0].addprevious(items)
+        tree.retag(bodies, "li")
+        items.extend(bodies)
+    elif bodies and (line := _first_line(bodies[0])) is not None:
+        term = tree.take(terms[-1])
+        tree.retag([term, *term.iter("p", "div")], "span")
+        if not has_colon:
+            term[-1].append(tree.new(term, "span", ":"))
+        line.text = " " + (line.text or "")
+        tree.put_first(line, term)
+
+
+def _first_line(body: HtmlElement) -> HtmlElement | None:
+    """The element whose text starts the body, unless a block starts it."""
+    while (first := tree.first_child(body)) is not None:
+        if first.tag == "ul" and (item := tree.only_child(first)) is not None:
+            # One item is no list.
+            tree.retag([first, item], "div")
+        elif first.tag not in BLOCKS:
+            break
+        elif first.tag not in ("p", "div"):
+            return None
+        body = first
+    return body

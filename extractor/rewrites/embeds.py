@@ -1,0 +1,49 @@
+"""Frames, players and objects become links, or images where they are such."""
+
+import re
+from urllib.parse import unquote
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.rewrites import tree
+
+_IMAGE = re.compile(r"\.(svg|png|jpe?g|gif|webp)($|[?#])", re.IGNORECASE)
+_DOWNLOADS = ("download",)
+
+
+def rewrite_embeds(content: Content) -> None:
+    tags = ("iframe", "video", "audio", "object", "embed")
+    for element in tree.with_tag(content, *tags):
+        if element.getparent() is not None:
+            _rewrite_embed(content, element)
+    for link in tree.with_class(content, *_DOWNLOADS):
+        if link.tag == "a" and tree.has_class(link, "reference"):
+            link.set("download", "")
+
+
+def _address(element: HtmlElement) -> str:
+    for each in (element, *element.iterchildren("source")):
+        for attribute in ("data-src", "src", "data"):
+            if address := each.get(attribute, "").strip():
+                return address
+    return ""
+
+
+def _rewrite_embed(content: Content, element: HtmlElement) -> None:
+    address = _address(element)
+    label = element.get("title") or element.get("aria-label") or ""
+    if _IMAGE.search(address):
+        tree.replace(content, element, "img")
+        element.set("src", address)
+        element.set("alt", label)
+    elif address and not address.startswith(
+        ("about:", "javascript:", "data:", "blob:")
+    ):
+        if not label and "//" not in address:
+            label = unquote(address.partition("?")[0].rpartition("/")[2])
+        tree.replace(content, element, "p")
+        link = tree.new(element, "a", label or address, href=address)
+        element.append(link)
+    elif element.tag == "iframe":
+        tree.discard(content, element)

@@ -1,0 +1,133 @@
+"""Footnotes that the page refers to become Markdown's own, at its end."""
+
+import re
+from urllib.parse import unquote
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import HEADINGS, NOTE, NOTE_REFERENCE
+from extractor.rewrites import tree
+
+_CLASSES = ("footnote-reference", "footnote-ref", "footnote", "footnoteRef")
+_UNCLASSED = XPath(
+    "descendant::sup/a[starts-with(@href, '#')]"
+    "[@role='doc-noteref' or @data-footnote-ref or starts-with(@href, '#fn')]"
+)
+_TARGETS = XPath("descendant::*/@id | descendant::a/@name")
+_LABEL = re.compile(r"[\[(]?(\d{1,4}|[*†‡§¶#♠♥♦♣]+|[a-z])[\])]?\.?")
+_BACK_MARK = re.compile(r"[↩↑^⤴][\ufe0e\ufe0f]?\d*")
+_LABEL_CLASSES = ("label", "backrefs", "fn-backref", "footnote-backref")
+
+
+def rewrite_footnotes(content: Content) -> None:
+    for table in tree.with_class(content, "footnote", "citation"):
+        if table.tag == "table":
+            _join_label(table)
+    if references := _references(content):
+        _make_notes(content, references)
+    for note in tree.with_class(content, "footnote", "citation"):
+        if note.tag in ("aside", "div"):
+            _run_label_in(note)
+
+
+def _join_label(table: HtmlElement) -> None:
+    """Older docutils lays a note out as a table of a label and a body."""
+    tree.unwrap_table(table)
+    for label in tree.inner(table, "label"):
+        label.tag = "span"
+        tree.put_first(table, tree.take(label))
+
+
+def _run_label_in(note: HtmlElement) -> None:
+    """A note that stays where it is has its label on its first line."""
+    label = tree.first_child(note)
+    if label is None or not tree.has_class(label, "label"):
+        return
+    body = tree.neighbour(label)
+    while body is not None and body.tag in ("div", "p"):
+        first = tree.first_child(body)
+        if first is None or first.tag not in ("div", "p"):
+            body.text = " " + (body.text or "")
+            tree.put_first(body, tree.take(label))
+            return
+        body = first
+
+
+def _references(content: Content) -> list[HtmlElement]:
+    links = [
+        link
+        for marked in tree.with_class(content, *_CLASSES)
+        if marked.tag in ("a", "sup", "span")
+        for link in marked.iter("a")
+    ]
+    return [
+        link
+        for link in dict.fromkeys([*links, *_UNCLASSED(content.root)])
+        if link.get("href", "").startswith("#")
+        and _LABEL.fullmatch(tree.text_of(link))
+    ]
+
+
+def _make_notes(content: Content, references: list[HtmlElement]) -> None:
+    targets = {str(n): n.getparent() for n in reversed(_TARGETS(content.root))}
+    notes: dict[HtmlElement, str] = {}
+    marks = set(references)
+    for link in references:
+        target = targets.get(unquote(link.get("href", "")[1:]))
+        # A note's link back to its mark may look just like a mark.
+        if target is None or target in marks or link.tag != "a":
+            continue
+        if target not in notes:
+            body = _body(target)
+            if body is None or body in link.iterancestors():
+                continue
+            notes[target] = str(len(notes) + 1)
+            _move_note(content, body, notes[target])
+        mark = link.getparent()
+        if mark is None or mark.tag != "sup" or not _is_only_mark(mark):
+            mark = link
+        tree.replace(content, mark, NOTE_REFERENCE)
+        mark.set("number", notes[target])
+
+
+def _is_only_mark(sup: HtmlElement) -> bool:
+    return _LABEL.fullmatch(tree.text_of(sup)) is not None
+
+
+def _body(target: HtmlElement) -> HtmlElement | None:
+    if target.tag == "dt":
+        definition = target.getnext()
+        if definition is None or definition.tag != "dd":
+            return None
+        target.tag = "span"
+        tree.put_first(definition, tree.take(target))
+        return definition
+    if target.tag in ("a", "span", "sup"):
+        holder = next(target.iterancestors("p", "li", "div", *HEADINGS), None)
+        return holder if holder is not None and holder.tag == "p" else None
+    is_note = target.tag in ("aside", "div", "li", "p")
+    return target if is_note and not tree.holds(target, *HEADINGS) else None
+
+
+def _move_note(content: Content, body: HtmlElement, number: str) -> None:
+    first = tree.first_child(body)
+    if first is not None and first.tag == "p":
+        first = tree.first_child(first)
+    if (
+        first is not None
+        and first.tag in ("a", "span", "sup")
+        and _LABEL.fullmatch(tree.text_of(first))
+    ):
+        first.tail = (first.tail or "").removeprefix(".")
+        tree.discard(content, first)
+    for part in list(body.iterdescendants("a", "span", "em")):
+        is_back_link = part.get("href", "").startswith("#") and (
+            _BACK_MARK.fullmatch(tree.text_of(part))
+        )
+        if is_back_link or tree.has_class(part, *_LABEL_CLASSES):
+            tree.discard(content, part)
+    body.tag = NOTE
+    body.set("number", number)
+    content.root.append(tree.take(body))

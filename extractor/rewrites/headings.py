@@ -1,0 +1,102 @@
+"""Headings lose their permalinks and back-links; look-alikes become real."""
+
+import re
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import BLOCKS, HEADINGS, RANK
+from extractor.rewrites import tree
+from utils.urls import resolve
+
+_PERMALINKS = re.compile(
+    r"headerlink|hash-link|(header|heading|doc|copiable)-(anchor|link)"
+    r"|anchor(js)?(-link)?|permalink|self-link|md-anchor"
+)
+_MARK = re.compile(
+    r"[\[(]?([¶§#🔗⚓◆∞↑⇧\ue000-\uf8ff]\ufe0f?|(?i:(perma)?link|anchor))?[\])]?"
+)
+_PILCROWS = XPath("descendant::a[starts-with(@href, '#')][.='¶' or .='§']")
+_ARIA_HEADINGS = XPath("descendant::*/@aria-level/parent::*[@role='heading']")
+_FONT_RANKS = {"7": 1, "6": 1, "5": 2, "4": 3, "+4": 1, "+3": 1, "+2": 2}
+_LONGEST_HEADING = 80
+
+
+def remove_permalinks(content: Content) -> None:
+    for element in tree.with_class_like(content, _PERMALINKS):
+        text = tree.text_of(element)
+        if _MARK.fullmatch(text) and not tree.holds(element, "img"):
+            tree.discard(content, element)
+    tree.discard_all(content, _PILCROWS(content.root))
+    for heading in tree.with_tag(content, *HEADINGS):
+        for link in (*heading.iter("a"), *heading.iterancestors("a")):
+            if _stays_on_page(content, link):
+                _unlink(content, link, heading)
+
+
+def _stays_on_page(content: Content, link: HtmlElement) -> bool:
+    href = link.get("href")
+    if href is None:
+        return False
+    url = resolve(content.base_url, href) or ""
+    if content.hash_routes:
+        return url.partition("?id=")[0] == content.url
+    return href.startswith("#") or url.partition("#")[0] == content.url
+
+
+def _unlink(content: Content, link: HtmlElement, heading: HtmlElement) -> None:
+    text, whole = tree.text_of(link), tree.text_of(heading)
+    if text != whole and _MARK.fullmatch(text) and not text.isalpha():
+        tree.discard(content, link)
+    elif whole in text or tree.has_class(link, "toc-backref"):
+        del link.attrib["href"]
+    elif link.get("href", "").partition("#")[2] in _names_of(heading):
+        del link.attrib["href"]
+
+
+def _names_of(heading: HtmlElement) -> list[str | None]:
+    outer = heading.getparent()
+    places = [*heading.iter(), *([] if outer is None else [outer])]
+    return ["", *(e.get(key) for e in places for key in ("id", "name"))]
+
+
+def rewrite_headings(content: Content) -> None:
+    for element in _ARIA_HEADINGS(content.root):
+        element.tag = "h6"
+        element.set(RANK, element.get("aria-level", ""))
+    for element in tree.with_tag(content, "font", "big"):
+        size = element.get("size", "+1" if element.tag == "big" else "")
+        rank = _FONT_RANKS.get(size.strip(), 3 if size == "+1" else 0)
+        if rank and (line := _bold_line(element, rank)) is not None:
+            line.tag = f"h{rank}"
+
+
+def _bold_line(font: HtmlElement, rank: int) -> HtmlElement | None:
+    """The outermost element of a short, large line that stands alone."""
+    text = tree.text_of(font)
+    if not 0 < len(text) <= _LONGEST_HEADING or tree.holds_blocks(font):
+        return None
+    if tree.is_inside(font, "td", "th", "li", "pre", "a", *HEADINGS):
+        return None
+    line = font
+    while (outer := line.getparent()) is not None and outer.tag not in BLOCKS:
+        if tree.only_child(outer) is not line:
+            return None
+        line = outer
+    if outer is None or not _stands_alone(line, outer):
+        return None
+    is_bold = next(line.iter("b", "strong"), None) is not None
+    return line if is_bold or rank < 3 else None
+
+
+def _stands_alone(line: HtmlElement, parent: HtmlElement) -> bool:
+    before, after = line.getprevious(), line.getnext()
+    ahead = parent.text if before is None else before.tail
+    return not ((ahead or "").strip() or (line.tail or "").strip()) and all(
+        other is None
+        or other.tag in BLOCKS
+        or other.tag == "br"
+        or not tree.shows(other)
+        for other in (before, after)
+    )

@@ -1,0 +1,116 @@
+"""Each picture becomes an `<img>` with its best source; icons go."""
+
+import base64
+import re
+from urllib.parse import unquote
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.rewrites import svg, tree
+
+_LAZY = ("data-src", "data-original", "data-lazy-src", "data-actualsrc")
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+([\d.]*)[^,]*,?|$)")
+_PIXELS = re.compile(r"\s*(\d+(?:\.\d+)?)(px|pt|r?em|ex)?\s*")
+_ICON_CLASS = re.compile(r"icon|emoji|lucide|feather|\bfa-", re.IGNORECASE)
+_DARK_ONLY = re.compile(r"only-dark|themed(Image|Component)--dark\S*")
+_ICON_PIXELS = 32
+# A drawing without text and of unknown size is an icon up to this many shapes.
+_ICON_SHAPES = 5
+
+
+def rewrite_images(content: Content) -> None:
+    for dark in tree.with_class_like(content, _DARK_ONLY):
+        if dark.tag == "img":
+            tree.discard(content, dark)
+    for image in tree.with_tag(content, "img"):
+        _rewrite_image(content, image)
+    drawings = tree.with_tag(content, "svg")
+    drawings = [each for each in drawings if not tree.is_inside(each, "svg")]
+    icons = [each for each in drawings if _is_icon(each)]
+    if diagrams := [each for each in drawings if not _is_icon(each)]:
+        shared = svg.shared_parts(drawings)
+        files = [svg.as_file(each, shared) for each in diagrams]
+        for diagram, file in zip(diagrams, files, strict=True):
+            _embed(content, diagram, file)
+    tree.discard_all(content, icons)
+
+
+def _rewrite_image(content: Content, image: HtmlElement) -> None:
+    alt, src = image.get("alt", ""), _best_source(image)
+    if tree.has_class(image, "emoji", "twemoji", "emojione", "gemoji"):
+        tree.empty(image, "span", alt)
+        return
+    sizes = [_pixels(image.get(side)) for side in ("width", "height")]
+    is_spacer = any(size is not None and size <= 1 for size in sizes)
+    is_icon = src.startswith("data:") and _is_small(sizes)
+    if is_icon or (is_spacer and not alt.strip()):
+        tree.empty(image, "span", alt)
+        return
+    image.set("src", src)
+    # Sphinx gives an image without a description its path as one.
+    name = unquote(src.rpartition("/")[2])
+    if "." in name and unquote(alt.rpartition("/")[2]) == name:
+        image.set("alt", "")
+
+
+def _best_source(image: HtmlElement) -> str:
+    for attribute in _LAZY:
+        if lazy := image.get(attribute, "").strip():
+            return lazy
+    src = image.get("src", "").strip()
+    if src and not src.startswith("data:"):
+        return src
+    sources = [image]
+    parent = image.getparent()
+    if parent is not None and parent.tag == "picture":
+        sources += parent.iter("source")
+    for source in sources:
+        offered = source.get("data-srcset") or source.get("srcset") or ""
+        if candidates := _CANDIDATE.findall(offered):
+            return str(max(candidates, key=lambda c: _pixels(c[1]) or 1)[0])
+    return src
+
+
+def _pixels(length: str | None) -> float | None:
+    match = _PIXELS.fullmatch(length or "")
+    if not match:
+        return None
+    return float(match[1]) * (16 if match[2] in ("em", "rem", "ex") else 1)
+
+
+def _is_small(sizes: list[float | None]) -> bool:
+    known = [size for size in sizes if size is not None]
+    return bool(known) and max(known) <= _ICON_PIXELS
+
+
+def _is_icon(drawing: HtmlElement) -> bool:
+    sizes = [_pixels(drawing.get(side)) for side in ("width", "height")]
+    if _is_small(sizes) or tree.is_inside(drawing, "button"):
+        return True
+    if all(child.tag in ("defs", "symbol", "title") for child in drawing):
+        return True
+    if tree.holds(drawing, "text", "foreignobject", "foreignObject"):
+        return False
+    parent = drawing.getparent()
+    names = [e.get("class", "") for e in (drawing, parent) if e is not None]
+    if drawing.get("aria-hidden") == "true" or any(
+        map(_ICON_CLASS.search, names)
+    ):
+        return True
+    if any(sizes):
+        return False
+    box = (drawing.get("viewBox") or drawing.get("viewbox") or "").split()
+    if _is_small([_pixels(side) for side in box[2:]]):
+        return True
+    is_figure = drawing.get("role") == "img" or tree.is_inside(
+        drawing, "figure"
+    )
+    return not is_figure and len(list(drawing.iter())) <= _ICON_SHAPES
+
+
+def _embed(content: Content, drawing: HtmlElement, file: bytes) -> None:
+    alt = drawing.get("aria-label") or drawing.findtext("title") or ""
+    tree.replace(content, drawing, "span")
+    src = "data:image/svg+xml;base64," + base64.b64encode(file).decode()
+    drawing.append(tree.new(drawing, "img", src=src, alt=alt))

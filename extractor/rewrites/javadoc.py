@@ -1,0 +1,163 @@
+"""Javadoc 7 and later, as if it had been written in Markdown."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown import canonical
+from extractor.markdown.canonical import HEADINGS
+from extractor.rewrites import signatures, tree
+
+_LAYOUT_LISTS = (
+    *("blockList", "blockListLast", "block-list"),
+    *("summary-list", "details-list", "member-list"),
+)
+_SIGNATURES = ("member-signature", "memberSignature", "type-signature")
+_GRIDS = ("summary-table", "details-table")
+_TABS = ("table-tabs", "tableTab", "tabEnd")
+_COLUMNS = {"two": 2, "three": 3, "four": 4}
+_ANNOTATIONS = re.compile(r"(?:@(?!interface)[^\n]*\n)*")
+_CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
+
+
+def rewrite_javadoc(content: Content) -> None:
+    lists = tree.with_class(content, *_LAYOUT_LISTS)
+    grids = tree.with_class(content, *_GRIDS)
+    if not (lists or grids or content.profile == "javadoc"):
+        return
+    _rewrite_members(content)
+    for layout in lists:
+        if layout.tag == "ul":
+            tree.retag([layout, *layout.iterchildren("li")], "div")
+    tree.discard_all(content, tree.with_class(content, *_TABS))
+    _rewrite_captions(content)
+    for grid in grids:
+        _rewrite_grid(grid)
+    for chain in tree.with_class(content, "inheritance"):
+        _rewrite_inheritance(chain)
+    for label in tree.with_class(
+        content, "deprecated-label", "deprecatedLabel"
+    ):
+        _rewrite_deprecation(label)
+    for heading in tree.with_tag(content, "h3"):
+        before = heading.getprevious()
+        name = "" if before is None else before.get("name") or before.get("id")
+        if re.search("inherited.from", name or ""):
+            heading.set(canonical.RANK, "4")
+
+
+def _rewrite_members(content: Content) -> None:
+    members = []
+    for heading in tree.with_tag(content, "h3", "h4"):
+        after = heading.getnext()
+        if after is not None and _is_member(heading, after):
+            members.append((heading, after, tree.text_of(heading)))
+    labels = signatures.distinct_labels(
+        [(name, tree.text_of(signature)) for _, signature, name in members]
+    )
+    for (heading, signature, name), label in zip(members, labels, strict=True):
+        tree.empty(heading, str(heading.tag))
+        heading.append(tree.new(heading, "code", label))
+        for block in signature.itersiblings():
+            for inner in block.iter(*HEADINGS):
+                rank = signatures.MEMBER_RANK + int(str(inner.tag)[1])
+                inner.set(canonical.RANK, str(rank))
+        _rewrite_signature(signature, name)
+    for signature in tree.with_class(content, *_SIGNATURES):
+        if signature.tag == "div":
+            _rewrite_signature(signature, "")
+    for name in tree.with_class(content, "typeNameLabel", "strong"):
+        outer = name.getparent()
+        if outer is not None and outer.tag == "pre":
+            outer.set(canonical.LANGUAGE, "java")
+
+
+def _is_member(heading: HtmlElement, after: HtmlElement) -> bool:
+    return tree.has_class(after, *_SIGNATURES) or (
+        after.tag == "pre"
+        and tree.has_class(heading.getparent(), "blockList", "detail")
+    )
+
+
+def _rewrite_signature(signature: HtmlElement, name: str) -> None:
+    for link in signature.iter("a"):
+        # The member's own name may link to a listing of its source.
+        if "src-html/" in link.get("href", ""):
+            del link.attrib["href"]
+    if signature.tag == "pre":
+        signature.set(canonical.LANGUAGE, "java")
+        for part in signature.iter():
+            part.text = part.text and part.text.replace("\u200b", "")
+            part.tail = part.tail and part.tail.replace("\u200b", "")
+        return
+    text = tree.raw_text(signature).replace("\u200b", "").strip()
+    annotations = _ANNOTATIONS.match(text)
+    end = annotations.end() if annotations else 0
+    lines = [*text[:end].splitlines(), *_CLAUSE.split(text[end:])]
+    lines = [signatures.wrapped(" ".join(x.split()), name) for x in lines]
+    signatures.as_listing(signature, "\n".join(lines), "java")
+
+
+def _rewrite_captions(content: Content) -> None:
+    """A caption right under a heading only says the same again."""
+    for caption in tree.with_tag(content, "caption"):
+        table = caption.getparent()
+        if table is not None and tree.holds(caption, tree.GONE):
+            if _follows_heading(table):
+                tree.discard(content, caption)
+    for caption in tree.with_class(content, "caption"):
+        if _follows_heading(caption):
+            tree.discard(content, caption)
+
+
+def _follows_heading(element: HtmlElement) -> bool:
+    before = tree.neighbour(element, back=True)
+    outer = element.getparent()
+    if before is None and outer is not None and outer.tag == "div":
+        before = tree.neighbour(outer, back=True)
+    return before is not None and before.tag in HEADINGS
+
+
+def _rewrite_grid(grid: HtmlElement) -> None:
+    cells = tree.children(grid)
+    if grid.tag != "div" or any(cell.tag != "div" for cell in cells):
+        return
+    width = sum(tree.has_class(cell, "table-header") for cell in cells)
+    named = re.search(r"(two|three|four)-column", grid.get("class", ""))
+    width = _COLUMNS[named[1]] if named else width
+    if not width:
+        return
+    grid.tag = "table"
+    for at, cell in enumerate(cells):
+        if at % width == 0:
+            grid.append(row := tree.new(grid, "tr"))
+        is_header = at < width and tree.has_class(cell, "table-header")
+        cell.tag = "th" if is_header else "td"
+        row.append(cell)
+
+
+def _rewrite_inheritance(chain: HtmlElement) -> None:
+    """Nested superclasses become one line."""
+    if chain.tag not in ("div", "ul"):
+        return
+    for step in list(chain.iterdescendants("div", "ul", "li")):
+        if step.tag != "li":
+            step.text = " → " + (step.text or "")
+        step.tag = "span"
+    chain.tag = "p"
+
+
+def _rewrite_deprecation(label: HtmlElement) -> None:
+    block = label.getparent()
+    if (
+        block is not None
+        and block.tag == "div"
+        and block[0] is label
+        and not (block.text or "").strip()
+        and not tree.is_inside(block, "td", "th")
+    ):
+        block.tag, label.tag = canonical.CALLOUT, canonical.CALLOUT_TITLE
+        block.set("kind", "warning")
+    else:
+        label.tag = "strong"

@@ -1,0 +1,106 @@
+"""Members in API references that have no rewrite of their own."""
+
+import re
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import HEADINGS
+from extractor.rewrites import signatures, tree
+
+_NAME = re.compile(r"[\w$.:#-]+")
+_ANCHORED_BOLD = XPath(
+    "descendant::b[a/@id or a/@name] | descendant::strong[a/@id or a/@name]"
+)
+_LONGEST_SIGNATURE = 400
+
+
+def rewrite_members(content: Content) -> None:
+    _tell_overloads_apart(content)
+    for bold in _ANCHORED_BOLD(content.root):
+        line = bold.getparent()
+        if _declares(line, bold):
+            _give_heading(line, tree.text_of(bold))
+    # JsDoc Toolkit and Texinfo.
+    for line in tree.with_class(content, "fixedFont"):
+        name = line.find("b")
+        if line.tag == "div" and name is not None:
+            _give_heading(line, tree.text_of(name))
+    for name in tree.with_class(content, "def-name"):
+        term = next(name.iterancestors("dt"), None)
+        if term is not None:
+            _give_heading(term, tree.text_of(name))
+    # JSDoc and rustdoc put the whole signature into the heading.
+    for part in tree.with_class(content, "signature", "type-signature"):
+        outer = part.getparent()
+        if outer is not None and outer.tag in HEADINGS:
+            if not tree.holds(outer, "code"):
+                tree.wrap_contents(outer, "code")
+    for heading in tree.with_class(content, "code-header"):
+        if heading.tag in HEADINGS:
+            tree.wrap_contents(heading, "code")
+
+
+def _is_one_line(line: HtmlElement) -> bool:
+    return (
+        line.tag in ("div", "p")
+        and not tree.holds_blocks(line)
+        and len(tree.text_of(line)) <= _LONGEST_SIGNATURE
+        and not tree.is_inside(line, "td", "li", "pre")
+    )
+
+
+def _declares(line: HtmlElement, bold: HtmlElement) -> bool:
+    """Whether a line is a bold name that is its own anchor, and a call."""
+    name = tree.text_of(bold)
+    anchors = (a.get("id") or a.get("name") or "" for a in bold.iter("a"))
+    return bool(
+        _NAME.fullmatch(name)
+        and any(name in anchor for anchor in anchors)
+        and _is_one_line(line)
+        and re.match(
+            rf"{re.escape(name)} ?(\(|: \S+( \S+)?$)", tree.text_of(line)
+        )
+    )
+
+
+def _give_heading(line: HtmlElement, name: str) -> None:
+    floated = [tree.take(e) for e in tree.inner(line, "pull-right")]
+    for aside in floated:
+        aside.tag = "p"
+        tree.put_after(line, aside)
+    for link in line.iter("a"):
+        if tree.text_of(link) == name:
+            link.attrib.pop("href", None)
+    text = tree.text_of(line).replace(f"{name} (", f"{name}(")
+    text = text.replace("( ", "(").replace(" )", ")")
+    label = f"{name}()" if f"{name}(" in text else name
+    heading = signatures.member_heading(line, label)
+    line.addprevious(heading)
+    signatures.as_listing(line, signatures.wrapped(text, name), "")
+    if anchor := line.attrib.pop("id", None):
+        heading.set("id", anchor)
+    heading.extend(list(line))
+
+
+def _tell_overloads_apart(content: Content) -> None:
+    """A heading that is a name, above a line with that name in bold."""
+    members = []
+    for heading in tree.with_tag(content, *HEADINGS[1:]):
+        line = heading.getnext()
+        if line is None or line.tag != "div":
+            continue
+        bold = next(line.iterchildren("b", "strong"), None)
+        if bold is None or not (bold.tail or "").lstrip().startswith("("):
+            continue
+        name = tree.text_of(heading)
+        if name == tree.text_of(bold) and _is_one_line(line):
+            members.append((heading, line, name, tree.text_of(line)))
+    labels = signatures.distinct_labels([each[2:] for each in members])
+    for (heading, line, name, text), label in zip(
+        members, labels, strict=True
+    ):
+        tree.empty(heading, str(heading.tag))
+        heading.append(tree.new(heading, "code", label))
+        signatures.as_listing(line, signatures.wrapped(text, name), "")

@@ -1,0 +1,69 @@
+"""Writes an inline SVG drawing as a file of its own, with nothing that runs.
+
+HTML parsers may fold the case of names, which in a file is significant.
+"""
+
+import re
+from xml.sax.saxutils import escape, quoteattr
+
+from lxml.html import HtmlElement
+
+_CAMEL_CASE = {name.lower(): name for name in """
+    clipPath feBlend feColorMatrix feComponentTransfer feComposite feDropShadow
+    feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feMerge feMergeNode
+    feMorphology feOffset foreignObject linearGradient radialGradient textPath
+    clipPathUnits filterUnits gradientTransform gradientUnits lengthAdjust
+    markerHeight markerUnits markerWidth maskContentUnits maskUnits pathLength
+    patternContentUnits patternTransform patternUnits preserveAspectRatio refX
+    refY spreadMethod startOffset stdDeviation textLength viewBox
+    """.split()}
+_ACTIVE = {"script", "iframe", "object", "embed", "animate", "set", "handler"}
+_ADDRESSES = {"href", "src", "action", "formaction"}
+_NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
+_SAFE_ADDRESS = re.compile(r"#|https?:|data:image/(png|jpeg|gif|webp)")
+_REFERENCE = re.compile(r"(?:url\(|href=\")#([\w.:-]+)")
+_SVG = "http://www.w3.org/2000/svg"
+_XHTML = "http://www.w3.org/1999/xhtml"
+
+
+def shared_parts(drawings: list[HtmlElement]) -> dict[str, HtmlElement]:
+    """What a drawing may borrow from another on the same page."""
+    return {
+        name: part
+        for drawing in drawings
+        for part in drawing.iterdescendants()
+        if (name := part.get("id"))
+    }
+
+
+def as_file(drawing: HtmlElement, shared: dict[str, HtmlElement]) -> bytes:
+    xml = _xml(drawing, _SVG)
+    own = {part.get("id") for part in drawing.iter()}
+    borrowed = "".join(
+        _xml(shared[name])
+        for name in dict.fromkeys(_REFERENCE.findall(xml))
+        if name in shared and name not in own
+    )
+    if borrowed:
+        xml = f"{xml.removesuffix('</svg>')}<defs>{borrowed}</defs></svg>"
+    return (xml + "\n").encode()
+
+
+def _xml(element: HtmlElement, namespace: str = "") -> str:
+    tag = str(element.tag).lower()
+    if tag in _ACTIVE or not _NAME.fullmatch(tag):
+        return ""
+    kept = {"xmlns": namespace} if namespace else {}
+    for name, value in element.items():
+        name = name.lower().removeprefix("xlink:")
+        if name.startswith(("on", "xmlns")) or not _NAME.fullmatch(name):
+            continue
+        if name not in _ADDRESSES or _SAFE_ADDRESS.match(value):
+            kept[_CAMEL_CASE.get(name, name)] = value
+    inside = _XHTML if tag == "foreignobject" else ""
+    body = escape(element.text or "") + "".join(
+        _xml(child, inside) + escape(child.tail or "") for child in element
+    )
+    tag = _CAMEL_CASE.get(tag, tag)
+    attributes = "".join(f" {k}={quoteattr(v)}" for k, v in kept.items())
+    return f"<{tag}{attributes}>{body}</{tag}>"

@@ -1,0 +1,61 @@
+"""Tables that only lay a page out are unwrapped; field lists become terms."""
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import HEADINGS
+from extractor.rewrites import tree
+
+_ARIA_TABLES = XPath("descendant::div/@role[.='table' or .='grid']/..")
+_ARIA_PARTS = {
+    "row": "tr",
+    "rowgroup": "tbody",
+    "cell": "td",
+    "gridcell": "td",
+    "columnheader": "th",
+    "rowheader": "th",
+}
+
+
+def rewrite_tables(content: Content) -> None:
+    for table in _ARIA_TABLES(content.root):
+        table.tag = "table"
+        for part in table.iterdescendants("div", "span"):
+            part.tag = _ARIA_PARTS.get(part.get("role", ""), part.tag)
+    # The content may be one cell of the table that lays out the whole page.
+    if content.root.tag in ("td", "th", "tr", "tbody"):
+        content.root.tag = "div"
+    for table in list(content.root.iter("table")):
+        if tree.has_class(table, "field-list"):
+            _as_definitions(table)
+        elif _is_layout(table):
+            tree.unwrap_table(table)
+
+
+def _as_definitions(table: HtmlElement) -> None:
+    for row in list(tree.rows_of(table)):
+        for cell in tree.cells_of(row):
+            cell.tag = "dt" if cell.tag == "th" else "dd"
+            table.append(cell)
+        row.tag = "div"
+    tree.retag(table.iterchildren("tbody"), "div")
+    table.tag = "dl"
+
+
+def _is_layout(table: HtmlElement) -> bool:
+    if table.get("role") in ("presentation", "none"):
+        return True
+    if tree.has_class(table, "hlist"):
+        return True
+    rows = [tree.cells_of(row) for row in tree.rows_of(table)]
+    has_header = any(cell.tag == "th" for row in rows for cell in row)
+    if not any(len(row) > 1 for row in rows):
+        is_list = has_header and len(rows) > 1
+        return not is_list or tree.holds(table, "pre", "table", *HEADINGS)
+    if has_header:
+        return False
+    if all(sum(map(tree.shows, row)) < 2 for row in rows) and len(rows) < 3:
+        return True
+    is_ruled = table.get("border", "0") != "0"
+    return not is_ruled and tree.holds(table, "h1", "h2")
