@@ -66,14 +66,31 @@ class HTMLExtractor:
         body = self._document.find("body")
         if body is None:
             return [], "the page has no body"
-        sifter = Sifter(body, self._title, self._resolver, self._cleaner)
         regions = (*profile.around_content, *[_LANDMARK] * landmarks)
         for selector, parts in self._matches(regions):
             if len(parts) == 1:
                 name = "landmark" if selector == _LANDMARK else origin
-                return sifter.sift_region(parts[0]), f"{name}: {selector}"
-        sifter.sift_page()
+                return self._trim(parts[0]), f"{name}: {selector}"
+        Sifter(body, self._title, self._resolver, self._cleaner).sift()
         return [body], "structure"
+
+    def _trim(self, region: HtmlElement) -> list[HtmlElement]:
+        """The region, after the page's title if that stands outside it."""
+        sifter = Sifter(
+            region, self._title, self._resolver, self._cleaner, is_marked=True
+        )
+        sifter.sift()
+        if sifter.title is None or not self._is_title(sifter.title):
+            outside = (
+                "preceding::h1[not(.//a[@href][not(starts-with(@href, '#'))])]"
+            )
+            for heading in reversed(region.xpath(outside)):
+                if self._is_title(heading) and region.find(".//h1") is None:
+                    return [heading, region]
+        return [region]
+
+    def _is_title(self, heading: HtmlElement) -> bool:
+        return self._title.is_part(text_of(heading))
 
     def _matches(
         self, selectors: Sequence[str]

@@ -2,20 +2,24 @@
 
 from lxml.html import HtmlElement
 
-from extractor.finding.measures import HEADINGS, INLINE, UNREAD, Measures
+from extractor.finding.measures import INLINE, UNREAD, Measures
 
-_CONTAINERS = frozenset(
-    "article aside body center div font footer form header main section "
-    "span".split()
+_CONTAINERS = (
+    *("article", "aside", "body", "center", "div", "font", "footer"),
+    *("form", "header", "main", "section", "span"),
 )
-TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
+_TABLE_PARTS = ("tbody", "tfoot", "tr", "td")
+_LAYOUT_ROWS = 6
+_MENU_LINKS = 4
 
 
-def is_container(element: HtmlElement, measures: Measures) -> bool:
+def is_container(
+    element: HtmlElement, measures: Measures, holds_title: bool = False
+) -> bool:
     """Whether an element arranges blocks, and is no construct itself."""
     if element.tag == "table":
-        return _is_layout_table(element, measures)
-    if element.tag in TABLE_PARTS:
+        return _is_layout_table(element, measures, holds_title)
+    if element.tag in _TABLE_PARTS:
         return True
     is_custom = "-" in str(element.tag)
     if element.tag not in _CONTAINERS and not is_custom:
@@ -23,25 +27,35 @@ def is_container(element: HtmlElement, measures: Measures) -> bool:
     return measures[element].blocks > (element.tag not in INLINE)
 
 
-def _is_layout_table(table: HtmlElement, measures: Measures) -> bool:
-    """One cell holds a page's worth of blocks, and no cell is a header."""
-    if table.xpath("caption | thead | */tr/th"):
+def _is_layout_table(
+    table: HtmlElement, measures: Measures, holds_title: bool
+) -> bool:
+    """It has few rows and no header, and a cell holds a part of the page."""
+    rows = table.xpath("*/tr")
+    if len(rows) > _LAYOUT_ROWS or table.xpath("caption | thead | */tr/th"):
         return False
-    cells = table.xpath("*/tr/td")
-    if not cells:
-        return False
-    if any(next(c.iterchildren(*HEADINGS), None) is not None for c in cells):
+    if holds_title:
         return True
-    largest = max((measures[cell] for cell in cells), key=lambda m: m.prose)
-    return (
-        table.get("border", "0") == "0"
-        and largest.blocks > 2
-        and largest.prose > 0.8 * measures[table].prose
+    cells = [measures[cell] for cell in table.xpath("*/tr/td")]
+    if not cells or table.get("border", "0") != "0":
+        return False
+    largest = max(cells, key=lambda cell: cell.prose)
+    has_menu = any(c.is_links and c.links >= _MENU_LINKS for c in cells)
+    return largest.prose > 0.8 * measures[table].prose and (
+        largest.blocks > 2 or has_menu
     )
 
 
+def untable(element: HtmlElement) -> None:
+    """Make plain blocks of a part of a layout table, and of its own parts."""
+    if element.tag == "table" or element.tag in _TABLE_PARTS:
+        element.tag = "div"
+        for child in element.iterchildren(*_TABLE_PARTS):
+            untable(child)
+
+
 def blocks_of(parent: HtmlElement, measures: Measures) -> list[HtmlElement]:
-    """The children, once each run of loose text is in a `div` of its own."""
+    """The children that show something. Loose text gets a `div` first."""
     run: HtmlElement | None = None
     runs: list[HtmlElement] = []
 
@@ -71,7 +85,7 @@ def blocks_of(parent: HtmlElement, measures: Measures) -> list[HtmlElement]:
             run = None
     for each in runs:
         measures.take(each)
-    return list(parent)
+    return [e for e in parent if e.tag == "hr" or not measures[e].is_blank]
 
 
 def _ends_paragraph(element: HtmlElement) -> bool:

@@ -11,6 +11,7 @@ from extractor.finding.measures import (
     letters,
     size_of,
 )
+from extractor.finding.pagers import BAR_LINKS, BAR_SIZE, PAGER, is_pager
 from extractor.links import LinkResolver
 from extractor.selecting import select, text_of
 from utils import urls
@@ -20,8 +21,6 @@ _SEARCH_BOX = (
     "input[type=search], input[name=q], input[name=query], "
     "form[action*=search]"
 )
-_BAR_LINKS = 12
-_BAR_SIZE = 400
 _FOOTER_SIZE = 1000
 
 
@@ -29,7 +28,7 @@ class Evidence:
     """Questions about the blocks of one page."""
 
     def __init__(self, measures: Measures, resolver: LinkResolver) -> None:
-        self._measures = measures
+        self.measures = measures
         self._resolver = resolver
         self._own_key = urls.page_key(resolver.page_url)
 
@@ -39,34 +38,33 @@ class Evidence:
         A block that stands `apart` is outside the column of running text,
         and less is needed to convict it.
         """
-        measure = self._measures[block]
-        if measure.exhibits and not self._is_marked(block):
+        measure = self.measures[block]
+        if block.tag == "hr":
             return ""
-        if self._is_pager(block, apart):
-            return "previous and next links"
+        if is_pager(block, self.measures, apart):
+            return PAGER
         if self._is_trail(block):
             return "breadcrumbs"
-        if measure.size < PARAGRAPH_SIZE * 1.5:
+        if measure.size < 1.5 * PARAGRAPH_SIZE and block.tag not in HEADINGS:
             text = text_of(block)
-            if wording.PAGE_TOOL.search(text):
+            if wording.PAGE_TOOL.search(text) and not measure.exhibits:
                 return "page tools"
             if self._is_edition(block, text):
                 return "edition line"
-        if not (apart or measure.is_links or not measure.sentences):
+        is_menu = measure.is_links and not self.stays_on_page(block)
+        if not apart and not is_menu:
             return ""
-        if self._is_marked(block) and (apart or not self.stays_on_page(block)):
-            if apart or measure.is_links:
-                return "marked as chrome"
-        if not measure.sentences and not measure.exhibits:
-            if select(block, _SEARCH_BOX) and (apart or measure.is_links):
-                return "search box"
+        if self._is_marked(block):
+            return "marked as chrome"
+        if not measure.is_substantial and select(block, _SEARCH_BOX):
+            return "search box"
         if apart and measure.is_links and self._lists_this_page(block):
             return "menu that lists this page"
         return ""
 
     def is_footer(self, block: HtmlElement, apart: bool) -> bool:
         """For a block that comes after all of the content."""
-        measure = self._measures[block]
+        measure = self.measures[block]
         if measure.size > _FOOTER_SIZE or measure.exhibits:
             return False
         if block.tag == "footer" or block.get("role") == "contentinfo":
@@ -83,17 +81,32 @@ class Evidence:
             return True
         if before is not None and before.tag in HEADINGS:
             return False
-        return not measure.prose and (
-            ruled_off
-            or block.tag in ("center", "small")
-            or bool(select(block, "hr, small, font, [align=center]"))
+        return not measure.sentences and (
+            ruled_off or _is_small(block) or bool(select(block, "hr"))
+        )
+
+    def is_fine_print(self, block: HtmlElement) -> bool:
+        """Whether it could be a further line of a footer."""
+        measure = self.measures[block]
+        if measure.exhibits or measure.size > IMPRINT_SIZE:
+            return False
+        if next(block.iter(*HEADINGS, "dl", "ol"), None) is not None:
+            return False
+        return not measure.prose or _is_small(block)
+
+    def is_mixed(self, block: HtmlElement) -> bool:
+        """Whether a block of links may hold content beside its menu."""
+        return not (
+            self._is_marked(block)
+            or is_pager(block, self.measures, apart=True)
+            or self.is_footer(block, apart=True)
         )
 
     def opens_section(self, block: HtmlElement) -> bool:
         """Whether a block starts with a heading of the content's kind."""
         first = block
         while first.tag not in HEADINGS:
-            inner = [e for e in first if not self._measures[e].is_blank]
+            inner = [e for e in first if not self.measures[e].is_blank]
             if not inner or letters(first.text or ""):
                 return False
             first = inner[0]
@@ -103,7 +116,7 @@ class Evidence:
         """Whether all of its links lead to places in this page."""
         hrefs = block.xpath(".//a/@href")
         return bool(hrefs) and all(
-            href.partition("#")[2] and self._key(href) == self._own_key
+            href.partition("#")[2] and self.is_this_page(href)
             for href in hrefs
         )
 
@@ -114,6 +127,13 @@ class Evidence:
             self._key(href).startswith(folder)
             for href in block.xpath(".//a/@href")
         )
+
+    def leads_home(self, block: HtmlElement) -> bool:
+        """Whether it has a link to the index of a folder that we are in."""
+        return any(map(self._leads_upward, block.iterfind(".//a[@href]")))
+
+    def is_this_page(self, href: str) -> bool:
+        return self._key(href) == self._own_key
 
     def _key(self, href: str) -> str:
         url = self._resolver.resolve(href)
@@ -126,7 +146,7 @@ class Evidence:
                 return True
             if block.get("role") in _CHROME_ROLES:
                 return True
-            measure = self._measures[block]
+            measure = self.measures[block]
             if block.tag == "aside" and not measure.prose:
                 return True
             names = block.get("class", "")
@@ -135,8 +155,8 @@ class Evidence:
                 names += " " + block.get("id", "")
             if wording.is_chrome_name(names):
                 return True
-            inner = [e for e in block if self._measures[e].size]
-            if len(inner) != 1 or self._measures[inner[0]].size < measure.size:
+            inner = [e for e in block if self.measures[e].size]
+            if len(inner) != 1 or self.measures[inner[0]].size < measure.size:
                 return False
             block = inner[0]
 
@@ -153,38 +173,21 @@ class Evidence:
     def _lists_this_page(self, block: HtmlElement) -> bool:
         hrefs = block.xpath(".//a/@href")
         return len(hrefs) > 1 and any(
-            not href.partition("#")[2] and self._key(href) == self._own_key
+            not href.partition("#")[2] and self.is_this_page(href)
             for href in hrefs
         )
 
     def _is_edition(self, block: HtmlElement, text: str) -> bool:
         return (
             block.tag not in ("ul", "ol", "dl", "table")
-            and not self._measures[block].sentences
+            and not self.measures[block].sentences
             and bool(wording.EDITION.search(text))
             and not size_of(wording.EDITION.sub("", text))
         )
 
-    def _is_pager(self, block: HtmlElement, apart: bool) -> bool:
-        measure = self._measures[block]
-        if not 0 < measure.links <= _BAR_LINKS or measure.size > _BAR_SIZE:
-            return False
-        if block.tag in (*HEADINGS, "dl") or self.opens_section(block):
-            return False
-        links = list(block.iterfind(".//a[@href]")) or [block]
-        turning = sum(map(_turns_page, links))
-        unlinked = " ".join(block.xpath(".//text()[not(ancestor::a[@href])]"))
-        rest = size_of(wording.BAR_WORDS.sub("", unlinked))
-        if block.tag in ("ul", "ol") and not apart:
-            return not rest and 2 * turning >= len(links)
-        # The titles of the neighbouring pages may stand beside the links.
-        if turning > 1 and (block.tag != "p" or not measure.sentences):
-            return True
-        return bool(turning) and not rest
-
     def _is_trail(self, block: HtmlElement) -> bool:
-        measure = self._measures[block]
-        if measure.size > _BAR_SIZE or not 0 < measure.links <= _BAR_LINKS:
+        measure = self.measures[block]
+        if measure.size > BAR_SIZE or not 0 < measure.links <= BAR_LINKS:
             return False
         if "breadcrumb" in block.get("aria-label", "").lower():
             return True
@@ -202,21 +205,10 @@ class Evidence:
         return key.endswith("/") and self._own_key.startswith(key)
 
 
-def _turns_page(link: HtmlElement) -> bool:
-    if {"next", "prev", "previous", "up"} & set(link.get("rel", "").split()):
-        return True
-    if link.get("accesskey", "").lower() in ("n", "p", "u"):
-        return True
-    if link.find("code") is not None:
-        return False
-    label = "\n".join(link.xpath(".//text()[normalize-space()] | .//img/@alt"))
-    previous, parent = link.getprevious(), link.getparent()
-    before = parent.text if previous is None and parent is not None else ""
-    before = (before if previous is None else previous.tail) or ""
-    return bool(
-        wording.TURNING.search(label)
-        or wording.TURNING.search(before)
-        or wording.ARROWS.search(label)
-        or before.strip() in ("«", "≪", "←", "<<")
-        or (link.tail or "").strip() in ("»", "≫", "→", ">>")
+def _is_small(block: HtmlElement) -> bool:
+    """Whether all of its text is set small or centred."""
+    return not block.xpath(
+        ".//text()[normalize-space()][not(ancestor::*[position() < 6]["
+        "self::small or self::center or @align='center' or self::font["
+        "@size='1' or @size='-1' or @size='-2']])]"
     )

@@ -8,13 +8,14 @@ from lxml.html import HtmlElement
 from extractor.finding.wording import IMPRINT, SENTENCE
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-INLINE = frozenset(
+_INLINE_NAMES = (
     "a abbr acronym b bdi bdo big br button cite code del dfn em font i img "
     "input ins kbd label mark math nobr picture q ruby s samp select small "
-    "span strike strong sub sup svg time tt u var wbr".split()
+    "span strike strong sub sup svg time tt u var wbr"
 )
+INLINE = frozenset(_INLINE_NAMES.split())
 UNREAD = frozenset(
-    "script style noscript template svg select button textarea".split()
+    {"script", "style", "noscript", "template", "svg", "select", "button"}
 )
 # A run of text this long is a paragraph even without a full stop.
 PARAGRAPH_SIZE = 60
@@ -68,6 +69,17 @@ class Measure:
         return not (self.size or self.images or self.exhibits or self.links)
 
     @property
+    def is_label(self) -> bool:
+        return self.size < PARAGRAPH_SIZE / 2 and not (
+            self.prose or self.links or self.images or self.exhibits
+        )
+
+    @property
+    def is_substantial(self) -> bool:
+        """More than a banner or a menu would say."""
+        return bool(self.exhibits) or self.prose > 2 * PARAGRAPH_SIZE
+
+    @property
     def is_links(self) -> bool:
         """Links, with no more than labels between them."""
         return (
@@ -87,6 +99,14 @@ class Measures(dict[HtmlElement, Measure]):
         self._runs: dict[HtmlElement, tuple[str, int]] = {}
         for element in reversed(list(root.iter())):
             self.take(element)
+
+    def retake(self, element: HtmlElement) -> None:
+        """Measure an element that has changed, and those around it."""
+        self._runs.pop(element, None)
+        self.take(element)
+        for ancestor in element.iterancestors():
+            if ancestor in self:
+                self.take(ancestor)
 
     def take(self, element: HtmlElement) -> None:
         """Measure an element whose children are measured."""
@@ -130,7 +150,7 @@ def _weigh_run(
         measure.prose += size
     elif not size or block.tag in HEADINGS:
         return
-    elif size < IMPRINT_SIZE and IMPRINT.search(" ".join(text.split())):
+    elif _is_imprint(text, size):
         measure.imprints += 1
     elif (size >= 8 and SENTENCE.search(text)) or (
         size >= PARAGRAPH_SIZE and size > linked
@@ -141,6 +161,12 @@ def _weigh_run(
         measure.exhibits += 1
     elif not linked and block.tag in ("p", "td", "dd"):
         measure.prose += size
+
+
+def _is_imprint(text: str, size: int) -> bool:
+    if size >= IMPRINT_SIZE:
+        return size < 2 * IMPRINT_SIZE and text.lstrip().startswith("©")
+    return bool(IMPRINT.search(" ".join(text.split())))
 
 
 def _is_beside_header_cell(cell: HtmlElement) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
+from extractor.finding.evidence import Evidence
 from extractor.finding.measures import (
     HEADINGS,
     INLINE,
@@ -20,7 +21,9 @@ _NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
 _MOST_PARTS = 8
 _LONGEST = 300
 _LINE_TAGS = ("font", "big", "b", "strong", "span", "div", "p", "td")
+_SAME_START, _LATER_PART, _NEAR = 5, 4, 2
 _LEAST_SCORE = 3
+_PERMALINK_MARKS = re.compile("[¶#§\\s\u200b\ue000-\uf8ff]+$")
 
 
 def _key(text: str) -> str:
@@ -50,26 +53,30 @@ class DocumentTitle:
         }
 
     def likeness(self, text: str) -> int:
-        """4 for the start of the title, 3 for a later part, 2 for a near miss."""
+        """How much a line is like the title: one of the three scores, or 0."""
         key = _key(EDITION.sub("", text))
         if not key or key == self._site:
             return 0
         if key in self._starts:
-            return 4
+            return _SAME_START
         if key in self._others:
-            return 3
-        return 2 * any(
-            part
-            and (part in key or key in part)
-            and 3 * min(len(part), len(key)) >= max(len(part), len(key))
+            return _LATER_PART
+        is_near = any(
+            (part in key or key in part)
+            and 2 * min(len(part), len(key)) >= max(len(part), len(key))
             for part in self._starts
         )
+        return _NEAR if is_near else 0
+
+    def is_part(self, text: str) -> bool:
+        return self.likeness(text) >= _LATER_PART
 
     def of_page(self, content: HtmlElement) -> str:
         """The title without the site's name or edition."""
         first = next(content.iter(*HEADINGS), None)
-        heading = "" if first is None else text_of(first).rstrip("¶#§ ")
-        if self.likeness(heading) >= 3:
+        heading = "" if first is None else text_of(first)
+        heading = _PERMALINK_MARKS.sub("", heading)
+        if self.is_part(heading):
             return EDITION.sub("", heading).strip() or heading
         for part in _SEPARATOR.split(self.text):
             name = " ".join(EDITION.sub("", part).split())
@@ -79,22 +86,30 @@ class DocumentTitle:
 
 
 def find_title(
-    root: HtmlElement, title: DocumentTitle, measures: Measures
+    root: HtmlElement, title: DocumentTitle, evidence: Evidence
 ) -> HtmlElement | None:
     """The heading, or the line dressed as one, that opens the content."""
+    measures = evidence.measures
     best, best_score = None, _LEAST_SCORE - 1.0
     total = measures[root].prose
     prose_before = 0
+    has_passed_heading = False
     pending = [root]
     while pending and prose_before <= max(200, total / 3):
         element = pending.pop()
         measure = measures[element]
         if not measure.size or element.tag in ("nav", "pre"):
             continue
-        if measure.size < _LONGEST and (
-            element.tag in HEADINGS or _is_dressed_up(element, measures)
+        if (
+            element is not root
+            and measure.size < _LONGEST
+            and (element.tag in HEADINGS or _is_dressed_up(element, measures))
         ):
-            score = _score(element, title, measures) - prose_before / 200
+            score = _score(element, title, evidence) - prose_before / 200
+            # Only the first heading may be the title by its place alone.
+            if has_passed_heading and score <= _LEAST_SCORE:
+                score -= element.tag != "h1"
+            has_passed_heading |= element.tag in HEADINGS and score >= 0
             if score > best_score:
                 best, best_score = element, score
         inner = sum(measures[child].prose for child in element)
@@ -106,25 +121,27 @@ def find_title(
 
 
 def _score(
-    element: HtmlElement, title: DocumentTitle, measures: Measures
+    element: HtmlElement, title: DocumentTitle, evidence: Evidence
 ) -> int:
+    measures = evidence.measures
     text = text_of(element)
     likeness = title.likeness(text)
     if element.tag in HEADINGS:
         score = likeness + {"h1": 3, "h2": 1}.get(str(element.tag), 0)
-    elif likeness >= 3:
-        score = likeness + _is_large(element) - 1
+    elif likeness >= _LATER_PART:
+        score = likeness + (1 if _is_large(element) else -2)
+    elif not title.text and "title" in element.classes:
+        score = _LEAST_SCORE
     else:
         return 0
     # A site's name links to its home, and stands in its banner.
-    links = element.xpath(".//a[@href] | ancestor::a[@href]")
-    if any(
-        2 * measures[link].size >= measures[element].size
-        and (link.get("href") == "#" or link.get("href")[:1] != "#")
-        for link in links
-        if link in measures
-    ):
-        score -= 4
+    for link in element.xpath(".//a[@href] | ancestor::a[@href]"):
+        href = link.get("href")
+        is_whole = 2 * len(text_of(link)) >= len(text)
+        if is_whole and not (href.startswith("#") and href != "#"):
+            is_own = href != "#" and evidence.is_this_page(href)
+            score -= 1 if is_own else 4
+            break
     if EDITION.search(text):
         score -= 1
     if _stands_in_chrome(element, measures):
@@ -194,9 +211,7 @@ def _leads_to_prose(element: HtmlElement, measures: Measures) -> bool:
         if letters(element.tail or ""):
             return True
         for sibling in element.itersiblings():
-            if sibling.tag == "h1":
-                return False
-            if measures[sibling].size:
+            if measures[sibling].size and sibling.tag not in HEADINGS:
                 return not measures[sibling].is_links
         element = parent
     return False

@@ -14,7 +14,8 @@ IMPRINT = _any_of(
     r"^\W*((this )?(page|document(ation)?|file|site|manual) (was |is )?)?"
     r"(automatically )?(generated|created|built|powered|produced|made)"
     r" (automatically )?(on|by|with|using|at|for|from|\w{3} \w{3} +\d)\b",
-    r"^\W*(page )?last (updated?|modified|changed?|edited|revised|published)",
+    r"^\W*((this )?(page|document) (was )?)?"
+    r"last (updated?|modified|changed?|edited|revised|published)",
     r"^\W*(最終更新|更新日)|により生成|で生成しました",
 )
 _DATE = r"\d{4}\s*[-/.年]\s*\d{1,2}(\s*[-/.月]\s*\d{1,2})?\s*[日月]?"
@@ -48,7 +49,7 @@ PAGE_TOOL = _any_of(
     r"^\W*(このページを(編集|印刷)|本文へ(移動|スキップ|ジャンプ)?\W*$)",
     r"^\W*この(ページ|記事)は.{0,6}役に立",
 )
-SENTENCE = re.compile(r"[。！？]|\w{2}[)\"']?[.!?](\s|$)")
+SENTENCE = re.compile(r"[。！？]|[^\W\d]{2}[)\"']?[.!?](\s|$)")
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CHROME_NAME = re.compile(
