@@ -32,6 +32,7 @@ from utils.compiled import Anchor, Flavor
 
 # Python-Markdown takes only a paragraph from the line of a list marker.
 _EMPTY_LINE = node("Para", [raw("<!-- -->")])
+_PLAIN = ((), ("strong",), ("em",))
 
 
 class BlockWriter(ABC):
@@ -140,7 +141,8 @@ def _is_tight(block: Items) -> bool:
 def repeats_kind(quote: Quote) -> bool:
     """Whether a call-out's title says no more than its marker does."""
     title = plain_text(quote.title).rstrip(":").lower()
-    return title == quote.kind and not any(r.marks for r in quote.title)
+    is_plain = len(quote.title) == 1 and quote.title[0].marks in _PLAIN
+    return is_plain and title == quote.kind
 
 
 def title_paragraph(quote: Quote) -> Paragraph:

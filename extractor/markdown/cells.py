@@ -17,15 +17,13 @@ from extractor.markdown.model import (
     Title,
 )
 
-_INDENT = "\N{EM SPACE}"
 
-
-def one_line(blocks: list[Block], depth: int = 0) -> list[Run]:
+def one_line(blocks: list[Block]) -> list[Run]:
     if len(blocks) == 1 and isinstance(blocks[0], Paragraph):
         return blocks[0].runs
     runs: list[Run] = []
     for block in blocks:
-        _add_line(runs, _runs(block, depth))
+        _add_line(runs, _runs(block))
     return runs
 
 
@@ -48,7 +46,7 @@ def _tag(text: str, names: tuple[str, ...] = ()) -> Run:
     return Run(text, (), "html", names)
 
 
-def _runs(block: Block, depth: int) -> list[Run]:
+def _runs(block: Block) -> list[Run]:
     match block:
         case Paragraph(runs):
             return runs
@@ -61,23 +59,31 @@ def _runs(block: Block, depth: int) -> list[Run]:
         case Formula(source, names):
             return [Run(source.text, source.marks, source.kind, names)]
         case Items():
-            return _list(block, depth)
+            return _list(block)
         case Quote(blocks, kind) if kind:
-            return one_line([title_paragraph(block), *blocks], depth)
+            return one_line([title_paragraph(block), *blocks])
         case Quote(blocks) | Footnote(blocks=blocks):
-            return one_line(blocks, depth)
+            return one_line(blocks)
         case Table():
             return _table(block)
     return []
 
 
-def _list(block: Items, depth: int) -> list[Run]:
+def _list(block: Items) -> list[Run]:
     runs: list[Run] = []
-    for at, item in enumerate(block.items):
-        marker = "•" if block.start is None else f"{block.start + at}."
-        line = one_line(item, depth + 1)
-        _add_line(runs, [Run(f"{_INDENT * depth}{marker} "), *line])
-    return runs
+    if block.start is None and all(map(_is_one_paragraph, block.items)):
+        for item in block.items:
+            _add_line(runs, [Run("• "), *one_line(item)])
+        return runs
+    tag = "ul" if block.start is None else "ol"
+    start = "" if block.start in (None, 1) else f' start="{block.start}"'
+    for item in block.items:
+        runs += (_tag("<li>"), *one_line(item), _tag("</li>"))
+    return [_tag(f"<{tag}{start}>"), *runs, _tag(f"</{tag}>")]
+
+
+def _is_one_paragraph(blocks: list[Block]) -> bool:
+    return len(blocks) == 1 and isinstance(blocks[0], Paragraph)
 
 
 def _table(table: Table) -> list[Run]:

@@ -1,6 +1,5 @@
 -- Steers Pandoc's GFM writer wherever the vault's dialect differs from it.
 
-local FORMAT = 'gfm-emoji-task_lists-tex_math_gfm-yaml_metadata_block'
 -- So few columns that tables are never padded: a slot's width is unknown.
 local OPTIONS = pandoc.WriterOptions { wrap_text = 'none', columns = 3 }
 
@@ -9,7 +8,7 @@ local function raw(text)
 end
 
 local function write(blocks)
-  return pandoc.write(pandoc.Pandoc(blocks), FORMAT, OPTIONS)
+  return pandoc.write(pandoc.Pandoc(blocks), 'gfm', OPTIONS)
 end
 
 local function indented(blocks, indent)
@@ -113,7 +112,7 @@ local function mathml(span)
   elseif style == 'cell' then
     tex = tex:gsub('\\|', '\\Vert{}'):gsub('|', '\\vert{}')
   end
-  return pandoc.Math('InlineMath', tex)
+  return pandoc.RawInline('gfm', '$' .. tex .. '$')
 end
 
 return function(document)

@@ -20,6 +20,7 @@ from utils.compiled import Flavor
 Place = Literal["paragraph", "heading", "cell"]
 
 _EMPHASIS = {"strong": "Strong", "em": "Emph", "del": "Strikeout"}
+_CLOSING_HASH = re.compile(r"[A-Za-z0-9]#$")
 _URL_CHAR = r"[\w\-.~:/?#@!$&+,;=%]"
 _BARE_URL = re.compile(
     rf"(?<![\w./@-])((?:https?://|ftp://|www\.)[A-Za-z0-9]"
@@ -71,7 +72,7 @@ class Inlines:
             if not mark:
                 self._leaf(at, nodes)
             elif mark == CODE:
-                nodes.append(self._code(runs[at:end]))
+                nodes.append(self._code(at, end))
             elif mark[0] == LINK:
                 label = self._nest(at, end, depth + 1)
                 link = (NO_ATTRIBUTES, label, (mark[1:], ""))
@@ -110,7 +111,7 @@ class Inlines:
             nodes.append(self.mathml(runs[at].text, self._place))
         else:
             tex = escaping.safe_tex(runs[at].text, self._place == "cell")
-            nodes.append(node("Math", ({"t": "InlineMath"}, tex)))
+            nodes.append(raw(f"${tex}$"))
         after = runs[at + 1] if at + 1 < len(runs) else None
         if after and after.kind == "text" and after.text[0] not in " .,;:)":
             nodes.append(raw(" "))
@@ -161,13 +162,16 @@ class Inlines:
             after = runs[at + 1]
             if after.marks or after.kind == "note":
                 return text[:-1] + escaping.entity("!")
-        elif text[-1] == "#" and self._place == "heading":
-            if text[-2:-1] != "\\":
-                return text[:-1] + "\\#"
+        elif self._place == "heading" and _CLOSING_HASH.search(text):
+            return text[:-1] + "\\#"
         return text
 
-    def _code(self, runs: list[Run]) -> Node:
-        text = "".join(run.text for run in runs)
+    def _code(self, start: int, stop: int) -> Node:
+        runs = self._runs
+        text = "".join([run.text for run in runs[start:stop]])
+        if text == "," and start and runs[start - 1].marks[-1:] == (CODE,):
+            # It only parts two links in a list of names.
+            return {"t": "Str", "c": text}
         if self._place == "cell" and "|" in text:
             return raw(f"<code>{escaping.escape_html(text)}</code>")
         return {"t": "Code", "c": (NO_ATTRIBUTES, text)}

@@ -122,11 +122,11 @@ class Line:
         return char.isascii() and char != " "
 
     def _append(self, run: Run) -> None:
-        if self._pieces and run.kind == "text":
-            if self.runs[-1].marks == run.marks:
-                self._pieces.append(run.text)
-                return
-        self._start(run)
+        pieces = self._pieces
+        if pieces and run.kind == "text" and self.runs[-1].marks == run.marks:
+            pieces.append(run.text)
+        else:
+            self._start(run)
 
     def _start(self, run: Run) -> None:
         self._seal()

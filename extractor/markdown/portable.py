@@ -26,6 +26,7 @@ class PortableWriter(BlockWriter):
     def __init__(self, titles: list[Title]) -> None:
         super().__init__("portable")
         self._anchors = PortableAnchors(titles)
+        self._section_has_prose = False
 
     @property
     def anchors(self) -> list[Anchor]:
@@ -38,6 +39,9 @@ class PortableWriter(BlockWriter):
         slot = ""
         if isinstance(block, Title):
             slot = self._anchors.heading(block)
+            self._section_has_prose = False
+        elif isinstance(block, Paragraph):
+            self._section_has_prose = True
         elif isinstance(block, Listing | Formula):
             slot = self._anchors.block(block.names)
         if slot:
@@ -50,22 +54,19 @@ class PortableWriter(BlockWriter):
             # GitHub knows alerts only at the top level.
             return self.write_in("quote", titled)
         marker = f"[!{quote.kind.upper()}]"
-        nodes: list[Node] = []
-        if quote.title and not (quote.blocks and repeats_kind(quote)):
-            blocks = titled
-        else:
-            blocks = quote.blocks
-            if names := tuple(n for run in quote.title for n in run.names):
-                first = blocks[0]
-                if isinstance(first, Paragraph):
-                    first.runs[0].names = names + first.runs[0].names
-                else:
-                    nodes = [node("Para", [raw(self._anchors.block(names))])]
-        nodes += self.write_in("quote", blocks)
+        blocks = titled if self._keeps_title(quote) else quote.blocks
+        nodes = self.write_in("quote", blocks)
         if not isinstance(blocks[0], Paragraph):
             return [node("Para", [raw(marker)]), *nodes]
         nodes[0]["c"].insert(0, raw(marker + "\n"))
         return nodes
+
+    def _keeps_title(self, quote: Quote) -> bool:
+        """The marker's own word is said again only where a link lands."""
+        if not quote.title:
+            return False
+        is_landing = quote.title[0].names or not self._section_has_prose
+        return bool(is_landing or not quote.blocks or not repeats_kind(quote))
 
     def table(self, table: Table) -> Node:
         # MkDocs reads Markdown in HTML only outside lists and quotes.

@@ -19,7 +19,7 @@ from extractor.markdown.model import (
     Run,
     with_mark,
 )
-from extractor.markdown.references import References
+from extractor.markdown.references import Kind, References
 
 Handler = Callable[["Reader", HtmlElement, Marks], None]
 
@@ -107,7 +107,7 @@ class Reader:
         href = element.get("href")
         if href is not None and (element.text or len(element)):
             is_file = element.get("download") is not None
-            kind = "download" if is_file else "link"
+            kind: Kind = "download" if is_file else "link"
             if destination := self._references.link(href, kind):
                 if marks:
                     marks = tuple(m for m in marks if m[0] != LINK)

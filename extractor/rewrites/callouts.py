@@ -19,7 +19,7 @@ _WORDS = {
     " 注 注記 注釈 ノート メモ 補足 参考 備考 コラム 情報",
     "tip": "tip hint success ヒント",
     "important": "important 重要",
-    "warning": "warning warn attention deprecated 注意 警告",
+    "warning": "warning warn attention deprecated 注意 警告 非推奨",
     "caution": "caution danger error failure bug 危険",
 }
 _KINDS = {word: kind for kind in _WORDS for word in _WORDS[kind].split()}
@@ -53,10 +53,9 @@ def rewrite_callouts(content: Content) -> None:
 
 def _is_aside(box: HtmlElement) -> bool:
     outer = box.getparent()
-    if outer is not None and outer.tag == CALLOUT:
-        # A second wrapper of the same box.
-        if tree.only_child(outer) is box:
-            return False
+    is_wrapped = outer is not None and outer.tag == CALLOUT
+    if outer is not None and is_wrapped and tree.only_child(outer) is box:
+        return False
     return not tree.holds(box, "h1", "h2") and tree.shows(box)
 
 

@@ -77,10 +77,12 @@ def _find_listings(content: Content) -> None:
         if element.tag in ("div", "p") and _is_bare_listing(element):
             element.tag = "pre"
             _drop_space_between_lines(element)
-    for code in _BROKEN_CODE(content.root):
+    broken: list[HtmlElement] = _BROKEN_CODE(content.root)
+    for code in broken:
         outer = code.getparent()
         if (
-            outer.tag in ("p", "div", "blockquote")
+            outer is not None
+            and outer.tag in ("p", "div", "blockquote")
             and tree.only_child(outer) is code
             and not tree.is_inside(code, "pre", "td", "th")
             and not tree.holds(code, "a")

@@ -3,12 +3,13 @@
 from lxml.html import HtmlElement
 
 from extractor.content import Content
-from extractor.markdown.canonical import BLOCKS
+from extractor.markdown.canonical import BLOCKS, HEADINGS
 from extractor.rewrites import tree
 
 Entry = tuple[list[HtmlElement], list[HtmlElement]]
 
 _LONGEST_LABEL = 60
+_NOT_ONE_LINE = ("pre", "table", "ul", "ol", *HEADINGS)
 
 
 def rewrite_definitions(content: Content) -> None:
@@ -63,29 +64,33 @@ def _rewrite_entry(
     label = tree.text_of(terms[-1])
     has_colon = label.endswith((":", "："))
     for term in terms:
-        if not tree.holds(term, "pre", "table", "ul", "ol"):
+        if not tree.holds(term, *_NOT_ONE_LINE):
             tree.wrap_contents(term, "strong")
-    if not (has_colon or is_field) or len(label) > _LONGEST_LABEL:
-        return
+    is_label = (has_colon or is_field) and len(label) <= _LONGEST_LABEL
     bodies = [body for body in bodies if tree.shows(body)]
-    if len(bodies) > 1:
+    if not bodies or tree.holds(terms[-1], *_NOT_ONE_LINE):
+        return
+    if is_label and len(bodies) > 1:
         items = tree.new(bodies[0], "ul")
         bodies[0].addprevious(items)
         tree.retag(bodies, "li")
         items.extend(bodies)
-    elif bodies and (line := _first_line(bodies[0])) is not None:
+    elif (line := _first_line(bodies[0], is_label)) is not None:
         term = tree.take(terms[-1])
         tree.retag([term, *term.iter("p", "div")], "span")
-        if not has_colon:
+        if not is_label:
+            term.append(tree.new(term, "br"))
+        elif not has_colon:
             term[-1].append(tree.new(term, "span", ":"))
         line.text = " " + (line.text or "")
         tree.put_first(line, term)
 
 
-def _first_line(body: HtmlElement) -> HtmlElement | None:
+def _first_line(body: HtmlElement, is_field: bool) -> HtmlElement | None:
     """The element whose text starts the body, unless a block starts it."""
     while (first := tree.first_child(body)) is not None:
-        if first.tag == "ul" and (item := tree.only_child(first)) is not None:
+        is_list = is_field and first.tag == "ul"
+        if is_list and (item := tree.only_child(first)) is not None:
             # One item is no list.
             tree.retag([first, item], "div")
         elif first.tag not in BLOCKS:

@@ -49,16 +49,13 @@ def _unlink(content: Content, link: HtmlElement, heading: HtmlElement) -> None:
     text, whole = tree.text_of(link), tree.text_of(heading)
     if text != whole and _MARK.fullmatch(text) and not text.isalpha():
         tree.discard(content, link)
-    elif whole in text or tree.has_class(link, "toc-backref"):
+    elif (
+        whole in text
+        or tree.has_class(link, "toc-backref")
+        # Obsidian cannot name a heading that holds a link.
+        or content.flavor == "obsidian"
+    ):
         del link.attrib["href"]
-    elif link.get("href", "").partition("#")[2] in _names_of(heading):
-        del link.attrib["href"]
-
-
-def _names_of(heading: HtmlElement) -> list[str | None]:
-    outer = heading.getparent()
-    places = [*heading.iter(), *([] if outer is None else [outer])]
-    return ["", *(e.get(key) for e in places for key in ("id", "name"))]
 
 
 def rewrite_headings(content: Content) -> None:

@@ -2,22 +2,28 @@
 
 import re
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.content import Content
 from extractor.markdown import canonical
 from extractor.markdown.canonical import HEADINGS
 from extractor.rewrites import signatures, tree
+from utils.urls import resolve
 
 _LAYOUT_LISTS = (
     *("blockList", "blockListLast", "block-list"),
     *("summary-list", "details-list", "member-list"),
 )
-_SIGNATURES = ("member-signature", "memberSignature", "type-signature")
+_SIGNATURES = (
+    *("member-signature", "memberSignature", "type-signature"),
+    *("package-signature", "module-signature"),
+)
 _GRIDS = ("summary-table", "details-table")
 _TABS = ("table-tabs", "tableTab", "tabEnd")
 _COLUMNS = {"two": 2, "three": 3, "four": 4}
 _ANNOTATIONS = re.compile(r"(?:@(?!interface)[^\n]*\n)*")
+_NAMING = XPath("descendant::a[@title][contains(@href, $file)]")
 _CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
 
 
@@ -26,6 +32,7 @@ def rewrite_javadoc(content: Content) -> None:
     grids = tree.with_class(content, *_GRIDS)
     if not (lists or grids or content.profile == "javadoc"):
         return
+    _unlink_type_variables(content)
     _rewrite_members(content)
     for layout in lists:
         if layout.tag == "ul":
@@ -45,6 +52,14 @@ def rewrite_javadoc(content: Content) -> None:
         name = "" if before is None else before.get("name") or before.get("id")
         if re.search("inherited.from", name or ""):
             heading.set(canonical.RANK, "4")
+
+
+def _unlink_type_variables(content: Content) -> None:
+    """They, and the class's own name, only link to the top of this page."""
+    file = content.url.rpartition("/")[2]
+    for link in _NAMING(content.root, file=file) if file else ():
+        if resolve(content.base_url, link.get("href")) == content.url:
+            del link.attrib["href"]
 
 
 def _rewrite_members(content: Content) -> None:
@@ -67,10 +82,10 @@ def _rewrite_members(content: Content) -> None:
     for signature in tree.with_class(content, *_SIGNATURES):
         if signature.tag == "div":
             _rewrite_signature(signature, "")
-    for name in tree.with_class(content, "typeNameLabel", "strong"):
-        outer = name.getparent()
+    for type_name in tree.with_class(content, "typeNameLabel", "strong"):
+        outer = type_name.getparent()
         if outer is not None and outer.tag == "pre":
-            outer.set(canonical.LANGUAGE, "java")
+            _rewrite_signature(outer, "")
 
 
 def _is_member(heading: HtmlElement, after: HtmlElement) -> bool:
@@ -85,6 +100,9 @@ def _rewrite_signature(signature: HtmlElement, name: str) -> None:
         # The member's own name may link to a listing of its source.
         if "src-html/" in link.get("href", ""):
             del link.attrib["href"]
+    rule = next(signature.itersiblings("hr", preceding=True), None)
+    if rule is not None:
+        rule.tag = tree.GONE
     if signature.tag == "pre":
         signature.set(canonical.LANGUAGE, "java")
         for part in signature.iter():
@@ -103,9 +121,9 @@ def _rewrite_captions(content: Content) -> None:
     """A caption right under a heading only says the same again."""
     for caption in tree.with_tag(content, "caption"):
         table = caption.getparent()
-        if table is not None and tree.holds(caption, tree.GONE):
-            if _follows_heading(table):
-                tree.discard(content, caption)
+        had_tabs = tree.holds(caption, tree.GONE)
+        if table is not None and had_tabs and _follows_heading(table):
+            tree.discard(content, caption)
     for caption in tree.with_class(content, "caption"):
         if _follows_heading(caption):
             tree.discard(content, caption)

@@ -8,17 +8,91 @@ from lxml.html import HtmlElement
 from extractor.rewrites import tree
 
 # Only for a bare class or `lang`, which may as well be about something else.
-_KNOWN = frozenset("""
-    apache asm awk bash bat c c++ clojure cmake console cpp cs csharp css dart
-    diff dockerfile elixir erlang fortran go graphql groovy haskell html http
-    ini java javascript js json jsp jsx julia kotlin latex lisp lua make
-    makefile markdown matlab mermaid nginx objc ocaml perl php powershell
-    properties protobuf py pycon python r rb rst ruby rust scala scheme scss sh
-    shell sql swift tcl tex toml ts tsx typescript vb xml yaml yml zsh
-    """.split())
-_NONE = {"default", "none", "undefined", "nohighlight", "auto", "unknown"}
-# Obsidian would run these, and GitHub would typeset the last.
-_INERT = {
+_KNOWN = frozenset(
+    [
+        "apache",
+        "asm",
+        "awk",
+        "bash",
+        "bat",
+        "c",
+        "c++",
+        "clojure",
+        "cmake",
+        "console",
+        "cpp",
+        "cs",
+        "csharp",
+        "css",
+        "dart",
+        "diff",
+        "dockerfile",
+        "elixir",
+        "erlang",
+        "fortran",
+        "go",
+        "graphql",
+        "groovy",
+        "haskell",
+        "html",
+        "http",
+        "ini",
+        "java",
+        "javascript",
+        "js",
+        "json",
+        "jsp",
+        "jsx",
+        "julia",
+        "kotlin",
+        "latex",
+        "lisp",
+        "lua",
+        "make",
+        "makefile",
+        "markdown",
+        "matlab",
+        "mermaid",
+        "nginx",
+        "objc",
+        "ocaml",
+        "perl",
+        "php",
+        "powershell",
+        "properties",
+        "protobuf",
+        "py",
+        "pycon",
+        "python",
+        "r",
+        "rb",
+        "rst",
+        "ruby",
+        "rust",
+        "scala",
+        "scheme",
+        "scss",
+        "sh",
+        "shell",
+        "sql",
+        "swift",
+        "tcl",
+        "tex",
+        "toml",
+        "ts",
+        "tsx",
+        "typescript",
+        "vb",
+        "xml",
+        "yaml",
+        "yml",
+        "zsh",
+    ]
+)
+_NONE = {"default", "none", "undefined", "auto", "unknown"}
+_RENAMED = {
+    "nohighlight": "text",
+    # Obsidian would run these, and GitHub would typeset the last.
     "dataviewjs": "js",
     "dataview": "sql",
     "query": "text",
@@ -44,7 +118,7 @@ def language_of(pre: HtmlElement) -> str:
         if name := _wrapper_language(outer):
             break
     name = name.lower()
-    return "" if name in _NONE else _INERT.get(name, name)
+    return "" if name in _NONE else _RENAMED.get(name, name)
 
 
 def _attribute(element: HtmlElement) -> str:

@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from extractor.content import Content
 from extractor.markdown.canonical import HEADINGS
 from extractor.rewrites import signatures, tree
+from extractor.rewrites.structure import FLOATED
 
 _NAME = re.compile(r"[\w$.:#-]+")
 _ANCHORED_BOLD = XPath(
@@ -21,7 +22,7 @@ def rewrite_members(content: Content) -> None:
     for bold in _ANCHORED_BOLD(content.root):
         line = bold.getparent()
         if _declares(line, bold):
-            _give_heading(line, tree.text_of(bold))
+            _head_linked_line(line, tree.text_of(bold))
     # JsDoc Toolkit and Texinfo.
     for line in tree.with_class(content, "fixedFont"):
         name = line.find("b")
@@ -35,8 +36,7 @@ def rewrite_members(content: Content) -> None:
     for part in tree.with_class(content, "signature", "type-signature"):
         outer = part.getparent()
         if outer is not None and outer.tag in HEADINGS:
-            if not tree.holds(outer, "code"):
-                tree.wrap_contents(outer, "code")
+            tree.wrap_contents(outer, "code")
     for heading in tree.with_class(content, "code-header"):
         if heading.tag in HEADINGS:
             tree.wrap_contents(heading, "code")
@@ -65,18 +65,31 @@ def _declares(line: HtmlElement, bold: HtmlElement) -> bool:
     )
 
 
+def _label(name: str, text: str) -> str:
+    is_called = f"{name}(" in text or f"{name} (" in text
+    return f"{name}()" if is_called else name
+
+
+def _head_linked_line(line: HtmlElement, name: str) -> None:
+    """The line stays as inline code, since its name is a link to cite."""
+    asides = [tree.take(e) for e in tree.inner(line, *FLOATED)]
+    heading = signatures.member_heading(line, _label(name, tree.text_of(line)))
+    line.addprevious(heading)
+    for place in line.iter():
+        for key in ("id", "name"):
+            if anchor := place.attrib.pop(key, None):
+                heading.append(tree.new(line, "a", id=anchor))
+    tree.wrap_contents(line, "code")
+    line.extend(asides)
+
+
 def _give_heading(line: HtmlElement, name: str) -> None:
-    floated = [tree.take(e) for e in tree.inner(line, "pull-right")]
-    for aside in floated:
-        aside.tag = "p"
-        tree.put_after(line, aside)
     for link in line.iter("a"):
         if tree.text_of(link) == name:
             link.attrib.pop("href", None)
     text = tree.text_of(line).replace(f"{name} (", f"{name}(")
     text = text.replace("( ", "(").replace(" )", ")")
-    label = f"{name}()" if f"{name}(" in text else name
-    heading = signatures.member_heading(line, label)
+    heading = signatures.member_heading(line, _label(name, text))
     line.addprevious(heading)
     signatures.as_listing(line, signatures.wrapped(text, name), "")
     if anchor := line.attrib.pop("id", None):

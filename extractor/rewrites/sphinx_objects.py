@@ -16,9 +16,9 @@ _LANGUAGES = {
     "php": "php",
     "rb": "ruby",
 }
-_MEMBERS = {"method", "classmethod", "staticmethod", "attribute", "property"}
 # These name what is typed as a whole, such as an option with its argument.
 _VERBATIM = {"option", "cmdoption", "describe", "object", "pdbcommand", "http"}
+_TYPES = {"class", "exception"}
 _LONGEST_VERBATIM = 60
 
 
@@ -96,11 +96,5 @@ def _name_and_label(
     if not _VERBATIM.isdisjoint(kinds) and len(text) <= _LONGEST_VERBATIM:
         return name, text
     label = "".join(map(tree.text_of, parts[: parts.index(named[0]) + 1]))
-    path = term.get("id", "").split(".")
-    if label == name == path[-1] and not _MEMBERS.isdisjoint(kinds):
-        label = ".".join(path[-2:])
-    is_called = f"{name}(" in text and kinds[-1:] not in (
-        ["class"],
-        ["exception"],
-    )
+    is_called = f"{name}(" in text and _TYPES.isdisjoint(kinds)
     return name, label + "()" if is_called else label or text

@@ -9,6 +9,7 @@ from extractor.content import Content
 from extractor.markdown.canonical import CALLOUT, HEADINGS
 from extractor.rewrites import tree
 
+FLOATED = ("pull-right", "float-right", "float-end")
 _TITLES = re.compile(
     r"rubric|(topic|sidebar)-title|code-block-caption|codeBlockTitle\S*"
     r"|title|filename|caption"
@@ -121,6 +122,11 @@ def _rewrite_inlines(content: Content) -> None:
         if not tree.text_of(element).startswith(opening):
             element.text = opening + (element.text or "")
             element.append(tree.new(element, "span", closing))
+    for aside in tree.with_class(content, *FLOATED):
+        # It stood at the far end of the line, and would now run into it.
+        if aside.tag == "span" and tree.text_of(aside)[:1].isalnum():
+            aside.text = " (" + (aside.text or "").lstrip()
+            aside.append(tree.new(aside, "span", ")"))
     for keys in tree.with_tag(content, "kbd"):
         if tree.holds(keys, "kbd"):
             keys.tag = "span"

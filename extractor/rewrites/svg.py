@@ -8,15 +8,53 @@ from xml.sax.saxutils import escape, quoteattr
 
 from lxml.html import HtmlElement
 
-_CAMEL_CASE = {name.lower(): name for name in """
-    clipPath feBlend feColorMatrix feComponentTransfer feComposite feDropShadow
-    feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feMerge feMergeNode
-    feMorphology feOffset foreignObject linearGradient radialGradient textPath
-    clipPathUnits filterUnits gradientTransform gradientUnits lengthAdjust
-    markerHeight markerUnits markerWidth maskContentUnits maskUnits pathLength
-    patternContentUnits patternTransform patternUnits preserveAspectRatio refX
-    refY spreadMethod startOffset stdDeviation textLength viewBox
-    """.split()}
+_CAMEL_CASE = {
+    name.lower(): name
+    for name in [
+        "clipPath",
+        "feBlend",
+        "feColorMatrix",
+        "feComponentTransfer",
+        "feComposite",
+        "feDropShadow",
+        "feFlood",
+        "feFuncA",
+        "feFuncB",
+        "feFuncG",
+        "feFuncR",
+        "feGaussianBlur",
+        "feMerge",
+        "feMergeNode",
+        "feMorphology",
+        "feOffset",
+        "foreignObject",
+        "linearGradient",
+        "radialGradient",
+        "textPath",
+        "clipPathUnits",
+        "filterUnits",
+        "gradientTransform",
+        "gradientUnits",
+        "lengthAdjust",
+        "markerHeight",
+        "markerUnits",
+        "markerWidth",
+        "maskContentUnits",
+        "maskUnits",
+        "pathLength",
+        "patternContentUnits",
+        "patternTransform",
+        "patternUnits",
+        "preserveAspectRatio",
+        "refX",
+        "refY",
+        "spreadMethod",
+        "startOffset",
+        "stdDeviation",
+        "textLength",
+        "viewBox",
+    ]
+}
 _ACTIVE = {"script", "iframe", "object", "embed", "animate", "set", "handler"}
 _ADDRESSES = {"href", "src", "action", "formaction"}
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
