@@ -25,6 +25,7 @@ Resolve = Callable[[str], str | None]
 
 _MAX_DEPTH = 12
 _MAX_CAPTION = 80
+_CONTENT = ("dl", "pre", "table")
 _may_link_out = XPath(
     "boolean((.//a/@href[not(starts-with(., '#')) or starts-with(., '#/')"
     " or starts-with(., '#!')])[1])"
@@ -116,7 +117,9 @@ class _ListReader:
         for item in element.iterchildren("li"):
             items += 1
             link, sublist = _link_and_sublist(item)
-            entry = self._item(item, link, sublist, parent, depth)
+            entry = None
+            if sublist is None or sublist.tag not in _CONTENT:
+                entry = self._item(item, link, sublist, parent, depth)
             if entry is None:
                 prose += 1
             elif entry.url in urls and (entry.url or not entry.title):
@@ -179,8 +182,9 @@ class _ListReader:
 def _link_and_sublist(
     item: HtmlElement,
 ) -> tuple[HtmlElement | None, HtmlElement | None]:
+    """In place of a sublist comes content, if the item is there for layout."""
     link = None
-    for element in item.iter("a", "ul", "ol"):
+    for element in item.iter("a", "ul", "ol", *_CONTENT):
         if element.tag != "a":
             return link, element
         if link is None and element.get("href") is not None:

@@ -165,12 +165,13 @@ def _table(table: HtmlElement) -> Iterator[Block]:
     header: list[str] = []
     rows: list[str] = []
     columns = 0
+    hanging: dict[int, tuple[int, str]] = {}
     for part in table:
         if part.tag not in ("tr", "thead", "tbody", "tfoot"):
             yield from _blocks(part)
             continue
         for row in [part] if part.tag == "tr" else part:
-            cells = [_cell(cell) for cell in row]
+            cells = _row(row, hanging)
             if not any(cells):
                 continue
             is_header = not rows and all(cell.tag == "th" for cell in row)
@@ -179,6 +180,32 @@ def _table(table: HtmlElement) -> Iterator[Block]:
     head = "\n".join([*header, "|" + " --- |" * columns]) if header else ""
     if rows or head:
         yield Block("table", tuple(rows), head)
+
+
+def _row(row: HtmlElement, hanging: dict[int, tuple[int, str]]) -> list[str]:
+    """A cell that spans rows is repeated, so that each row stands alone."""
+    cells: list[str] = []
+
+    def take_hanging() -> None:
+        while (column := len(cells)) in hanging:
+            left, text = hanging.pop(column)
+            if left > 1:
+                hanging[column] = (left - 1, text)
+            cells.append(text)
+
+    for cell in row:
+        take_hanging()
+        for text in [_cell(cell)] + [""] * (_span(cell, "colspan") - 1):
+            if (below := _span(cell, "rowspan") - 1) > 0:
+                hanging[len(cells)] = (below, text)
+            cells.append(text)
+    take_hanging()
+    return cells
+
+
+def _span(cell: HtmlElement, name: str) -> int:
+    span = cell.get(name, "")
+    return int(span) if re.fullmatch("[0-9]{1,3}", span) else 1
 
 
 def _cell(cell: HtmlElement) -> str:

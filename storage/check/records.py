@@ -1,16 +1,18 @@
 """Faults that only the record of the crawl can show."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from storage.check.report import Finding
 from storage.mirror import Mirror
+from utils.navigation import walk
 from utils.tasks import Cause
+from utils.urls import page_key
 
 _GONE = (Cause.MISSING, Cause.SOFT_404)
 _WITHHELD = (Cause.FORBIDDEN, Cause.ROBOTS)
 _NOT_WANTED = (Cause.OUTSIDE, Cause.SKIPPED)
 _NOT_YET = "it has not been fetched yet; run the crawl again"
-_ON_A_PAGE = ("anchor", "rel", "frame", "navigation")
 
 # Whatever was queued and left no file. A redirect's fate is its target's.
 _UNMET = """
@@ -27,6 +29,7 @@ SELECT DISTINCT path FROM names
 JOIN page_links ON page_links.target = names.key
 JOIN pages ON pages.key = page_links.page
 """
+_ALIASES = f"{_NAMES} SELECT key FROM names"
 _LISTED_IN = f"""{_NAMES}
 SELECT source, found_on FROM names JOIN discovery_sources USING (key)
 ORDER BY found_on
@@ -34,6 +37,7 @@ ORDER BY found_on
 
 
 def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
+    indexes = _SiteIndexes(mirror)
     for path, url, lost in mirror.db.rows(
         "SELECT path, url, lost_text FROM pages WHERE lost_text != ''"
     ):
@@ -45,11 +49,12 @@ def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
         if kind == "asset":
             for file in _linked_from(mirror, key):
                 yield Finding(file, 0, "missing-asset", url, message)
-        elif index := _listed_in(mirror, key):
+        elif index := indexes.listing(key):
             yield Finding(index, 0, "missing-page", url, message)
 
 
 def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
+    indexes = _SiteIndexes(mirror)
     for path, url in mirror.dead_fragments():
         cause = "the page's content has no such id on the site"
         yield Finding(f"output/{path}", 0, "dead-fragment", url, cause)
@@ -61,7 +66,7 @@ def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
                 yield Finding(file, 0, "missing-asset", url, message)
             elif cause in _GONE:
                 yield Finding(file, 0, "dead-link", url, message)
-        if index := _listed_in(mirror, key):
+        if index := indexes.listing(key):
             yield Finding(index, 0, "missing-page", url, message)
 
 
@@ -75,7 +80,28 @@ def _linked_from(mirror: Mirror, key: str) -> list[str]:
     return [f"output/{path}" for path in mirror.db.column(_LINKED_FROM, key)]
 
 
-def _listed_in(mirror: Mirror, key: str) -> str | None:
-    """The address of a site index that names the page."""
-    rows = mirror.db.rows(_LISTED_IN, key).fetchall()
-    return next((on for source, on in rows if source not in _ON_A_PAGE), None)
+class _SiteIndexes:
+    """Index files, and pages that are read for their links and not saved."""
+
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror = mirror
+        self._readers = set(mirror.db.column("SELECT reader FROM sources"))
+
+    def listing(self, key: str) -> str | None:
+        """The address of one that names the page."""
+        db = self._mirror.db
+        for source, found_on in db.rows(_LISTED_IN, key).fetchall():
+            if source in self._readers:
+                return str(found_on)
+        names = db.column(_ALIASES, key)
+        return next(filter(None, map(self._on_pages.get, names)), None)
+
+    @cached_property
+    def _on_pages(self) -> dict[str, str]:
+        named: dict[str, str] = {}
+        for url, navigation in self._mirror.sources.navigations():
+            if not self._mirror.resolve(url):
+                listed = (each.url for each in walk(navigation.listing))
+                for each in filter(None, (*navigation.urls(), *listed)):
+                    named.setdefault(page_key(each), url)
+        return named

@@ -124,7 +124,7 @@ class Evidence:
         nested = any(each.children for each in menu.entries)
         if menu.exact:
             self._read(menu.entries, owner, Rank.TOCTREE, False)
-        elif nested:
+        elif nested and len(set(inside)) > 1:
             self._read(menu.entries, owner, Rank.MENU, False)
         elif len(set(inside)) > (1 if menu.certain else 2):
             self._read(menu.entries, owner, Rank.FLAT_LIST, False)
