@@ -21,50 +21,14 @@ NOTE_REFERENCE = "vault-noteref"
 
 CALLOUT_KINDS = ("note", "tip", "important", "warning", "caution")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCK_TAGS = """
+address article aside blockquote body caption center dd details dialog dir div
+dl dt fieldset figcaption figure footer form header hgroup hr legend li main
+menu nav ol p pre section summary table tbody td tfoot th thead tr ul
+"""
 BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "dir",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
-) | {*HEADINGS, CALLOUT, CALLOUT_TITLE, NOTE}
+    (*_BLOCK_TAGS.split(), *HEADINGS, CALLOUT, CALLOUT_TITLE, NOTE)
+)
 
 names_within = XPath(
     "descendant-or-self::*/@id | descendant-or-self::a/@name",

@@ -21,12 +21,14 @@ from extractor.markdown.model import (
 from extractor.markdown.nodes import Node, node, raw
 from utils.compiled import Anchor
 
+_LONGEST_LABEL = 40
+
 
 class PortableWriter(BlockWriter):
     def __init__(self, titles: list[Title]) -> None:
         super().__init__("portable")
         self._anchors = PortableAnchors(titles)
-        self._section_has_prose = False
+        self._past_landing = False
 
     @property
     def anchors(self) -> list[Anchor]:
@@ -39,9 +41,10 @@ class PortableWriter(BlockWriter):
         slot = ""
         if isinstance(block, Title):
             slot = self._anchors.heading(block)
-            self._section_has_prose = False
+            self._past_landing = False
         elif isinstance(block, Paragraph):
-            self._section_has_prose = True
+            is_label = sum(len(r.text) for r in block.runs) < _LONGEST_LABEL
+            self._past_landing = not (is_label and block.runs[0].names)
         elif isinstance(block, Listing | Formula):
             slot = self._anchors.block(block.names)
         if slot:
@@ -65,7 +68,7 @@ class PortableWriter(BlockWriter):
         """The marker's own word is said again only where a link lands."""
         if not quote.title:
             return False
-        is_landing = quote.title[0].names or not self._section_has_prose
+        is_landing = quote.title[0].names or not self._past_landing
         return bool(is_landing or not quote.blocks or not repeats_kind(quote))
 
     def table(self, table: Table) -> Node:

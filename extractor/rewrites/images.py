@@ -90,7 +90,7 @@ def _is_icon(drawing: HtmlElement) -> bool:
         return True
     if all(child.tag in ("defs", "symbol", "title") for child in drawing):
         return True
-    if tree.holds(drawing, "text", "foreignobject", "foreignObject"):
+    if tree.holds(drawing, "text", "foreignObject"):
         return False
     parent = drawing.getparent()
     names = [e.get("class", "") for e in (drawing, parent) if e is not None]
@@ -100,7 +100,7 @@ def _is_icon(drawing: HtmlElement) -> bool:
         return True
     if any(sizes):
         return False
-    box = (drawing.get("viewBox") or drawing.get("viewbox") or "").split()
+    box = drawing.get("viewBox", "").split()
     if _is_small([_pixels(side) for side in box[2:]]):
         return True
     is_figure = drawing.get("role") == "img" or tree.is_inside(

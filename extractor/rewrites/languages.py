@@ -8,87 +8,15 @@ from lxml.html import HtmlElement
 from extractor.rewrites import tree
 
 # Only for a bare class or `lang`, which may as well be about something else.
-_KNOWN = frozenset(
-    [
-        "apache",
-        "asm",
-        "awk",
-        "bash",
-        "bat",
-        "c",
-        "c++",
-        "clojure",
-        "cmake",
-        "console",
-        "cpp",
-        "cs",
-        "csharp",
-        "css",
-        "dart",
-        "diff",
-        "dockerfile",
-        "elixir",
-        "erlang",
-        "fortran",
-        "go",
-        "graphql",
-        "groovy",
-        "haskell",
-        "html",
-        "http",
-        "ini",
-        "java",
-        "javascript",
-        "js",
-        "json",
-        "jsp",
-        "jsx",
-        "julia",
-        "kotlin",
-        "latex",
-        "lisp",
-        "lua",
-        "make",
-        "makefile",
-        "markdown",
-        "matlab",
-        "mermaid",
-        "nginx",
-        "objc",
-        "ocaml",
-        "perl",
-        "php",
-        "powershell",
-        "properties",
-        "protobuf",
-        "py",
-        "pycon",
-        "python",
-        "r",
-        "rb",
-        "rst",
-        "ruby",
-        "rust",
-        "scala",
-        "scheme",
-        "scss",
-        "sh",
-        "shell",
-        "sql",
-        "swift",
-        "tcl",
-        "tex",
-        "toml",
-        "ts",
-        "tsx",
-        "typescript",
-        "vb",
-        "xml",
-        "yaml",
-        "yml",
-        "zsh",
-    ]
-)
+_NAMES = """
+apache asm awk bash bat c c++ clojure cmake console cpp cs csharp css dart diff
+dockerfile elixir erlang fortran go graphql groovy haskell html http ini java
+javascript js json jsp jsx julia kotlin latex lisp lua make makefile markdown
+matlab mermaid nginx objc ocaml perl php powershell properties protobuf py
+pycon python r rb rst ruby rust scala scheme scss sh shell sql swift tcl tex
+toml ts tsx typescript vb xml yaml yml zsh
+"""
+_KNOWN = frozenset(_NAMES.split())
 _NONE = {"default", "none", "undefined", "auto", "unknown"}
 _RENAMED = {
     "nohighlight": "text",

@@ -1,60 +1,10 @@
-"""Writes an inline SVG drawing as a file of its own, with nothing that runs.
-
-HTML parsers may fold the case of names, which in a file is significant.
-"""
+"""Writes an inline SVG drawing as a file, with nothing in it that runs."""
 
 import re
 from xml.sax.saxutils import escape, quoteattr
 
 from lxml.html import HtmlElement
 
-_CAMEL_CASE = {
-    name.lower(): name
-    for name in [
-        "clipPath",
-        "feBlend",
-        "feColorMatrix",
-        "feComponentTransfer",
-        "feComposite",
-        "feDropShadow",
-        "feFlood",
-        "feFuncA",
-        "feFuncB",
-        "feFuncG",
-        "feFuncR",
-        "feGaussianBlur",
-        "feMerge",
-        "feMergeNode",
-        "feMorphology",
-        "feOffset",
-        "foreignObject",
-        "linearGradient",
-        "radialGradient",
-        "textPath",
-        "clipPathUnits",
-        "filterUnits",
-        "gradientTransform",
-        "gradientUnits",
-        "lengthAdjust",
-        "markerHeight",
-        "markerUnits",
-        "markerWidth",
-        "maskContentUnits",
-        "maskUnits",
-        "pathLength",
-        "patternContentUnits",
-        "patternTransform",
-        "patternUnits",
-        "preserveAspectRatio",
-        "refX",
-        "refY",
-        "spreadMethod",
-        "startOffset",
-        "stdDeviation",
-        "textLength",
-        "viewBox",
-    ]
-}
 _ACTIVE = {"script", "iframe", "object", "embed", "animate", "set", "handler"}
 _ADDRESSES = {"href", "src", "action", "formaction"}
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
@@ -88,20 +38,19 @@ def as_file(drawing: HtmlElement, shared: dict[str, HtmlElement]) -> bytes:
 
 
 def _xml(element: HtmlElement, namespace: str = "") -> str:
-    tag = str(element.tag).lower()
-    if tag in _ACTIVE or not _NAME.fullmatch(tag):
+    tag = str(element.tag)
+    if tag.lower() in _ACTIVE or not _NAME.fullmatch(tag):
         return ""
     kept = {"xmlns": namespace} if namespace else {}
     for name, value in element.items():
-        name = name.lower().removeprefix("xlink:")
+        name = name.removeprefix("xlink:")
         if name.startswith(("on", "xmlns")) or not _NAME.fullmatch(name):
             continue
         if name not in _ADDRESSES or _SAFE_ADDRESS.match(value):
-            kept[_CAMEL_CASE.get(name, name)] = value
-    inside = _XHTML if tag == "foreignobject" else ""
+            kept[name] = value
+    inside = _XHTML if tag == "foreignObject" else ""
     body = escape(element.text or "") + "".join(
         _xml(child, inside) + escape(child.tail or "") for child in element
     )
-    tag = _CAMEL_CASE.get(tag, tag)
     attributes = "".join(f" {k}={quoteattr(v)}" for k, v in kept.items())
     return f"<{tag}{attributes}>{body}</{tag}>"
