@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lxml.cssselect import CSSSelector
+from lxml.etree import XPath
 from lxml.html import HtmlElement
+
+_TEXT = XPath(
+    "descendant::node()"
+    "[self::br or self::text()[not(parent::script or parent::style)]]",
+    smart_strings=False,
+)
 
 
 @lru_cache(maxsize=512)
@@ -25,7 +32,5 @@ def outermost(elements: Sequence[HtmlElement]) -> list[HtmlElement]:
 
 def text_of(element: HtmlElement) -> str:
     """The text that a reader sees, on one line."""
-    pieces = element.xpath(
-        ".//text()[not(parent::script or parent::style)]", smart_strings=False
-    )
+    pieces = [p if isinstance(p, str) else " " for p in _TEXT(element)]
     return " ".join("".join(pieces).split())

@@ -4,7 +4,7 @@ from lxml.html import HtmlElement
 
 from extractor.finding.blocks import is_container
 from extractor.finding.evidence import Evidence
-from extractor.finding.measures import HEADINGS, PARAGRAPH_SIZE
+from extractor.finding.measures import HEADINGS, PARAGRAPH_SIZE, letters
 from extractor.finding.pagers import PAGER
 from extractor.finding.titles import DocumentTitle
 from extractor.finding.wording import EDITION
@@ -201,7 +201,11 @@ class Edges:
             return _FOOTER
         if reason := evidence.against(block, apart):
             return reason
-        if not apart or last is None or not self._is_loose_menu(block):
+        if not apart or last is None:
+            return ""
+        if self._is_outline(block):
+            return "outline beside the content"
+        if not self._is_loose_menu(block):
             return ""
         if text_of(block) in self._headers:
             return "repeats the header"
@@ -212,6 +216,16 @@ class Edges:
             return "" if evidence.leads_downward(block) else _BESIDE
         is_long = self._measures[block].links >= _LONG_MENU
         return _BESIDE if is_long and evidence.leads_home(block) else ""
+
+    def _is_outline(self, block: HtmlElement) -> bool:
+        """A column of links that only repeat this page's headings."""
+        if not self._measures[block].is_links:
+            return False
+        if not self._evidence.stays_on_page(block):
+            return False
+        headings = block.getroottree().iter(*HEADINGS)
+        names = {letters(text_of(heading)) for heading in headings}
+        return all(letters(text_of(link)) in names for link in block.iter("a"))
 
     def _is_loose_menu(self, block: HtmlElement) -> bool:
         """Links that only their place speaks against."""

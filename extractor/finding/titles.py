@@ -1,6 +1,8 @@
 """The page's own title: in `<title>`, and where it stands on the page."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -8,6 +10,7 @@ from extractor.finding.evidence import Evidence
 from extractor.finding.measures import (
     HEADINGS,
     INLINE,
+    PARAGRAPH_SIZE,
     Measures,
     letters,
 )
@@ -17,6 +20,8 @@ from extractor.selecting import text_of
 _SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*")
 # These part a site's name from the page's on some sites, and not on others.
 _WEAK_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[:：]\s+|\s+\((?=.*\)$)")
+# As in "Shelf (Depot 1.0 API)", and unlike "open(2)".
+_RELEASE = re.compile(r" \([^()]*(\d\.\d|\bAPI\b)[^()]*\)$")
 _NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
 _MOST_PARTS = 8
 _LONGEST = 300
@@ -78,54 +83,84 @@ class DocumentTitle:
         heading = _PERMALINK_MARKS.sub("", heading)
         if self.is_part(heading):
             return EDITION.sub("", heading).strip() or heading
-        for part in _SEPARATOR.split(self.text):
+        for part in _SEPARATOR.split(_RELEASE.sub("", self.text)):
             name = " ".join(EDITION.sub("", part).split())
             if name and letters(name) != self._site:
                 return name
         return self.text or heading
 
 
+class _Candidate(NamedTuple):
+    element: HtmlElement
+    likeness: int
+    score: float
+    prose_before: int
+
+
 def find_title(
     root: HtmlElement, title: DocumentTitle, evidence: Evidence
 ) -> HtmlElement | None:
     """The heading, or the line dressed as one, that opens the content."""
-    measures = evidence.measures
-    best, best_score = None, _LEAST_SCORE - 1.0
-    total = measures[root].prose
+    best: _Candidate | None = None
+    is_first = True
+    for element, prose_before in _early_lines(root, evidence.measures):
+        likeness = title.likeness(text_of(element))
+        score = _score(element, likeness, title, evidence) - prose_before / 200
+        # Only the first heading may be the title by its place alone.
+        if not (likeness or is_first or element.tag == "h1"):
+            continue
+        is_first = is_first and not (element.tag in HEADINGS and score >= 0)
+        found = _Candidate(element, likeness, score, prose_before)
+        if score > _LEAST_SCORE - 1 and (not best or _beats(found, best)):
+            best = found
+    return best.element if best else None
+
+
+def _beats(later: _Candidate, earlier: _Candidate) -> bool:
+    between = later.prose_before - earlier.prose_before
+    if between and later.element.tag not in ("h1", "h2"):
+        # A constructor or a first member is often named like its page.
+        return later.score > earlier.score + 3
+    if {later.likeness, earlier.likeness} == {_SAME_START, _LATER_PART}:
+        # One names the site and one the page, and the site comes first.
+        is_under = earlier.element.getparent() in set(
+            later.element.iterancestors()
+        )
+        if between < PARAGRAPH_SIZE and later.score > _LATER_PART:
+            return not is_under or later.likeness == _SAME_START
+    return later.score > earlier.score
+
+
+def _early_lines(
+    root: HtmlElement, measures: Measures
+) -> Iterator[tuple[HtmlElement, int]]:
+    """Heading-like lines near the top, each with the prose before it."""
+    most = max(200, measures[root].prose / 3)
     prose_before = 0
-    has_passed_heading = False
-    pending = [root]
-    while pending and prose_before <= max(200, total / 3):
+    pending = list(reversed(root))
+    while pending and prose_before <= most:
         element = pending.pop()
         measure = measures[element]
-        if not measure.size or element.tag in ("nav", "pre"):
+        if not measure.size or element.tag == "nav":
             continue
-        if (
-            element is not root
-            and measure.size < _LONGEST
-            and (element.tag in HEADINGS or _is_dressed_up(element, measures))
+        if measure.size < _LONGEST and (
+            element.tag in HEADINGS or _is_dressed_up(element, measures)
         ):
-            score = _score(element, title, evidence) - prose_before / 200
-            # Only the first heading may be the title by its place alone.
-            if has_passed_heading and score <= _LEAST_SCORE:
-                score -= element.tag != "h1"
-            has_passed_heading |= element.tag in HEADINGS and score >= 0
-            if score > best_score:
-                best, best_score = element, score
-        inner = sum(measures[child].prose for child in element)
-        if not len(element) or measure.blocks <= 1:
-            prose_before += measure.prose - inner
-        if element.tag not in HEADINGS:
+            yield element, prose_before
+        if measure.blocks <= 1 and element.tag not in INLINE:
+            prose_before += measure.prose
+        if element.tag not in (*HEADINGS, "pre"):
             pending.extend(reversed(element))
-    return best
 
 
 def _score(
-    element: HtmlElement, title: DocumentTitle, evidence: Evidence
+    element: HtmlElement,
+    likeness: int,
+    title: DocumentTitle,
+    evidence: Evidence,
 ) -> int:
     measures = evidence.measures
     text = text_of(element)
-    likeness = title.likeness(text)
     if element.tag in HEADINGS:
         score = likeness + {"h1": 3, "h2": 1}.get(str(element.tag), 0)
     elif likeness >= _LATER_PART:

@@ -13,7 +13,7 @@ JAVADOC = Profile(
     marks=(r"^generator javadoc", r"^inline .*\bpathtoroot\s*="),
     detect=(
         "div.topNav > a[name^=navbar], div.topNav > a[id^=navbar]",
-        "body > div.indexContainer",
+        "body > div.indexContainer, body > main > div.indexContainer",
         "frame[name=classFrame]",
     ),
     content=(
@@ -23,7 +23,7 @@ JAVADOC = Profile(
         "body > div.serializedFormContainer, "
         "body > div.classUseContainer, body > div.sourceContainer",
     ),
-    chrome=("nav.toc",),
+    chrome=("nav.toc, footer[role=contentinfo]",),
     index_pages=(
         IndexPage(
             _GENERATED + r"(all(classes|packages)(-[a-z]+)?|index-(all|\d+)"
@@ -38,7 +38,6 @@ JAVADOC = Profile(
         r"^link ((?:\.\./)*)stylesheet\.css$",
     ),
     index_files=(
-        IndexFile("type-search-index.js", "javadoc-types", _WITH_SEARCH),
         IndexFile("element-list", "javadoc-packages", _WITH_SEARCH),
         IndexFile("allclasses-index.html", "page", _WITH_SEARCH),
         IndexFile("package-list", "javadoc-packages", _WITHOUT_SEARCH),

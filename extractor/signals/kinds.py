@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from extractor.finding.measures import Measures, size_of
+from extractor.finding.wording import SENTENCE
 from extractor.links import LinkResolver
 from extractor.profiles import Profile
 from extractor.selecting import select
@@ -22,7 +23,11 @@ _FORWARDING_SIZE = 400
 _SEARCH_PATH = re.compile(r"/search(\.\w+|/|/index\.html?)?$")
 _SEARCH_SIZE = 300
 _SHELL_SIZE = 30
-_LOADING = re.compile(r"(?i)loading|please wait|読み込み中|読込中|加载中")
+_WAITING = re.compile(
+    r"(?i)\bloading\b|please wait|読み込み中|読込中|加载中"
+    r"|(enable|requires?|needs?) javascript|javascript ?を有効"
+)
+_WAITING_SIZE = 100
 
 
 class Refresh(NamedTuple):
@@ -113,7 +118,11 @@ def looks_empty(content: HtmlElement) -> bool:
         ".//text()[not(ancestor::h1 or ancestor::noscript or parent::script"
         " or parent::style or ancestor::template)]"
     )
-    text = _LOADING.sub("", "".join(content.xpath(path)))
-    return size_of(text) < _SHELL_SIZE and not select(
-        content, "img, iframe, pre, a[href]"
+    text = " ".join(content.xpath(path))
+    if _WAITING.search(text):
+        return size_of(text) < _WAITING_SIZE
+    return not (
+        size_of(text) >= _SHELL_SIZE
+        or SENTENCE.search(text)
+        or select(content, "img, iframe, pre, a[href]")
     )

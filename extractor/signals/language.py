@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.02
 
 
 def language_of(document: HtmlElement, sample: str) -> str:
-    """The declared language, else the one that the script of `sample` tells."""
+    """The declared language, else the one told by the sample's script."""
     declared = document.get("lang", "").strip()
     if _TAG.fullmatch(declared):
         return declared.replace("_", "-")

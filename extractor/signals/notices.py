@@ -72,7 +72,7 @@ _DOWN_SENTENCE = _any_of(
     r"メンテナンス(中)?のため[^。]{0,30}(停止|休止)して(おり|い)ます",
     r"正在(进行|進行)?(系统|系統)?(维护|維護)",
     r"현재.{0,20}점검 ?중",
-    r"(derzeit|zurzeit|vorübergehend).{0,40}(wartung|nicht (verfügbar|erreich))",
+    r"(derzeit|zurzeit|vorübergehend).{0,40}(wartung|nicht verfügbar)",
     r"(actuellement|temporairement) (en maintenance|indisponible)",
     r"temporalmente (no disponible|fuera de servicio)",
     r"ведутся технические работы|временно недоступен",

@@ -1,0 +1,1 @@
+"""Documentation that a script draws, made into an ordinary page."""

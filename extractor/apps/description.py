@@ -1,0 +1,128 @@
+"""An OpenAPI description, which may be spread over files and may be wrong."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+
+from utils import urls
+from utils.errors import PageError
+
+_LONGEST_CHAIN = 20
+# YAML aliases let a small file stand for an enormous one.
+_MOST_VALUES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Node:
+    """A value, and the file that its references start from.
+
+    Asking for what is not there, or is of another type, gives an empty node.
+    """
+
+    value: Any
+    url: str
+    files: dict[str, Any]
+
+    def __bool__(self) -> bool:
+        return self.value is not None and self.value is not False
+
+    def __getitem__(self, key: str) -> "Node":
+        if isinstance(self.value, dict):
+            return self._child(self.value.get(key))
+        return self._child(None)
+
+    def _child(self, value: Any) -> "Node":
+        return Node(value, self.url, self.files)
+
+    def items(self) -> list[tuple[str, "Node"]]:
+        pairs = self.value.items() if isinstance(self.value, dict) else ()
+        return [(key, self._child(value)) for key, value in pairs]
+
+    def each(self) -> list["Node"]:
+        values = self.value if isinstance(self.value, list) else ()
+        return [self._child(value) for value in values]
+
+    @property
+    def text(self) -> str:
+        if self.value is None or isinstance(self.value, str):
+            return self.value or ""
+        return json.dumps(self.value, ensure_ascii=False)
+
+    @property
+    def reference(self) -> str:
+        """The absolute form of `$ref`, or nothing."""
+        if not isinstance(target := self["$ref"].value, str):
+            return ""
+        path, _, pointer = target.partition("#")
+        url = urls.resolve(self.url, path) if path else self.url
+        return f"{url or path}#{unquote(pointer)}"
+
+    def target(self) -> "Node":
+        """What `$ref` points at."""
+        url, _, pointer = self.reference.partition("#")
+        node = Node(self.files.get(url), url, self.files)
+        for step in pointer.split("/")[1:]:
+            by_index = {str(at): each for at, each in enumerate(node.each())}
+            key = step.replace("~1", "/").replace("~0", "~")
+            node = by_index.get(key, node[key])
+        return node
+
+    def resolved(self) -> "Node":
+        """This node, or the one that it refers to.
+
+        A reference that leads nowhere is described as such.
+        """
+        node = self
+        for _ in range(_LONGEST_CHAIN):
+            if not node.reference:
+                return node
+            node = node.target()
+            if not node:
+                break
+        path = self["$ref"].text
+        return self._child({"description": f"`{path}` could not be read."})
+
+
+def read_descriptions(captured: str) -> list[Node]:
+    """The root of each description that the browser left in the page."""
+    try:
+        bundle = json.loads(captured)
+        files = {url: _load(text) for url, text in bundle["files"].items()}
+        roots = [Node(files[url], url, files) for url in bundle["roots"]]
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise PageError(
+            f"the OpenAPI description is broken: {error}"
+        ) from None
+    for root in roots:
+        if not root["info"]:
+            raise PageError(f"{root.url} is no OpenAPI description")
+    return roots
+
+
+def _load(text: str | None) -> Any:
+    if text is None:
+        return None
+    try:
+        return json.loads(text)
+    except ValueError:
+        pass
+    try:
+        return _as_json(yaml.safe_load(text), [_MOST_VALUES])
+    except yaml.YAMLError:
+        return None
+
+
+def _as_json(value: Any, budget: list[int]) -> Any:
+    """YAML has dates, and keys such as 200 that are not strings."""
+    budget[0] -= 1
+    if budget[0] < 0:
+        raise ValueError(f"it has more than {_MOST_VALUES} values")
+    if isinstance(value, dict):
+        return {str(k): _as_json(v, budget) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_as_json(each, budget) for each in value]
+    is_plain = value is None or isinstance(value, str | int | float)
+    return value if is_plain else str(value)
