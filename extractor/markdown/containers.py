@@ -22,6 +22,7 @@ from extractor.markdown.model import (
 from extractor.markdown.reader import Handler, Reader
 from extractor.markdown.references import References
 
+_LISTS = ("ul", "ol", "menu", "dir")
 _NUMBER = re.compile(r"\s*\+?(\d{1,8})")
 _ALIGNMENT = re.compile(r"(?:^|text-align:\s*|\btext-)(right|center)\b")
 
@@ -86,9 +87,21 @@ def _merged(runs: list[Run]) -> list[Run]:
 def _list(reader: Reader, element: HtmlElement, marks: Marks) -> None:
     number = _number(element, "start", 1) if element.tag == "ol" else None
     outer = reader.blocks
-    # Whatever stands between two items belongs to the first of them.
-    reader.line.add_text(element.text or "", marks)
-    for child in element:
+    _items(reader, element, marks, outer, number)
+    reader.end_paragraph()
+    reader.blocks = outer
+
+
+def _items(
+    reader: Reader,
+    parent: HtmlElement,
+    marks: Marks,
+    outer: list[Block],
+    number: int | None,
+) -> int | None:
+    """Whatever stands between two items belongs to the first of them."""
+    reader.line.add_text(parent.text or "", marks)
+    for child in parent:
         if child.tag == "li":
             reader.end_paragraph()
             reader.add_name(child.get("id"))
@@ -100,12 +113,19 @@ def _list(reader: Reader, element: HtmlElement, marks: Marks) -> None:
                 reader.blocks = item
             if number is not None:
                 number += 1
+        elif child.tag not in _LISTS and child.find("li") is not None:
+            reader.add_name(child.get("id"))
+            number = _items(reader, child, marks, outer, number)
         else:
             reader.element(child, marks)
         if text := child.tail:
             reader.line.add_text(text, marks)
-    reader.end_paragraph()
-    reader.blocks = outer
+    return number
+
+
+def _stray_item(reader: Reader, element: HtmlElement, marks: Marks) -> None:
+    if item := reader.blocks_of(element, marks):
+        _list_for(reader.blocks, None).items.append(item)
 
 
 def _list_for(blocks: list[Block], number: int | None) -> Items:
@@ -153,7 +173,7 @@ def _table(reader: Reader, element: HtmlElement, marks: Marks) -> None:
         return
     if not table.header_rows:
         table.header_rows = _implied_header_rows(table.rows)
-    if table.header_rows == len(table.rows):
+    if len(table.rows) in (1, table.header_rows):
         table.header_rows = 1
     reader.blocks.append(table)
 
@@ -234,7 +254,8 @@ def _is_bold(row: list[Cell]) -> bool:
 
 _CONTAINERS: dict[str, Handler] = {
     **dict.fromkeys(canonical.HEADINGS, _heading),
-    **dict.fromkeys(("ul", "ol", "menu", "dir"), _list),
+    **dict.fromkeys(_LISTS, _list),
+    "li": _stray_item,
     "blockquote": _quote,
     "table": _table,
     canonical.CALLOUT: _callout,

@@ -20,6 +20,7 @@ from utils.compiled import Flavor
 Place = Literal["paragraph", "heading", "cell"]
 
 _EMPHASIS = {"strong": "Strong", "em": "Emph", "del": "Strikeout"}
+_BOTH = (("strong", "em"), ("em", "strong"))
 _CLOSING_HASH = re.compile(r"[A-Za-z0-9]#$")
 _URL_CHAR = r"[\w\-.~:/?#@!$&+,;=%]"
 _BARE_URL = re.compile(
@@ -181,14 +182,22 @@ class Inlines:
         runs = self._runs
         before = runs[start - 1] if start else None
         after = runs[stop] if stop < len(runs) else None
-        return _flanks(runs[start], before, depth, 0) and _flanks(
-            runs[stop - 1], after, depth, -1
+        # Bold and italic on the same words share their delimiters.
+        pair = runs[start].marks[depth : depth + 2]
+        is_both = pair in _BOTH and all(
+            run.marks[depth : depth + 2] == pair for run in runs[start:stop]
+        )
+        within = depth + 1 + is_both
+        return _flanks(runs[start], before, depth, within, 0) and _flanks(
+            runs[stop - 1], after, depth, within, -1
         )
 
 
-def _flanks(inner: Run, outer: Run | None, depth: int, end: int) -> bool:
+def _flanks(
+    inner: Run, outer: Run | None, depth: int, within: int, end: int
+) -> bool:
     """Whether a delimiter works at one `end` of `inner`, beside `outer`."""
-    inside = _edge(inner, depth + 1, end)
+    inside = _edge(inner, within, end)
     if outer is None or outer.marks[:depth] != inner.marks[:depth]:
         outside = " "
     else:

@@ -66,6 +66,12 @@ def _rewrite_entry(
     for term in terms:
         if not tree.holds(term, *_NOT_ONE_LINE):
             tree.wrap_contents(term, "strong")
+    for earlier in reversed(terms[:-1]):
+        if tree.holds(earlier, *_NOT_ONE_LINE):
+            break
+        earlier.append(tree.new(earlier, "br"))
+        earlier.tag = "span"
+        tree.put_first(terms[-1], tree.take(earlier))
     is_label = (has_colon or is_field) and len(label) <= _LONGEST_LABEL
     bodies = [body for body in bodies if tree.shows(body)]
     if not bodies or tree.holds(terms[-1], *_NOT_ONE_LINE):

@@ -23,6 +23,8 @@ def rewrite_doxygen(content: Content) -> None:
     for name in tree.with_class(content, "paramname"):
         if name.tag == "td":
             tree.wrap_contents(name, "code")
+    for toggle in tree.with_class(content, "inherit_header", "dynheader"):
+        tree.discard_all(content, toggle.iter("img"))
     # Hover cards repeat what a link in a listing leads to.
     tree.discard_all(content, tree.with_class(content, "ttc"))
 

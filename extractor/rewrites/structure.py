@@ -18,6 +18,7 @@ _SPANS = {
     "strong": ("guilabel", "menuselection", "bold", "strong"),
     "em": ("versionmodified", "classifier", "italic"),
 }
+_SPELLED_BULLET = re.compile(r"^\s*[-*•]\s")
 _STYLED = XPath("descendant::span/@style/..")
 _STYLES = {
     "strong": re.compile(r"font-weight:\s*(bold|[6-9]00)"),
@@ -38,6 +39,10 @@ def rewrite_structure(content: Content) -> None:
     for aside in tree.with_class(content, "topic", "sidebar", "sidebarblock"):
         if aside.tag in ("div", "aside") and _is_boxed(aside):
             aside.tag = "blockquote"
+    for items in tree.with_class(content, "no-bullet"):
+        # Texinfo spells out any bullet but the usual one.
+        for item in items.iterchildren("li"):
+            item.text = _SPELLED_BULLET.sub("", item.text or "")
     _rewrite_inlines(content)
 
 
