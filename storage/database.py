@@ -13,6 +13,10 @@ FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"d2vt")
 
 
+def database_path(root: Path) -> Path:
+    return root / "data" / "metadata.db"
+
+
 class MetadataDB:
     def __init__(self, path: Path | None, *, writable: bool = True) -> None:
         """With no path, the database is new and lives in memory."""

@@ -49,6 +49,10 @@ class Linker:
         with self._db.transaction():
             self._db.run("DELETE FROM relink")
             self._db.run("DELETE FROM retired_paths")
+            self._mirror.sources.drop_unused_navigations()
+        self._mirror.assets.keep_only(
+            set(self._db.column("SELECT digest FROM assets"))
+        )
 
     def _has_work(self) -> bool:
         if self._db.value("SELECT 1 FROM relink"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from storage.asset_store import AssetStore
 from storage.catalog import Catalog, target_key
-from storage.database import MetadataDB
+from storage.database import MetadataDB, database_path
 from storage.destinations import Destinations, absolute
 from storage.navigation import PageInfo, SiteTree, build_tree
 from storage.queue import CrawlQueue
@@ -16,10 +16,6 @@ from storage.writer import FileWriter
 from utils.compiled import CompiledPage, Flavor
 from utils.errors import Docs2VaultError
 from utils.urls import page_key
-
-
-def database_path(root: Path) -> Path:
-    return root / "data" / "metadata.db"
 
 
 class Mirror:

@@ -42,7 +42,7 @@ class CrawlQueue:
     def head(self, count: int, kinds: Collection[TaskKind]) -> list[Task]:
         """The next tasks of these kinds, in the order of the crawl."""
         rows = self._db.rows(
-            f"SELECT {_COLUMNS}, id FROM crawl_queue INDEXED BY crawl_order "
+            f"SELECT {_COLUMNS} FROM crawl_queue INDEXED BY crawl_order "
             f"WHERE {_OPEN} AND deferred = 0 "
             f"AND kind IN ({','.join('?' * len(kinds))}) "
             "ORDER BY priority DESC, depth, id LIMIT ?",
@@ -51,14 +51,17 @@ class CrawlQueue:
         )
         return list(map(Task._make, rows))
 
-    def find(self, key: str, kind: TaskKind) -> Task | None:
+    def origin_of(self, task: Task) -> Task:
+        """The task that fetched what a verify or rebuild task works on."""
+        if task.kind not in ("verify", "rebuild"):
+            return task
         row = self._db.row(
-            f"SELECT {_COLUMNS}, id FROM crawl_queue "
-            "WHERE key = ? AND kind = ?",
-            key,
-            kind,
+            f"SELECT {_COLUMNS} FROM crawl_queue WHERE key = ? "
+            "AND kind NOT IN ('verify', 'rebuild') ORDER BY kind = 'asset'",
+            task.key,
         )
-        return Task._make(row) if row else None
+        origin = Task._make(row) if row else task._replace(priority=0)
+        return origin._replace(url=task.url)
 
     def state_of(self, key: str, kind: TaskKind) -> str | None:
         state: str | None = self._db.value(
@@ -68,21 +71,33 @@ class CrawlQueue:
         )
         return state
 
-    def query_variants(self, path_key: str) -> int:
+    def is_waiting(self, key: str, kind: TaskKind) -> bool:
+        return bool(
+            self._db.value(
+                "SELECT 1 FROM crawl_queue WHERE key = ? AND kind = ? "
+                f"AND {_OPEN} AND deferred = 0",
+                key,
+                kind,
+            )
+        )
+
+    def query_variants(self, path_key: str, enough: int) -> int:
         """How many queued pages differ from this one by a query alone."""
         return int(
             self._db.value(
-                "SELECT count(*) FROM crawl_queue "
-                "WHERE key > ?1 || '?' AND key < ?1 || '@' AND kind = 'page'",
+                "SELECT count(*) FROM (SELECT 1 FROM crawl_queue WHERE "
+                "key > ?1 || '?' AND key < ?1 || '@' AND kind != 'verify' "
+                "LIMIT ?2)",
                 path_key,
+                enough,
             )
         )
 
     def start(self, tasks: Iterable[Task]) -> None:
         self._db.run_many(
             "UPDATE crawl_queue SET state = 'processing' "
-            f"WHERE id = ? AND {_OPEN}",
-            ((task.id,) for task in tasks),
+            f"WHERE key = ? AND kind = ? AND {_OPEN}",
+            ((task.key, task.kind) for task in tasks),
         )
 
     def finish(
@@ -90,7 +105,11 @@ class CrawlQueue:
     ) -> None:
         self._report(task, cause, message)
         if task.kind in ("verify", "rebuild") and cause is None:
-            self._db.run("DELETE FROM crawl_queue WHERE id = ?", task.id)
+            self._db.run(
+                "DELETE FROM crawl_queue WHERE key = ? AND kind = ?",
+                task.key,
+                task.kind,
+            )
         else:
             self._set(task, "failed" if cause is Cause.FAILED else "done", 0)
 
@@ -173,8 +192,7 @@ class CrawlQueue:
         self._db.run("DELETE FROM failures WHERE kind = 'rebuild'")
         self._db.run(
             f"INSERT INTO crawl_queue ({_COLUMNS}) "
-            "SELECT 'rebuild', key, sources.url, reader, ?, "
-            "coalesce(min(depth), 0) "
+            "SELECT 'rebuild', key, sources.url, reader, ?, 0 "
             "FROM sources LEFT JOIN crawl_queue USING (key) "
             "GROUP BY key ORDER BY min(id)",
             _BEFORE_ALL,

@@ -1,5 +1,7 @@
 """Failures that are told to the user in one sentence."""
 
+EXIT_INTERRUPTED = 130
+
 
 class Docs2VaultError(Exception):
     """The command cannot go on."""

@@ -19,7 +19,6 @@ class Task(NamedTuple):
     role: str = ""
     priority: int = 0
     depth: int = 0
-    id: int = 0
 
 
 class Cause(StrEnum):

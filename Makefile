@@ -1,0 +1,39 @@
+# Each target sets up what it needs: the venv, the requirements, a browser.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test demo lint benchmark browser
+
+# make run URL=https://example.org/docs/ ARGS="--flavor obsidian"
+run: browser
+	$(BIN)/python main.py $(if $(value URL),"$$DOCS_URL") $(ARGS)
+
+# Through the environment, so that no shell reads & or $ in the address.
+run: export DOCS_URL := $(value URL)
+
+test: $(VENV)/dev-installed browser
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+demo: browser
+	$(BIN)/python -m tests.support.demo
+
+benchmark: browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lint: $(VENV)/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/black --check --quiet .
+	$(BIN)/mypy
+
+browser: $(VENV)/installed
+	@$(BIN)/python -m crawler.browser.install
+
+$(VENV)/installed: requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+$(VENV)/dev-installed: $(VENV)/installed pyproject.toml
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""Credentials, cookies and signing in."""

@@ -1,0 +1,1 @@
+"""Rendering: the adapter protocol, and Playwright behind it."""

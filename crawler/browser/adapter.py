@@ -1,0 +1,80 @@
+"""All that the crawler and the steps know of a browser."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from utils.errors import TransientError
+
+if TYPE_CHECKING:
+    from crawler.auth.saved_state import SavedState
+    from utils.config import Config
+
+
+class BrowserError(TransientError):
+    """An action in the browser did not succeed."""
+
+
+class BrowserRequest(NamedTuple):
+    """`kind` is page, frame, script, stylesheet, data or decoration."""
+
+    url: str
+    kind: str
+    method: str = "GET"
+    headers: Mapping[str, str] = {}
+    body: bytes | None = None
+
+
+class BrowserReply(NamedTuple):
+    status: int
+    headers: Sequence[tuple[str, str]] = ()
+    body: bytes = b""
+
+
+# Answers a tab's requests; None refuses one. A tab has no other network.
+Relay = Callable[[BrowserRequest], Awaitable[BrowserReply | None]]
+
+
+class Tab(Protocol):
+    """Selectors are CSS, or XPath if they start with `//` or `xpath=`."""
+
+    def set_timeout(self, seconds: float) -> None:
+        """How long each later action may wait."""
+
+    async def goto(self, url: str) -> None: ...
+
+    async def click(self, selector: str, *, every: bool) -> None: ...
+
+    async def fill(self, selector: str, value: str) -> None: ...
+
+    async def select(self, selector: str, value: str) -> None: ...
+
+    async def press(self, selector: str | None, key: str) -> None: ...
+
+    async def scroll(self, selector: str | None) -> None:
+        """To an element, or with None to the end of the page."""
+
+    async def wait_for(self, selector: str) -> None: ...
+
+    async def is_present(self, selector: str) -> bool: ...
+
+    async def evaluate(self, script: str) -> Any: ...
+
+    async def settle(self, seconds: float) -> bool:
+        """Wait for the network and the page to rest; say whether they did."""
+
+    async def html(self) -> str: ...
+
+
+class Browser(Protocol):
+    """Starts on first use, and raises `NoBrowser` if it cannot."""
+
+    def open_tab(self, relay: Relay) -> AbstractAsyncContextManager[Tab]: ...
+
+    async def save_state(self) -> None:
+        """Copy cookies and local storage into the run's `SavedState`."""
+
+    async def close(self) -> None: ...
+
+
+BrowserFactory = Callable[["Config", "SavedState"], Browser]

@@ -1,0 +1,170 @@
+"""Answering the browser's requests through the crawler's HTTP client."""
+
+import asyncio
+from collections.abc import Callable
+
+from loguru import logger
+from w3lib.encoding import html_to_unicode
+
+from crawler.browser.adapter import BrowserReply, BrowserRequest
+from crawler.errors import Declined, HostDown
+from crawler.net.http import Request
+from crawler.net.network import Network
+from crawler.net.retries import raise_for_fault
+from utils.analysis import Source
+from utils.errors import TransientError
+from utils.tasks import Cause
+from utils.urls import normalize, page_key
+
+_CACHE_BYTES = 48 << 20
+_CACHED_KINDS = ("script", "stylesheet")
+# The client sets these itself, and hands over bodies already decoded.
+_NOT_FORWARDED = ("accept-encoding", "content-length", "host", "user-agent")
+_NOT_RETURNED = ("content-encoding", "content-length", "transfer-encoding")
+_KEEP_IN_MEMORY = ("Cache-Control", "max-age=86400")
+_EMPTY_STYLE = BrowserReply(
+    200, [("Content-Type", "text/css"), _KEEP_IN_MEMORY]
+)
+
+
+class Subresources:
+    """Fetches for all tabs. A script is asked for once, not for each page."""
+
+    def __init__(self, network: Network, is_logout: Callable[[str], bool]):
+        self._network, self._is_logout = network, is_logout
+        self._cache: dict[str, asyncio.Task[BrowserReply]] = {}
+        self._cached_bytes = 0
+
+    async def get(self, request: BrowserRequest) -> BrowserReply:
+        url = normalize(request.url)
+        if url is None:
+            raise Declined(Cause.REFUSED, "not an http(s) address")
+        if request.kind not in _CACHED_KINDS:
+            return await self._fetch(url, request)
+        if url not in self._cache:
+            if self._cached_bytes > _CACHE_BYTES:
+                self._cache = {
+                    u: t for u, t in self._cache.items() if not t.done()
+                }
+                self._cached_bytes = 0
+            self._cache[url] = asyncio.create_task(
+                self._fetch_to_keep(url, request)
+            )
+        return await asyncio.shield(self._cache[url])
+
+    async def close(self) -> None:
+        tasks = list(self._cache.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _fetch_to_keep(
+        self, url: str, request: BrowserRequest
+    ) -> BrowserReply:
+        reply = await self._fetch(url, request)
+        if reply.status not in (200, 404, 410):
+            # A redirect or a refusal may be different after signing in.
+            del self._cache[url]
+            return reply
+        self._cached_bytes += len(reply.body) + 1000
+        headers = [
+            header
+            for header in reply.headers
+            if header[0].lower() not in ("set-cookie", "cache-control")
+        ]
+        return reply._replace(headers=[*headers, _KEEP_IN_MEMORY])
+
+    async def _fetch(self, url: str, request: BrowserRequest) -> BrowserReply:
+        network = self._network
+        headers = {
+            name: value
+            for name, value in request.headers.items()
+            if name not in _NOT_FORWARDED
+        }
+        outgoing = Request(url, request.method, headers, request.body, True)
+
+        async def attempt() -> BrowserReply:
+            async with network.http.request(outgoing) as response:
+                raise_for_fault(response.status)
+                returned = [
+                    (name, value.encode(errors="replace").decode())
+                    for name, value in response.headers.items()
+                    if name.lower() not in _NOT_RETURNED
+                ]
+                body = await response.read()
+                return BrowserReply(response.status, returned, body)
+
+        if self._is_logout(url):
+            raise Declined(Cause.SKIPPED, "it would sign out")
+        if request.method != "GET":
+            return await attempt()
+        return await network.outages.attempt(url, attempt)
+
+
+class PageRelay:
+    """The network as one rendered page sees it.
+
+    With `interactive`, steps will act on the page, so it gets its styles and
+    frames and may navigate. With no `document`, the steps are signing in.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        subresources: Subresources,
+        document: Source | None,
+        *,
+        interactive: bool,
+    ) -> None:
+        self._network, self._subresources = network, subresources
+        self._document, self._interactive = document, interactive
+        self._document_served = False
+        self.wanted_to_leave_for = ""
+        self.own_faults: list[str] = []
+        self.other_faults: list[str] = []
+        self.outage: HostDown | None = None
+
+    async def __call__(self, request: BrowserRequest) -> BrowserReply | None:
+        if self._document and request.kind == "page":
+            if not self._document_served:
+                self._document_served = True
+                return _reply_with(self._document)
+            if not self._interactive:
+                self._note_departure(request.url, self._document.url)
+                return None
+        if request.kind == "decoration":
+            return None
+        if not self._interactive and request.kind in ("stylesheet", "frame"):
+            return _EMPTY_STYLE if request.kind == "stylesheet" else None
+        return await self._forward(request)
+
+    def _note_departure(self, url: str, own_url: str) -> None:
+        if page_key(url) != page_key(own_url.partition("#")[0]):
+            self.wanted_to_leave_for = url
+
+    async def _forward(self, request: BrowserRequest) -> BrowserReply | None:
+        url = normalize(request.url)
+        is_own = bool(url and self._network.urls.is_site_host(url))
+        faults = self.own_faults if is_own else self.other_faults
+        try:
+            # Signing in is the user's own act, and not a robot's.
+            if url and is_own and self._document:
+                await self._network.robots.check(url)
+            reply = await self._subresources.get(request)
+        except (Declined, TransientError, HostDown) as error:
+            logger.debug("The browser is denied {}: {}", request.url, error)
+            if is_own and isinstance(error, HostDown):
+                self.outage = error
+            faults.append(f"{request.url} ({error})")
+            return None
+        if reply.status in (401, 403):
+            faults.append(f"{request.url} (HTTP {reply.status})")
+        return reply
+
+
+def _reply_with(document: Source) -> BrowserReply:
+    content_type = "text/html;" + document.content_type.partition(";")[2]
+    # Chromium guesses legacy encodings, but never an undeclared UTF-8.
+    if html_to_unicode(document.content_type, document.body)[0] == "utf-8":
+        content_type = "text/html; charset=utf-8"
+    return BrowserReply(200, [("Content-Type", content_type)], document.body)

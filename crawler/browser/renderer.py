@@ -1,0 +1,137 @@
+"""Running a fetched page's scripts, and signing in, in the browser."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from loguru import logger
+
+from crawler.browser.adapter import Browser, BrowserError, Tab
+from crawler.browser.relay import PageRelay, Subresources
+from crawler.errors import Declined, NoBrowser
+from crawler.net.network import Network
+from crawler.steps.runner import PlacedStep, StepError, StepRunner
+from crawler.workers import usable_cores
+from storage.sources import RENDERED_TYPE
+from utils.analysis import Source
+from utils.config import Config
+from utils.tasks import Cause
+
+# A page's deadline grows by the wait for this many polite requests.
+_REQUESTS_ALLOWED_FOR = 30
+
+
+class Rendering(NamedTuple):
+    """`source` is None when the page's script went to `left_for` instead."""
+
+    source: Source | None
+    left_for: str
+    own_faults: list[str]
+    other_faults: list[str]
+
+
+class Renderer:
+    def __init__(
+        self,
+        config: Config,
+        network: Network,
+        make_browser: Callable[[], Browser],
+        steps: StepRunner,
+    ) -> None:
+        self._limits, self._network = config.limits, network
+        self._make_browser, self._steps = make_browser, steps
+        self._browser: Browser | None = None
+        self._missing: NoBrowser | None = None
+        self._subresources = Subresources(
+            network, network.credentials.is_logout
+        )
+        self._tabs = asyncio.Semaphore(
+            min(config.concurrency, usable_cores() + 1)
+        )
+
+    async def render(
+        self, source: Source, steps: Sequence[PlacedStep]
+    ) -> Rendering:
+        relay = PageRelay(
+            self._network, self._subresources, source, interactive=bool(steps)
+        )
+        async with self._tabs:
+            try:
+                html = await self._capture(source.url, relay, steps)
+            finally:
+                if relay.outage:
+                    raise relay.outage
+        body = html.encode(errors="replace")
+        if len(body) > self._limits.max_page_mib * (1 << 20):
+            raise Declined(
+                Cause.FAILED,
+                "once rendered, larger than limits.max_page_mib "
+                f"({self._limits.max_page_mib:g} MiB)",
+            )
+        rendered = Source(source.url, body, RENDERED_TYPE, rendered=True)
+        return Rendering(
+            None if relay.wanted_to_leave_for else rendered,
+            relay.wanted_to_leave_for,
+            relay.own_faults,
+            relay.other_faults,
+        )
+
+    async def _capture(
+        self, url: str, relay: PageRelay, steps: Sequence[PlacedStep]
+    ) -> str:
+        seconds = self._limits.render_seconds
+        politeness = self._network.http.spacing(url) * _REQUESTS_ALLOWED_FOR
+        try:
+            async with (
+                asyncio.timeout(seconds + politeness),
+                self._open_tab(relay) as tab,
+            ):
+                tab.set_timeout(seconds)
+                await tab.goto(url)
+                if not await tab.settle(self._limits.settle_seconds):
+                    logger.debug("{} never came to rest", url)
+                try:
+                    await self._steps.run(tab, steps, url)
+                    return await tab.html()
+                except StepError as error:
+                    # The browser is sound, so let it close the tab in peace.
+                    failure = error
+        except TimeoutError:
+            raise BrowserError(
+                f"not rendered within limits.render_seconds ({seconds:g} s)"
+            ) from None
+        raise failure
+
+    async def sign_in(self, url: str, steps: Sequence[PlacedStep]) -> None:
+        relay = PageRelay(
+            self._network, self._subresources, None, interactive=True
+        )
+        try:
+            async with self._open_tab(relay) as tab:
+                await self._steps.run(tab, steps, url)
+                assert self._browser
+                await self._browser.save_state()
+        except StepError as error:
+            if relay.outage:
+                raise relay.outage from None
+            denied = relay.own_faults + relay.other_faults
+            hint = f"; it could not load {denied[-1]}" if denied else ""
+            raise StepError(f"{error}{hint}") from None
+
+    @asynccontextmanager
+    async def _open_tab(self, relay: PageRelay) -> AsyncIterator[Tab]:
+        if self._missing:
+            raise self._missing
+        self._browser = self._browser or self._make_browser()
+        try:
+            async with self._browser.open_tab(relay) as tab:
+                yield tab
+        except NoBrowser as missing:
+            self._missing = missing
+            raise
+
+    async def close(self) -> None:
+        await self._subresources.close()
+        if self._browser:
+            await self._browser.close()

@@ -1,0 +1,53 @@
+"""`python main.py`, `update` and `rebuild`."""
+
+from contextlib import closing
+from typing import cast
+
+from crawler.commands.mirror_run import MirrorRun
+from crawler.commands.plan import Plan, make_plan
+from crawler.setup import Setup
+from storage.database import MetadataDB, database_path
+from storage.mirror import open_mirror
+from utils.arguments import Arguments, make_parser
+from utils.config import RenderMode
+from utils.errors import ConfigError
+from utils.logs import log_to_files, log_to_terminal
+from utils.secrets import Secrets
+
+
+def make_setup(arguments: Arguments, plan: Plan, secrets: Secrets) -> Setup:
+    return Setup(
+        plan.config,
+        plan.file,
+        plan.sites,
+        arguments.dir / "data",
+        secrets,
+        cast(RenderMode | None, arguments.render),
+    )
+
+
+def crawl(arguments: Arguments, secrets: Secrets) -> int:
+    log_to_terminal(secrets)
+    root, creates = arguments.dir, arguments.command == "crawl"
+    prepared = None
+    if creates and not database_path(root).exists():
+        # Bad arguments must leave no empty mirror behind.
+        with closing(MetadataDB(None)) as nothing_remembered:
+            prepared = _prepare(arguments, nothing_remembered, secrets)
+    with open_mirror(root, writable=True, create=creates) as mirror:
+        plan, setup = prepared or _prepare(arguments, mirror.db, secrets)
+        with log_to_files(root / "logs", setup.bus):
+            return MirrorRun(arguments, plan, setup, mirror).run()
+
+
+def _prepare(
+    arguments: Arguments, db: MetadataDB, secrets: Secrets
+) -> tuple[Plan, Setup]:
+    plan = make_plan(arguments, db)
+    if not plan.sites:
+        if plan.file.path:
+            raise plan.file.error(
+                ("sites",), "there is none; add one, or give a URL"
+            )
+        raise ConfigError(make_parser().format_help())
+    return plan, make_setup(arguments, plan, secrets)

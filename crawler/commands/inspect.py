@@ -1,0 +1,166 @@
+"""`inspect URL`: what would happen to one page. It changes nothing."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crawler.commands.crawl import make_setup
+from crawler.commands.plan import Plan, as_url, make_plan
+from crawler.errors import ABOUT_ONE_URL
+from crawler.render_policy import RenderPolicy
+from crawler.session import open_session
+from crawler.setup import Setup
+from crawler.urls import URLManager
+from crawler.workers import Workers
+from storage.database import MetadataDB, database_path
+from storage.destinations import absolute
+from storage.mirror import Mirror
+from storage.sources import KeptSource
+from utils.analysis import Analysis
+from utils.arguments import Arguments
+from utils.errors import Docs2VaultError
+from utils.logs import log_to_terminal
+from utils.secrets import Secrets
+from utils.terminal import show
+from utils.urls import page_key
+
+_LINKS_SHOWN = 8
+_FATES = {
+    "page": "saved as a page",
+    "index": "read for its links, and not saved",
+    "redirect": "followed as a redirect",
+    "not_found": "dropped as a not-found page, and reported",
+    "login": "taken for a sign-in page, and not saved",
+    "maintenance": "taken for a maintenance notice, and tried again",
+}
+
+
+def inspect(arguments: Arguments, secrets: Secrets) -> int:
+    log_to_terminal(secrets)
+    path = database_path(arguments.dir)
+    db = (
+        MetadataDB(path, writable=False) if path.exists() else MetadataDB(None)
+    )
+    # Anything that is downloaded lands in a folder that is thrown away.
+    with closing(db), TemporaryDirectory() as scratch:
+        plan = make_plan(arguments, db)
+        scope = URLManager(plan.config, plan.sites)
+        url = scope.rewrite(as_url(arguments.operands[0]))
+        show(f"URL:       {url}\nScope:     {_scope(url, plan, scope, db)}")
+        with_url = replace(plan, urls=(*plan.urls, url))
+        setup = make_setup(arguments, with_url, secrets)
+        inspection = _Inspection(setup, Mirror(Path(scratch), db))
+        try:
+            lines = asyncio.run(inspection.run(url))
+        except ABOUT_ONE_URL as error:
+            raise Docs2VaultError(f"Cannot inspect {url}: {error}.") from None
+    show(secrets.redact("\n".join(lines)))
+    return 0
+
+
+def _scope(url: str, plan: Plan, scope: URLManager, db: MetadataDB) -> str:
+    for folder in db.recall("start_folders", []):
+        scope.start_is_folder(folder)
+    in_scope, reason = scope.judge(url)
+    if not plan.sites:
+        return "in, if given as a start URL; no site is configured"
+    return f"{'in' if in_scope else 'out'}, because {reason}"
+
+
+class _Inspection:
+    def __init__(self, setup: Setup, mirror: Mirror) -> None:
+        self._setup, self._mirror = setup, mirror
+        self._policy = RenderPolicy(setup, mirror.sources)
+
+    async def run(self, url: str) -> list[str]:
+        setup = self._setup
+        async with AsyncExitStack() as stack:
+            await stack.enter_async_context(setup.plugins.running())
+            workers = setup.make_workers(1)
+            stack.push_async_callback(workers.close)
+            target = self._mirror.catalog.locate(page_key(url))
+            kept = self._mirror.sources.load(
+                target.key if target else page_key(url)
+            )
+            origin = "the kept source"
+            if kept is None:
+                visitor = await stack.enter_async_context(
+                    open_session(
+                        setup, self._mirror, workers, *setup.connect()
+                    )
+                )
+                kept, origin = await visitor.preview(url), "fetched now"
+            return await self._describe(kept, origin, workers)
+
+    async def _describe(
+        self, kept: KeptSource, origin: str, workers: Workers
+    ) -> list[str]:
+        url = kept.fetched.url
+        plain = analysis = await workers.analyze(kept.fetched, explain=True)
+        if kept.rendered:
+            analysis = await workers.analyze(kept.rendered, explain=True)
+        rule = self._setup.urls.rule_for(url)
+        lines = [
+            f"Source:    {origin}, from {url}",
+            f"Rule:      {f'match: {rule.match}' if rule else 'none'}",
+            f"Result:    {_FATES[analysis.kind]}",
+            f"Browser:   {self._browser(kept, plain, analysis)}",
+            f"Profile:   {analysis.profile or 'none'}",
+            *_content(analysis),
+            *self._links(analysis),
+        ]
+        if page := analysis.compiled:
+            lines += [f"Lost text: {text!r}" for text in page.lost_text]
+            lines += ["", "Markdown, before linking:", "", page.fill(absolute)]
+        return lines
+
+    def _browser(
+        self, kept: KeptSource, plain: Analysis, best: Analysis
+    ) -> str:
+        url = kept.fetched.url
+        if self._setup.render_mode(url) == "never":
+            return "not used, because render is set to never"
+        reason = self._policy.reason_to_render(url, plain)
+        if reason := reason or self._policy.difference(plain, best):
+            return f"needed, because {reason}"
+        if not plain.script_group:
+            return "not needed, because the page runs no script"
+        if kept.rendered:
+            return "not needed, because its scripts change nothing"
+        if (
+            self._mirror.sources.group_needs_browser(plain.script_group)
+            is None
+        ):
+            return "unknown, because its scripts have not been tried"
+        return "not needed, because the same scripts changed no sampled page"
+
+    def _links(self, analysis: Analysis) -> Iterator[str]:
+        urls = self._setup.urls
+        for source, found in analysis.links.items():
+            if not found:
+                continue
+            prepared = filter(None, map(urls.prepare, found))
+            inside = [url for url in prepared if urls.judge(url).in_scope]
+            yield f"Links by {source}: {len(found)}, {len(inside)} in scope"
+            yield from (f"    {url}" for url in inside[:_LINKS_SHOWN])
+            if len(inside) > _LINKS_SHOWN:
+                yield f"    and {len(inside) - _LINKS_SHOWN} more"
+        if analysis.skipped:
+            yield f"Links that the profile skips: {len(analysis.skipped)}"
+        for index in analysis.indexes:
+            yield f"Site index ({index.reader}): {index.url}"
+
+
+def _content(analysis: Analysis) -> Iterator[str]:
+    if explanation := analysis.explanation:
+        yield f"Content:   {explanation.content_rule}"
+        if explanation.candidates:
+            yield "Other candidates for content_selectors:"
+            yield from (f"    {line}" for line in explanation.candidates)
+        if explanation.removed:
+            yield "Removed:"
+            for rule, text in explanation.removed:
+                yield f"    {rule}: {text}"

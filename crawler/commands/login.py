@@ -1,0 +1,103 @@
+"""`login URL`: the user signs in by hand, and the session is saved."""
+
+import asyncio
+import sys
+import threading
+from contextlib import suppress
+from typing import Any, cast
+from urllib.parse import unquote, urlsplit
+
+from playwright.async_api import BrowserContext, Error, async_playwright
+
+from crawler.auth.saved_state import SavedState
+from crawler.browser.launch import first_line, launch_chromium
+from crawler.commands.plan import as_url, make_plan
+from crawler.errors import NoBrowser
+from crawler.net.environment import proxy_for
+from storage.mirror import open_mirror
+from utils.arguments import Arguments
+from utils.config import Config
+from utils.errors import Docs2VaultError
+from utils.logs import log_to_terminal
+from utils.secrets import Secrets
+from utils.terminal import show
+from utils.urls import split
+
+_SECONDS_BETWEEN_LOOKS = 0.3
+
+
+def login(arguments: Arguments, secrets: Secrets) -> int:
+    log_to_terminal(secrets)
+    url = as_url(arguments.operands[0])
+    with open_mirror(arguments.dir, writable=True, create=True) as mirror:
+        config = make_plan(arguments, mirror.db).config
+        state = SavedState(mirror.data)
+        state.load()
+        session = asyncio.run(_let_user_sign_in(url, config, state))
+        if not (session["cookies"] or session["origins"]):
+            raise Docs2VaultError(
+                "The site set no cookie, so there is no session to save."
+            )
+        state.absorb(session)
+        state.save()
+    show(f"Saved the session in {state.path}, which only you can read.")
+    return 0
+
+
+async def _let_user_sign_in(
+    url: str, config: Config, state: SavedState
+) -> dict[str, Any]:
+    async with async_playwright() as playwright:
+        try:
+            browser = await launch_chromium(
+                playwright, config, headless=False, proxy=_proxy(url)
+            )
+            context = await browser.new_context(
+                no_viewport=True, storage_state=cast(Any, state.for_browser())
+            )
+            page = await context.new_page()
+            await page.goto(url, wait_until="commit")
+        except NoBrowser as error:
+            raise Docs2VaultError(str(error)) from None
+        except Error as error:
+            raise Docs2VaultError(
+                f"Cannot open {url}: {first_line(error)}"
+            ) from None
+        show("Sign in, then press Enter here or close the window.")
+        return await _watch(context)
+
+
+async def _watch(context: BrowserContext) -> dict[str, Any]:
+    """A browser that has quit cannot be asked, so keep its latest state."""
+    entered = threading.Event()
+
+    def await_enter() -> None:
+        # Unbuffered, since a buffer's lock would hold up the program's exit.
+        with open(sys.stdin.fileno(), "rb", 0, closefd=False) as keyboard:
+            if keyboard.readline():
+                entered.set()
+
+    threading.Thread(target=await_enter, daemon=True).start()
+    session: dict[str, Any] = {"cookies": [], "origins": []}
+    with suppress(Error):
+        while context.pages and not entered.is_set():
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            session["cookies"] = await context.cookies()
+        # This opens a tab of its own, so it is left until the end.
+        session |= await context.storage_state()
+    return session
+
+
+def _proxy(url: str) -> dict[str, str] | None:
+    from urllib.request import getproxies
+
+    proxy = proxy_for(split(url).scheme, split(url).host)
+    if proxy is None:
+        return None
+    parts = urlsplit(proxy)
+    return {
+        "server": f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}",
+        "bypass": getproxies().get("no", ""),
+        "username": unquote(parts.username or ""),
+        "password": unquote(parts.password or ""),
+    }

@@ -1,0 +1,204 @@
+"""Writing one visit's result to the database. The caller holds a
+transaction, so a page and all that it led to are stored together."""
+
+from crawler.discovery import Discovery
+from crawler.errors import Declined, HostDown, NoBrowser
+from crawler.render_policy import RenderPolicy
+from crawler.results import (
+    Document,
+    Download,
+    Finished,
+    IndexRead,
+    Trail,
+    Unchanged,
+    Visit,
+)
+from crawler.setup import Setup
+from storage.changes import Changes
+from storage.mirror import Mirror
+from storage.sources import KeptSource
+from utils.events import AssetFinished, Event, IndexFinished, PageFinished
+from utils.tasks import GUESSED, Cause, Task, Validators
+from utils.urls import page_key
+
+# Verifying waits this many levels, so that starting Chromium holds up nothing.
+_VERIFY_LATER = 2
+_ABSENT = (
+    Cause.MISSING,
+    Cause.SOFT_404,
+    Cause.FORBIDDEN,
+    Cause.ROBOTS,
+    Cause.LOGIN,
+    Cause.OUTSIDE,
+)
+
+
+class Committer:
+    def __init__(self, setup: Setup, mirror: Mirror) -> None:
+        self._setup, self._queue = setup, mirror.queue
+        self._catalog, self._sources = mirror.catalog, mirror.sources
+        self._assets = mirror.assets
+        self._changes = Changes(mirror)
+        self._discovery = Discovery(setup, mirror)
+        self.policy = RenderPolicy(setup, mirror.sources)
+        self.hosts_down: dict[str, str] = {}
+        self.new_verifications: list[Task] = []
+
+    def commit(self, task: Task, visit: Visit) -> Event:
+        result = visit.result
+        if isinstance(result, Exception):
+            return self._commit_failure(task, result)
+        end = self._commit_trail(task, visit.trail)
+        if end is None or isinstance(result, Finished):
+            self._queue.finish(task)
+            outcome = "unchanged" if task.kind == "verify" else "redirect"
+            return _event(task, outcome)
+        self._queue.finish(end)
+        if isinstance(result, Document):
+            return self._commit_document(end, result)
+        if isinstance(result, Download):
+            return self._commit_download(end, result)
+        if isinstance(result, IndexRead):
+            return self._commit_index(end, result)
+        return self._commit_unchanged(end, result)
+
+    def _commit_trail(self, task: Task, trail: Trail) -> Task | None:
+        """The task for the address that answered, unless that one is done."""
+        end = task._replace(key=page_key(trail.end), url=trail.end)
+        if task.kind in ("page", "asset"):
+            for url in trail.urls[:-1]:
+                if (key := page_key(url)) != end.key:
+                    self._catalog.set_alias(key, end.key, trail.fragment)
+                    self._changes.page_left(key, url, redirects=True)
+            self._catalog.drop_alias(end.key)
+        if end.key != task.key:
+            self._discovery.from_redirect(task, end)
+            self._queue.finish(task)
+            if self._queue.state_of(end.key, end.kind) == "done" and (
+                self._catalog.locate(end.key)
+            ):
+                return None
+            self._queue.add(end)
+        return end
+
+    def _commit_document(self, task: Task, document: Document) -> Event:
+        key, analysis = task.key, document.analysis
+        url = document.kept.fetched.url
+        if task.kind != "rebuild":
+            self._sources.keep(key, document.kept)
+            self._set_validators(task, document.validators)
+        group = document.plain.script_group
+        self._sources.describe(key, group, analysis.navigation)
+        path = ""
+        if analysis.compiled:
+            if task.kind != "rebuild":
+                self._changes.before_saving_page(key, url, analysis.compiled)
+            path = self._catalog.save_page(key, url, analysis)
+        else:
+            self._catalog.remove_page(key)
+        parent = self._queue.origin_of(task)
+        self._discovery.from_page(parent, analysis)
+        self._plan_verification(parent, document, task.kind)
+        if document.shortfall:
+            self._queue.finish(parent, Cause.INCOMPLETE, document.shortfall)
+        return PageFinished(
+            url,
+            "saved" if path else "index",
+            path,
+            document.kept.rendered is not None,
+            document.shortfall,
+        )
+
+    def _plan_verification(
+        self, page: Task, document: Document, kind: str
+    ) -> None:
+        group = document.plain.script_group
+        if document.proves_group_dynamic:
+            self._sources.set_group(group, needs_browser=True)
+            for key, url in self._sources.unrendered_in_group(group):
+                self._queue.add(page._replace(kind="verify", key=key, url=url))
+        elif document.kept.rendered or kind == "verify":
+            return
+        elif self.policy.should_verify(
+            page.url, group, sampling=kind != "rebuild"
+        ) or (
+            (document.awaits_browser or kind == "rebuild")
+            and self.policy.reason_to_render(page.url, document.plain)
+        ):
+            self._verify_later(page)
+
+    def _verify_later(self, page: Task) -> None:
+        task = page._replace(kind="verify", depth=page.depth + _VERIFY_LATER)
+        if self._queue.add(task):
+            self.new_verifications.append(task)
+
+    def _commit_download(self, task: Task, download: Download) -> Event:
+        if self._catalog.page_path(task.key):
+            wrong = f"it is no longer HTML but {download.media_type}"
+            return self._commit_failure(
+                task, Declined(Cause.UNREADABLE, wrong)
+            )
+        digest = download.validators.digest
+        self._assets.adopt(download.file, digest)
+        self._changes.before_saving_asset(task.key, task.url, digest)
+        path = self._catalog.save_asset(task.key, digest, download.media_type)
+        self._set_validators(task, download.validators)
+        return AssetFinished(task.url, "saved", path)
+
+    def _commit_index(self, task: Task, read: IndexRead) -> Event:
+        if read.body:
+            self._sources.keep(
+                task.key, KeptSource(read.body.source), task.role
+            )
+            self._set_validators(task, read.body.validators)
+        self._discovery.from_index(self._queue.origin_of(task), read.listing)
+        return IndexFinished(task.url, "read")
+
+    def _commit_unchanged(self, task: Task, unchanged: Unchanged) -> Event:
+        self._set_validators(task, unchanged.validators)
+        self._changes.page_stays(task.key)
+        _, group = self._sources.rendering_of(task.key)
+        if self.policy.should_verify(task.url, group, sampling=True):
+            self._verify_later(task)
+        target = self._catalog.locate(task.key)
+        return _event(task, "unchanged", path=target.path if target else "")
+
+    def _set_validators(self, task: Task, new: Validators | None) -> None:
+        if new:
+            self._sources.set_validators(task.key, task.kind, new)
+
+    def _commit_failure(self, task: Task, error: Exception) -> Event:
+        message = self._setup.secrets.redact(str(error))
+        if isinstance(error, NoBrowser):
+            cause = Cause.NO_BROWSER
+            self._queue.defer(task, cause, "not yet checked in a browser")
+        elif isinstance(error, HostDown):
+            cause = Cause.UNREACHABLE
+            if error.host in self._setup.urls.site_hosts:
+                self.hosts_down.setdefault(error.host, message)
+                self._queue.defer(task)
+                self._queue.defer_host(error.host)
+            else:
+                self._queue.defer(task, cause, message)
+        else:
+            cause = (
+                error.cause if isinstance(error, Declined) else Cause.FAILED
+            )
+            if cause is Cause.MISSING and task.kind != "verify":
+                self._changes.page_left(task.key, task.url, redirects=False)
+            is_guess = task.kind == "index" or task.role == GUESSED
+            if is_guess and cause in _ABSENT:
+                self._queue.finish(task)
+                return _event(task, "absent")
+            self._queue.finish(task, cause, message)
+        return _event(task, cause.value, message=message)
+
+
+def _event(
+    task: Task, outcome: str, path: str = "", message: str = ""
+) -> Event:
+    if task.kind == "asset":
+        return AssetFinished(task.url, outcome, path, message)
+    if task.kind == "index":
+        return IndexFinished(task.url, outcome, message)
+    return PageFinished(task.url, outcome, path, message=message)

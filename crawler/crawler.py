@@ -1,0 +1,156 @@
+"""The one sequential loop.
+
+Visits run a window ahead, in any order, but are committed strictly in the
+order of the queue. So the mirror is the same at any concurrency.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Collection
+from typing import Protocol
+
+from crawler.committer import Committer
+from crawler.errors import ABOUT_ONE_URL, HostDown
+from crawler.results import Result, Trail, Visit
+from storage.mirror import Mirror
+from utils.events import EventBus, PageFinished, Progress
+from utils.tasks import Task, TaskKind
+
+# These complete the pages that a run has saved, so --max-pages lets them run.
+_FINISHING_KINDS = ("asset", "verify", "rebuild")
+_EARLY_VERIFICATIONS = 16
+_SECONDS_BETWEEN_PROGRESS = 0.5
+
+
+class Visiting(Protocol):
+    async def visit(self, task: Task, trail: Trail) -> Result: ...
+
+    async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
+        """Bring a result up to date with what was committed meanwhile."""
+
+
+class DocumentationCrawler:
+    def __init__(
+        self,
+        mirror: Mirror,
+        committer: Committer,
+        bus: EventBus,
+        window: int,
+        max_pages: int | None,
+    ) -> None:
+        self._db, self._queue = mirror.db, mirror.queue
+        self._committer, self._bus = committer, bus
+        self._window, self._pages_left = window, max_pages
+        self._running: dict[tuple[TaskKind, str], asyncio.Task[Visit]] = {}
+        self._abandoned: set[asyncio.Task[Visit]] = set()
+        self._progress_due = 0.0
+
+    @property
+    def stopped_at_max_pages(self) -> bool:
+        return self._pages_left == 0 and bool(self._queue.head(1, ["page"]))
+
+    async def run(
+        self, visiting: Visiting, kinds: Collection[TaskKind]
+    ) -> None:
+        try:
+            while task := self._advance(visiting, kinds):
+                self._report_progress()
+                visit = await self._running[task.kind, task.key]
+                if not isinstance(visit.result, Exception):
+                    revised = visiting.revise(task, visit.trail, visit.result)
+                    visit = await _outcome(visit.trail, revised)
+                del self._running[task.kind, task.key]
+                self._commit(task, visit)
+                # Lets requests and workers move while visits are ready.
+                await asyncio.sleep(0)
+        finally:
+            running = [*self._running.values(), *self._abandoned]
+            self._running = {}
+            for each in running:
+                each.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+
+    def _advance(
+        self, visiting: Visiting, kinds: Collection[TaskKind]
+    ) -> Task | None:
+        """Start what the window has room for; return the next to commit."""
+        if self._pages_left == 0:
+            kinds = [kind for kind in kinds if kind in _FINISHING_KINDS]
+        ahead = self._queue.head(self._window, kinds)
+        starting = [
+            task
+            for task in self._within_budget(ahead)
+            if (task.kind, task.key) not in self._running
+        ]
+        if len(self._running) >= 2 * self._window:
+            # Higher priorities have overtaken many visits, which now wait.
+            starting = [task for task in starting if task is ahead[0]]
+        early, self._committer.new_verifications = (
+            self._committer.new_verifications,
+            [],
+        )
+        waiting = sum(kind == "verify" for kind, _ in self._running)
+        if "verify" in kinds and waiting < _EARLY_VERIFICATIONS:
+            starting += [task for task in early if task not in starting]
+        with self._db.transaction():
+            self._queue.start(starting)
+        for task in starting:
+            self._running[task.kind, task.key] = asyncio.create_task(
+                _visit(visiting, task)
+            )
+        return ahead[0] if ahead else None
+
+    def _within_budget(self, ahead: list[Task]) -> list[Task]:
+        """No page is fetched that --max-pages would leave uncommitted."""
+        if not self._pages_left:
+            return ahead
+        pages = 0
+        for index, task in enumerate(ahead):
+            pages += task.kind == "page"
+            if pages >= self._pages_left:
+                return ahead[: index + 1]
+        return ahead
+
+    def _commit(self, task: Task, visit: Visit) -> None:
+        with self._db.transaction():
+            event = self._committer.commit(task, visit)
+        if (
+            self._pages_left
+            and task.kind == "page"
+            and isinstance(event, PageFinished)
+            and event.path
+        ):
+            self._pages_left -= 1
+        self._bus.publish(event)
+        self._drop_superseded(visit)
+
+    def _drop_superseded(self, visit: Visit) -> None:
+        """A redirect finishes its target's task, and an outage a host's."""
+        if len(visit.trail.urls) > 1 or isinstance(visit.result, HostDown):
+            for kind, key in list(self._running):
+                if not self._queue.is_waiting(key, kind):
+                    # Cancelling would cost the worker or browser it is using.
+                    abandoned = self._running.pop((kind, key))
+                    self._abandoned.add(abandoned)
+                    abandoned.add_done_callback(self._abandoned.discard)
+
+    def _report_progress(self) -> None:
+        if time.monotonic() >= self._progress_due:
+            began = time.monotonic()
+            self._bus.publish(Progress(*self._queue.counts()))
+            # Counting a long queue must stay a small part of the work.
+            cost = time.monotonic() - began
+            wait = max(_SECONDS_BETWEEN_PROGRESS, cost * 200)
+            self._progress_due = began + wait
+
+
+async def _visit(visiting: Visiting, task: Task) -> Visit:
+    trail = Trail([task.url])
+    return await _outcome(trail, visiting.visit(task, trail))
+
+
+async def _outcome(trail: Trail, work: Awaitable[Result]) -> Visit:
+    try:
+        return Visit(trail, await work)
+    except ABOUT_ONE_URL as error:
+        return Visit(trail, error)

@@ -1,0 +1,181 @@
+"""Merging what pages and site indexes name into the queue."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from crawler import file_types
+from crawler.plugins import Listing
+from crawler.setup import Setup
+from crawler.site_indexes import SPHINX_SEARCH, SPHINX_SEARCH_IN_FOLDERS
+from storage.mirror import Mirror
+from utils.analysis import Analysis, SiteIndex
+from utils.compiled import Reference
+from utils.tasks import GUESSED, IMAGE, Cause, Task, TaskKind
+from utils.urls import folder_of, is_web, page_key, resolve
+
+ROBOTS = "robots"
+
+_REMEMBERED_LINKS = 20_000
+
+
+class Discovery:
+    def __init__(self, setup: Setup, mirror: Mirror) -> None:
+        self._urls, self._limits = setup.urls, setup.config.limits
+        self._sources = setup.registry.discovery_sources
+        self._queue, self._catalog = mirror.queue, mirror.catalog
+        self._db = mirror.db
+        # Most links stand in a menu on every page, and need looking at once.
+        self._seen: dict[str, set[str]] = defaultdict(set)
+
+    def seed(self) -> None:
+        for url in self._db.recall("start_folders", []):
+            self._urls.start_is_folder(url)
+        for url in self._urls.start_urls:
+            self._add("page", url, "", "start", Task("page", "", "", depth=-1))
+        for url in self._urls.start_urls:
+            self._guess_indexes(url)
+
+    def _guess_indexes(self, start_url: str) -> None:
+        start = Task("page", page_key(start_url), start_url)
+        guesses = [("/robots.txt", ROBOTS)] + [
+            (path, name)
+            for name, source in self._sources.items()
+            for path in source.paths
+        ]
+        for path, reader in guesses:
+            self._index(
+                SiteIndex(resolve(start_url, path) or "", reader), start
+            )
+
+    def from_redirect(self, task: Task, end: Task) -> None:
+        self._queue.note_source(end.key, "redirect", task.url)
+        if end.url == f"{task.url}/" and task.url in self._urls.start_urls:
+            self._urls.start_is_folder(task.url)
+            folders = {task.url, *self._db.recall("start_folders", [])}
+            self._db.remember("start_folders", sorted(folders))
+            self._guess_indexes(end.url)
+
+    def from_page(self, page: Task, analysis: Analysis) -> None:
+        for index in analysis.indexes:
+            self._index(_for_this_build(index, analysis), page)
+        for source, urls in analysis.links.items():
+            for url in self._unseen(source, urls):
+                self._page(url, source, page)
+        if analysis.compiled:
+            for reference in analysis.compiled.references:
+                self._reference(reference, page)
+
+    def from_index(self, index: Task, listing: Listing) -> None:
+        for child in listing.indexes:
+            url = resolve(index.url, child.url) or ""
+            deeper = index._replace(depth=index.depth + 1)
+            self._index(SiteIndex(url, child.reader), deeper)
+        for address in listing.pages:
+            url, _, fragment = (resolve(index.url, address) or "").partition(
+                "#"
+            )
+            if not fragment.startswith(("/", "!/")):
+                self._page(url, index.role, index)
+
+    def _unseen(self, source: str, urls: Iterable[str]) -> list[str]:
+        seen = self._seen[source]
+        if len(seen) > _REMEMBERED_LINKS:
+            seen.clear()
+        unseen = [url for url in urls if url not in seen]
+        seen.update(unseen)
+        return unseen
+
+    def _page(
+        self, found: str, source: str, parent: Task, role: str = ""
+    ) -> None:
+        url = self._current_address(found)
+        if (
+            url
+            and not file_types.looks_like_file(url)
+            and self._urls.judge(url).in_scope
+        ):
+            self._add("page", url, role, source, parent)
+
+    def _reference(self, reference: Reference, page: Task) -> None:
+        kind = reference.kind
+        if not is_web(reference.url) or not self._unseen(
+            kind, [reference.url]
+        ):
+            return
+        url = self._current_address(reference.url)
+        if url is None:
+            return
+        if kind == "image":
+            self._add("asset", url, IMAGE, kind, page)
+        elif self._urls.is_site_host(url) and (
+            kind == "download" or file_types.looks_like_file(url)
+        ):
+            self._add("asset", url, "", "download", page)
+
+    def _index(self, index: SiteIndex, parent: Task) -> None:
+        if not self._unseen(f"index {index.reader}", [index.url]):
+            return
+        if index.reader == "page":
+            self._page(index.url, "profile", parent, GUESSED)
+        elif (
+            (index.reader in self._sources or index.reader == ROBOTS)
+            and (url := self._urls.prepare(index.url))
+            and self._urls.is_site_host(url)
+        ):
+            self._add("index", url, index.reader, "", parent)
+
+    def _current_address(self, found: str) -> str | None:
+        url = self._urls.prepare(found)
+        if url and url != found:
+            self._catalog.set_alias(page_key(found), page_key(url))
+        return url
+
+    def _add(
+        self, kind: TaskKind, url: str, role: str, source: str, parent: Task
+    ) -> None:
+        priority = parent.priority
+        if kind == "page":
+            priority = self._urls.settings_for(url).priority
+        # An index comes before the pages beside it, since it brings the most.
+        depth = parent.depth + (kind != "index")
+        task = Task(kind, page_key(url), url, role, priority, depth)
+        if self._queue.add(task) and (limit := self._limit_passed(task)):
+            self._queue.finish(task, Cause.LIMIT, limit)
+        if source:
+            self._queue.note_source(task.key, source, parent.url)
+
+    def _limit_passed(self, task: Task) -> str | None:
+        limits = self._limits
+        if len(task.url) > limits.max_url_length:
+            return (
+                f"longer than limits.max_url_length ({limits.max_url_length})"
+            )
+        if task.kind == "asset":
+            return None
+        if task.depth > limits.max_depth:
+            return f"deeper than limits.max_depth ({limits.max_depth})"
+        path, has_query, _ = task.key.partition("?")
+        most = limits.max_query_variants
+        if has_query and self._queue.query_variants(path, most + 1) > most:
+            return f"its path has more than limits.max_query_variants ({most})"
+        return None
+
+
+def _for_this_build(index: SiteIndex, analysis: Analysis) -> SiteIndex:
+    """Sphinx's search index does not say whether `a` is `a.html` or `a/`."""
+    if index.reader == SPHINX_SEARCH:
+        root = folder_of(index.url)
+        own = (
+            url
+            for urls in analysis.links.values()
+            for url in urls
+            if url.startswith(root)
+        )
+        in_folders = False
+        for url in own:
+            if url.endswith(".html"):
+                return index
+            in_folders |= url.endswith("/") and url != root
+        if in_folders:
+            return SiteIndex(index.url, SPHINX_SEARCH_IN_FOLDERS)
+    return index

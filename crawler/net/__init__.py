@@ -1,0 +1,1 @@
+"""HTTP: requests, politeness, guards and outages."""

@@ -1,0 +1,246 @@
+"""The one door to the network: a pooled client that makes single requests.
+
+The browser's requests come through here too, so the limits, the guards, the
+proxy and the certificates hold for both alike.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, nullcontext
+from functools import cache
+from typing import NamedTuple
+
+import aiohttp
+from aiohttp.abc import AbstractResolver
+from loguru import logger
+from yarl import URL
+
+from crawler.auth.credentials import Credentials
+from crawler.errors import Declined, HostDown, ServerFault
+from crawler.net.addresses import AddressGuard
+from crawler.net.environment import proxy_for, tls_context
+from crawler.net.throttle import Throttle, parse_retry_after
+from crawler.urls import URLManager
+from utils.config import Config
+from utils.tasks import Cause
+from utils.urls import split
+
+_MIB = 1 << 20
+
+
+class Request(NamedTuple):
+    url: str
+    method: str = "GET"
+    headers: Mapping[str, str] = {}
+    body: bytes | None = None
+    urgent: bool = False
+
+
+class Response:
+    """Read the body within the request's `async with` block."""
+
+    def __init__(
+        self,
+        url: str,
+        raw: aiohttp.ClientResponse,
+        config: Config,
+        deadline: asyncio.Timeout,
+    ) -> None:
+        self.url, self.status, self.headers = url, raw.status, raw.headers
+        self.content_type = self.header("Content-Type")
+        self.media_type = self.content_type.partition(";")[0].strip().lower()
+        self.deadline_name = "fetch_seconds"
+        self._raw, self._limits, self._deadline = raw, config.limits, deadline
+
+    def header(self, name: str) -> str:
+        value = self.headers.get(name, "")
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+
+    @property
+    def location(self) -> str:
+        redirects = self.status in (301, 302, 303, 307, 308)
+        return self.header("Location") if redirects else ""
+
+    async def read(self) -> bytes:
+        return b"".join([c async for c in self._chunks("max_page_mib")])
+
+    def stream(self) -> AsyncIterator[bytes]:
+        """The body of an asset, which may be larger and slower."""
+        self.deadline_name = "download_seconds"
+        now = asyncio.get_running_loop().time()
+        self._deadline.reschedule(now + self._limits.download_seconds)
+        return self._chunks("max_asset_mib")
+
+    async def drain(self) -> None:
+        """Read a short unwanted body, so the connection can be used again."""
+        if 0 < (self._raw.content_length or 0) <= 1 << 16:
+            await self._raw.content.read(1 << 16)
+
+    async def _chunks(self, limit_name: str) -> AsyncIterator[bytes]:
+        limit = getattr(self._limits, limit_name)
+        too_large = Declined(
+            Cause.FAILED, f"larger than limits.{limit_name} ({limit:g} MiB)"
+        )
+        if (self._raw.content_length or 0) > limit * _MIB:
+            raise too_large
+        size = 0
+        async for chunk in self._raw.content.iter_any():
+            size += len(chunk)
+            if size > limit * _MIB:
+                raise too_large
+            yield chunk
+
+
+class HttpClient:
+    def __init__(
+        self,
+        config: Config,
+        urls: URLManager,
+        credentials: Credentials,
+        resolver: AbstractResolver | None = None,
+    ) -> None:
+        self._config, self._urls = config, urls
+        self._credentials = credentials
+        self._guard = AddressGuard(credentials.named_hosts, resolver)
+        self._proxy_for = cache(proxy_for)
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self.throttles: dict[str, Throttle] = defaultdict(
+            lambda: Throttle(config.concurrency)
+        )
+        self.hosts_that_answered: set[str] = set()
+        self._sent_away: dict[str, HostDown] = {}
+        self._alone = (
+            asyncio.Lock() if config.concurrency == 1 else nullcontext()
+        )
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+    def spacing(self, url: str) -> float:
+        """The seconds between requests that now hold for a URL."""
+        return self.throttles[split(url).host].spacing(self._interval(url))
+
+    def _interval(self, url: str) -> float:
+        rate = self._urls.settings_for(url).requests_per_second
+        return 1 / rate if rate else 0
+
+    @asynccontextmanager
+    async def request(self, request: Request) -> AsyncIterator[Response]:
+        """One exchange. Redirects are left to the caller, hop by hop."""
+        url, limits = request.url, self._config.limits
+        if len(url) > limits.max_url_length:
+            raise Declined(
+                Cause.LIMIT,
+                f"longer than limits.max_url_length ({limits.max_url_length})",
+            )
+        parts = split(url)
+        proxy = self._proxy_for(parts.scheme, parts.host)
+        await self._guard.check(url, through_proxy=bool(proxy))
+        slot = self.throttles[parts.host].slot(
+            self._interval(url), urgent=request.urgent
+        )
+        response = None
+        try:
+            async with (
+                slot,
+                self._alone,
+                asyncio.timeout(limits.fetch_seconds) as deadline,
+                await self._send(request, proxy) as raw,
+            ):
+                response = Response(url, raw, self._config, deadline)
+                yield response
+        except aiohttp.InvalidURL:
+            raise Declined(Cause.REFUSED, "not a valid address") from None
+        except aiohttp.ClientError as error:
+            raise ServerFault(_describe(error)) from None
+        except TimeoutError:
+            name = response.deadline_name if response else "fetch_seconds"
+            raise ServerFault(
+                f"not done within limits.{name} ({getattr(limits, name):g} s)"
+            ) from None
+
+    async def _send(
+        self, request: Request, proxy: str | None
+    ) -> aiohttp.ClientResponse:
+        url, began = request.url, time.monotonic()
+        parts = split(url)
+        if parts.host in self._sent_away:
+            raise self._sent_away[parts.host]
+        headers = {"user-agent": self._config.user_agent, **request.headers}
+        raw = await self._session(bool(proxy)).request(
+            request.method,
+            URL(url.partition("#")[0], encoded=True),
+            headers=self._credentials.headers_for(url, headers),
+            data=request.body,
+            allow_redirects=False,
+            proxy=proxy,
+            ssl=tls_context() if parts.scheme == "https" else True,
+        )
+        logger.debug("{} {} {}", request.method, raw.status, url)
+        self._credentials.cookies.receive(
+            url, raw.headers.getall("Set-Cookie", [])
+        )
+        # A proxy says 502 or 504 for a host that it cannot reach.
+        if raw.status not in (502, 504):
+            self.hosts_that_answered.add(parts.host)
+        self._adapt_pace(parts.host, raw, time.monotonic() - began)
+        return raw
+
+    def _adapt_pace(
+        self, host: str, raw: aiohttp.ClientResponse, latency: float
+    ) -> None:
+        if raw.status not in (429, 503):
+            self.throttles[host].answered(latency)
+            return
+        wait = parse_retry_after(raw.headers.get("Retry-After", ""))
+        if wait > self._config.limits.outage_seconds:
+            raw.close()
+            self._sent_away[host] = HostDown(
+                host,
+                f"it asks us to wait {wait:,.0f} s, which is more than "
+                "limits.outage_seconds",
+            )
+            raise self._sent_away[host]
+        self.throttles[host].overloaded(wait)
+
+    def _session(self, proxied: bool) -> aiohttp.ClientSession:
+        if proxied not in self._sessions:
+            self._sessions[proxied] = aiohttp.ClientSession(
+                # The user named the proxy, so its address needs no guard.
+                connector=aiohttp.TCPConnector(
+                    limit=0, resolver=None if proxied else self._guard
+                ),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(
+                    sock_connect=self._config.limits.connect_seconds
+                ),
+                read_bufsize=1 << 18,
+                max_field_size=1 << 16,
+            )
+        return self._sessions[proxied]
+
+
+def _describe(error: aiohttp.ClientError) -> str:
+    match error:
+        case aiohttp.ClientConnectorCertificateError():
+            return (
+                f"its certificate is not trusted ({error.certificate_error});"
+                " name your company's in SSL_CERT_FILE"
+            )
+        case aiohttp.ClientConnectorDNSError():
+            return f"the name {error.host} does not resolve"
+        case aiohttp.ClientConnectorError():
+            reason = type(error.os_error).__name__
+            return f"cannot connect to {error.host}:{error.port} ({reason})"
+        case aiohttp.ConnectionTimeoutError():
+            return "no connection within limits.connect_seconds"
+        case aiohttp.ClientHttpProxyError():
+            return f"the proxy answered HTTP {error.status}"
+        case aiohttp.ClientPayloadError():
+            return "the body was cut off or is badly encoded"
+        case aiohttp.ClientResponseError():
+            return "the answer is not valid HTTP"
+    return f"the connection broke ({type(error).__name__})"

@@ -1,0 +1,31 @@
+"""The parts that every request passes through, wired together."""
+
+from crawler.auth.credentials import Credentials
+from crawler.net.http import HttpClient
+from crawler.net.outages import Outages
+from crawler.net.retries import Retries
+from crawler.net.robots import Robots
+from crawler.urls import URLManager
+from utils.config import Config
+from utils.events import EventBus
+
+
+class Network:
+    def __init__(
+        self,
+        config: Config,
+        urls: URLManager,
+        credentials: Credentials,
+        bus: EventBus,
+    ) -> None:
+        self.urls, self.credentials = urls, credentials
+        self.http = HttpClient(config, urls, credentials)
+        self.retries = Retries(config, bus)
+        self.robots = Robots(config, self.http, self.retries)
+        self.outages = Outages(
+            config, self.http, self.retries, urls.is_site_host
+        )
+
+    async def close(self) -> None:
+        await self.robots.close()
+        await self.http.close()

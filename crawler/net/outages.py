@@ -1,0 +1,117 @@
+"""Telling a bad page from a host or a network that has gone away."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from loguru import logger
+
+from crawler.errors import HostDown, ServerFault
+from crawler.net.http import HttpClient, Request
+from crawler.net.retries import Retries, raise_for_fault
+from utils.config import Config
+from utils.urls import split
+
+T = TypeVar("T")
+
+# robots.txt may be a static file in front of an application that is down.
+_FAULTS_BEFORE_DISTRUSTING_ROBOTS = 5
+_OUTAGES_SURVIVED_BY_ONE_URL = 3
+
+
+@dataclass
+class _Host:
+    # Held while the host is being probed, which pauses all its work.
+    gate: asyncio.Lock = field(default_factory=asyncio.Lock)
+    down: str = ""
+    recoveries: int = 0
+    faults_in_a_row: int = 0
+    last_good_url: str = ""
+
+
+class Outages:
+    def __init__(
+        self,
+        config: Config,
+        http: HttpClient,
+        retries: Retries,
+        is_site_host: Callable[[str], bool],
+    ) -> None:
+        self._config, self._http, self._retries = config, http, retries
+        self._is_site_host = is_site_host
+        self._hosts: dict[str, _Host] = defaultdict(_Host)
+
+    async def attempt(self, url: str, work: Callable[[], Awaitable[T]]) -> T:
+        """Retry `work`. Attempts lost to an outage are given back."""
+        host = self._hosts[split(url).host]
+
+        async def when_up() -> T:
+            async with host.gate:
+                if host.down:
+                    raise HostDown(split(url).host, host.down)
+            return await work()
+
+        survived = 0
+        while True:
+            recoveries = host.recoveries
+            try:
+                result = await self._retries.run(url, when_up)
+            except ServerFault as fault:
+                host.faults_in_a_row += 1
+                await self._wait_out(url, host, fault)
+                survived += 1
+                if (
+                    host.recoveries == recoveries
+                    or survived > _OUTAGES_SURVIVED_BY_ONE_URL
+                ):
+                    raise
+            else:
+                host.faults_in_a_row, host.last_good_url = 0, url
+                return result
+
+    async def _wait_out(
+        self, url: str, host: _Host, fault: ServerFault
+    ) -> None:
+        """Return once the host answers, which it may do at once."""
+        name = split(url).host
+        async with host.gate:
+            if not host.down and not await self._answers(url, host):
+                worth_waiting = self._is_site_host(url) and (
+                    name in self._http.hosts_that_answered
+                )
+                if worth_waiting and await self._comes_back(url, host):
+                    host.recoveries += 1
+                else:
+                    host.down = str(fault)
+        if host.down:
+            raise HostDown(name, host.down)
+
+    async def _comes_back(self, url: str, host: _Host) -> bool:
+        patience = self._config.limits.outage_seconds
+        logger.warning(
+            "{} has stopped answering; waiting up to {:g} s for it.",
+            split(url).host,
+            patience,
+        )
+        give_up = time.monotonic() + patience
+        wait = max(self._config.retry_wait_seconds, 0.1)
+        while (left := give_up - time.monotonic()) > 0:
+            await asyncio.sleep(min(wait, left))
+            if await self._answers(url, host):
+                return True
+            wait = min(wait * 2, 15)
+        return False
+
+    async def _answers(self, url: str, host: _Host) -> bool:
+        probe = f"{split(url).origin}/robots.txt"
+        if host.faults_in_a_row >= _FAULTS_BEFORE_DISTRUSTING_ROBOTS:
+            probe = host.last_good_url or probe
+        try:
+            async with self._http.request(Request(probe, urgent=True)) as got:
+                raise_for_fault(got.status)
+        except ServerFault:
+            return False
+        return True

@@ -1,0 +1,1 @@
+"""Browser steps written in YAML."""

@@ -1,0 +1,197 @@
+"""All that a task needs from the network. It reads the database, and never
+writes it, so visits can run ahead of the loop that commits them."""
+
+from dataclasses import replace
+
+from crawler import file_types
+from crawler.auth.sign_in import SIGNED_OUT_CAUSES, SignIn
+from crawler.browser.renderer import Renderer
+from crawler.discovery import ROBOTS
+from crawler.documents import Documents
+from crawler.errors import Declined
+from crawler.fetcher import Fetcher
+from crawler.net.network import Network
+from crawler.plugins import Listing
+from crawler.results import (
+    Body,
+    Document,
+    Finished,
+    IndexRead,
+    Result,
+    Trail,
+    Unchanged,
+)
+from crawler.setup import Setup
+from crawler.stand_ins import LastGoodCopy, refuse_notice
+from crawler.steps.book import StepBook
+from crawler.workers import Workers
+from storage.mirror import Mirror
+from storage.sources import KeptSource
+from utils.analysis import SiteIndex, Source
+from utils.tasks import IMAGE, Cause, Task
+from utils.urls import page_key, split
+
+
+class Visitor:
+    def __init__(
+        self,
+        setup: Setup,
+        mirror: Mirror,
+        network: Network,
+        workers: Workers,
+        renderer: Renderer,
+        steps: StepBook,
+    ) -> None:
+        self._setup, self._mirror, self._network = setup, mirror, network
+        self._workers, analyze = workers, workers.analyze
+        self.fetcher = Fetcher(setup, network, mirror)
+        self.documents = Documents(
+            setup, mirror.sources, analyze, renderer, steps
+        )
+        self.sign_in = SignIn(
+            setup.urls, network.credentials, steps, renderer, self._still_open
+        )
+        self._last_good_copy = LastGoodCopy(
+            mirror.catalog, self.fetcher, analyze
+        )
+        self._last_open_page: dict[str, str] = {}
+
+    async def visit(self, task: Task, trail: Trail) -> Result:
+        async def attempt() -> Result:
+            del trail.urls[1:]
+            if task.kind == "index":
+                return await self._index(task, trail)
+            if task.kind == "verify":
+                return await self._verify(task, trail)
+            return await self._content(task, trail)
+
+        async def with_retries() -> Result:
+            return await self._network.outages.attempt(task.url, attempt)
+
+        if task.kind == "index":
+            # Sites forbid index files to users who are signed in, too.
+            await self.sign_in.ready(task.url)
+            return await with_retries()
+        return await self.sign_in.guard(task.url, with_retries)
+
+    async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
+        """Render a page whose script group proved dynamic after its visit."""
+        if (
+            isinstance(result, Document)
+            and not (result.kept.rendered or result.awaits_browser)
+            and self._mirror.sources.group_needs_browser(
+                result.plain.script_group
+            )
+            and self.documents.policy.reason_to_render(trail.end, result.plain)
+        ):
+            source = result.kept.fetched
+            document = await self._network.outages.attempt(
+                trail.end, lambda: self.documents.read(source)
+            )
+            if document.kept.rendered:
+                refuse_notice(document.analysis, trail)
+                return replace(document, validators=result.validators)
+        return result
+
+    async def preview(self, url: str) -> KeptSource:
+        """A page whatever it turns out to be, rendered if it has scripts."""
+        await self.sign_in.ready(url)
+        fetched = await self._network.outages.attempt(
+            url,
+            lambda: self.fetcher.fetch(
+                Task("page", page_key(url), url), Trail([url]), afresh=True
+            ),
+        )
+        if not isinstance(fetched, Body):
+            raise Declined(Cause.UNREADABLE, "it is a file and not a page")
+        return await self.documents.preview(fetched.source)
+
+    async def _content(self, task: Task, trail: Trail) -> Result:
+        while True:
+            fetched = await self.fetcher.fetch(task, trail)
+            if isinstance(fetched, Body):
+                source = fetched.source
+            elif isinstance(fetched, Unchanged) and (
+                shell := self._shell_to_render_again(trail.end)
+            ):
+                source = shell
+            else:
+                return fetched
+            document = await self.documents.read(source)
+            if document.analysis.kind != "redirect":
+                break
+            self.fetcher.follow(trail, document.analysis.redirect)
+        refuse_notice(document.analysis, trail)
+        if task.kind == "asset" and (
+            task.role == IMAGE
+            or not self._setup.urls.judge(trail.end).in_scope
+        ):
+            raise Declined(Cause.UNREADABLE, "a web page came in its place")
+        await self._last_good_copy.protect(document)
+        document.validators = fetched.validators
+        self._last_open_page[split(trail.end).host] = trail.end
+        return document
+
+    def _shell_to_render_again(self, url: str) -> Source | None:
+        """An unchanged shell does not prove unchanged content."""
+        key, mode = page_key(url), self._setup.render_mode(url)
+        settings = self._setup.urls.settings_for(url)
+        if mode != "never" and (
+            mode == "always"
+            or settings.wait_for
+            or settings.before_capture
+            or self._mirror.sources.rendering_of(key)[0]
+        ):
+            kept = self._mirror.sources.load(key)
+            return kept.fetched if kept else None
+        return None
+
+    async def _verify(self, task: Task, trail: Trail) -> Document | Finished:
+        kept = self._mirror.sources.load(task.key)
+        if kept is None or kept.rendered:
+            return Finished()
+        document = await self.documents.verify(kept.fetched)
+        if document is None:
+            return Finished()
+        refuse_notice(document.analysis, trail)
+        return document
+
+    async def _index(self, task: Task, trail: Trail) -> Result:
+        if task.role == ROBOTS:
+            sitemaps = await self._network.robots.sitemaps(task.url)
+            indexes = [SiteIndex(url, "sitemap") for url in sitemaps]
+            return IndexRead(Listing(indexes=indexes))
+        fetched = await self.fetcher.fetch(task, trail)
+        if not isinstance(fetched, Body):
+            return fetched
+        source = fetched.source
+        if not file_types.is_html(task.url, "") and _is_web_page(source):
+            raise Declined(Cause.MISSING, "a web page came in its place")
+        return IndexRead(
+            await self._workers.read_index(task.role, source), fetched
+        )
+
+    async def _still_open(self, host: str) -> bool:
+        url = self._last_open_page.get(host) or self._mirror.db.value(
+            "SELECT pages.url FROM crawl_queue JOIN pages USING (key) "
+            "WHERE key >= ?1 || '/' AND key < ?1 || '0' ORDER BY id DESC",
+            host,
+        )
+        if not url:
+            return False
+        trail = Trail([url])
+        try:
+            fetched = await self.fetcher.fetch(
+                Task("page", page_key(url), url), trail, afresh=True
+            )
+        except Declined as refusal:
+            return refusal.cause not in SIGNED_OUT_CAUSES
+        return not isinstance(fetched, Body) or (
+            (await self._workers.analyze(fetched.source)).kind != "login"
+        )
+
+
+def _is_web_page(source: Source) -> bool:
+    """Some servers answer every unknown address with their front page."""
+    start = source.body[:1000].lower()
+    return b"<html" in start or b"<!doctype html" in start

@@ -1,0 +1,69 @@
+"""docs2vault: mirror a documentation site into a Markdown vault.
+
+Each command imports what it needs, so that the quick ones start at once.
+"""
+
+import io
+import os
+import sqlite3
+import sys
+from collections.abc import Sequence
+
+from utils.arguments import Arguments, parse_arguments
+from utils.errors import EXIT_INTERRUPTED, Docs2VaultError
+from utils.secrets import Secrets
+from utils.terminal import show
+
+
+def dispatch(arguments: Arguments, secrets: Secrets) -> int:
+    match arguments.command:
+        case "status" | "check" | "export":
+            from storage import commands
+
+            return commands.BY_NAME[arguments.command](arguments)
+        case "inspect":
+            from crawler.commands.inspect import inspect
+
+            return inspect(arguments, secrets)
+        case "login":
+            from crawler.commands.login import login
+
+            return login(arguments, secrets)
+        case _:
+            from crawler.commands.crawl import crawl
+
+            return crawl(arguments, secrets)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments, secrets = parse_arguments(argv), Secrets()
+    exit_code = 1
+    try:
+        return dispatch(arguments, secrets)
+    except KeyboardInterrupt:
+        message = "Interrupted. Run again to resume."
+        exit_code = EXIT_INTERRUPTED
+    except Docs2VaultError as error:
+        message, exit_code = str(error), error.exit_code
+    except sqlite3.DatabaseError as error:
+        from storage.database import database_path, describe_database_error
+
+        message = describe_database_error(error, database_path(arguments.dir))
+    except BrokenPipeError:
+        # The reader has seen enough, as with `status | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exit_code
+    except OSError as error:
+        message = (
+            f"Cannot use {error.filename or arguments.dir}: {error.strerror}. "
+            "Nothing is lost: mend the cause and run again."
+        )
+    show(secrets.redact(message), sys.stderr)
+    return exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""What a mirror holds and lacks, in words: the run's summary and `status`."""
+
+from collections.abc import Iterator
+
+from storage.mirror import Mirror
+from utils.tasks import Cause
+from utils.terminal import count
+
+_HEADLINES = {
+    Cause.FAILED: "failed (--retry-failed queues them again)",
+    Cause.LOGIN: "behind a login (see `login URL`)",
+    Cause.INCOMPLETE: "rendered without something they load",
+    Cause.NO_BROWSER: "waiting for a browser",
+    Cause.LIMIT: "past a limit",
+    Cause.UNREADABLE: "unreadable",
+    Cause.SOFT_404: "dropped as not-found pages",
+    Cause.MISSING: "missing on the site",
+    Cause.FORBIDDEN: "forbidden by the site",
+    Cause.UNREACHABLE: "on other hosts that did not answer",
+    Cause.REFUSED: "refused as unsafe",
+    Cause.ROBOTS: "forbidden by robots.txt",
+    Cause.OUTSIDE: "redirected out of scope",
+    Cause.SKIPPED: "skipped by the settings",
+}
+_CONFLICTS = {
+    "edited": "you edited it; the new version is {ours}",
+    "foreign": "it is not ours; our version is {ours}",
+    "withdrawn": "you edited it; the mirror no longer has it",
+}
+_EXAMPLES = 3
+
+
+def describe_conflicts(mirror: Mirror) -> list[str]:
+    rows = mirror.db.rows("SELECT path, reason FROM conflicts ORDER BY path")
+    return [
+        f"{path}: "
+        + _CONFLICTS[reason].format(ours=mirror.writer.conflict_path(path))
+        for path, reason in rows
+    ]
+
+
+class Status:
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror, self._db = mirror, mirror.db
+        self.pages: int = self._db.value("SELECT count(*) FROM pages")
+        self.assets: int = self._db.value("SELECT count(*) FROM assets")
+        self.counts = mirror.queue.counts()
+
+    def summary(self) -> list[str]:
+        return self._lines(_EXAMPLES)
+
+    def details(self) -> list[str]:
+        lines = self._lines(None)
+        if self._db.recall("updating"):
+            lines.append("An update is under way; `update` resumes it.")
+        return lines
+
+    def why_empty(self) -> str:
+        failure = self._db.row(
+            "SELECT failures.url, message FROM failures JOIN crawl_queue "
+            "USING (key, kind) WHERE kind = 'page' ORDER BY id"
+        )
+        if failure is None:
+            return "Nothing could be mirrored: no page with content was found."
+        return "Nothing could be mirrored. {}: {}.".format(*failure)
+
+    def _lines(self, most: int | None) -> list[str]:
+        done, queued, failed = self.counts
+        lines = [
+            f"{count(self.pages, 'page')} and {count(self.assets, 'asset')} "
+            f"({done:,} URLs done, {queued:,} queued, {failed:,} failed)"
+        ]
+        for headline, items in self._reports():
+            if items:
+                lines.append(f"{len(items):,} {headline}:")
+                lines += [f"  {item}" for item in items[:most]]
+                if most and len(items) > most:
+                    lines.append("  ... `status` lists them all")
+        return [*lines, f"Vault: {self._mirror.output.resolve()}"]
+
+    def _reports(self) -> Iterator[tuple[str, list[str]]]:
+        by_cause: dict[str, list[str]] = {}
+        for cause, url, message in self._db.rows(
+            "SELECT cause, url, message FROM failures ORDER BY key"
+        ):
+            by_cause.setdefault(cause, []).append(f"{url[:300]}: {message}")
+        for cause, headline in _HEADLINES.items():
+            yield headline, by_cause.get(cause, [])
+        yield "lost text in conversion", [
+            f"{path}: {text[:200]!r}"
+            for path, text in self._db.rows(
+                "SELECT path, lost_text FROM pages WHERE lost_text != ''"
+            )
+        ]
+        yield "left as you had them", describe_conflicts(self._mirror)

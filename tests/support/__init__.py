@@ -1,0 +1,1 @@
+"""A loopback server, and the command line as a user runs it."""

@@ -1,0 +1,103 @@
+"""Running `main.py` on a mirror, and reading what it made."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import yaml
+
+PROJECT = Path(__file__).resolve().parents[2]
+SAMPLE_SITE = PROJECT / "tests" / "sites" / "portal"
+PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(200))
+
+
+def environment(**extra):
+    """Without this machine's proxy, so that nothing leaves loopback."""
+    own = {k: v for k, v in os.environ.items() if "proxy" not in k.lower()}
+    return own | extra
+
+
+class Vault:
+    """A mirror's folder. Its config is always explicit, and quick to retry."""
+
+    def __init__(self, root, **settings):
+        self.root = Path(root)
+        self.output = self.root / "output"
+        self.config = self.root.with_name(self.root.name + ".yaml")
+        self.env = {}
+        self.configure(**settings)
+
+    def configure(self, **settings):
+        self.config.parent.mkdir(parents=True, exist_ok=True)
+        settings = {"retry_wait_seconds": 0.01, **settings}
+        text = yaml.safe_dump(settings, allow_unicode=True, sort_keys=False)
+        self.config.write_text(text, encoding="utf-8")
+
+    def start(self, *arguments, program=(PROJECT / "main.py",), **options):
+        words = [*program, *arguments, "--dir", self.root]
+        return subprocess.Popen(
+            [sys.executable, *map(str, words), "--config", self.config],
+            **{
+                "env": environment(**self.env),
+                "stdin": subprocess.DEVNULL,
+                "stdout": subprocess.PIPE,
+                "stderr": subprocess.STDOUT,
+                "encoding": "utf-8",
+                **options,
+            },
+        )
+
+    def run(self, *arguments, exit_code=0, **options):
+        """All that the command printed, once it ended with `exit_code`."""
+        with self.start(*arguments, **options) as process:
+            try:
+                printed = process.communicate(timeout=180)[0]
+            finally:
+                process.kill()
+        assert "Traceback" not in printed, printed
+        assert exit_code in (None, process.returncode), printed
+        self.exit_code = process.returncode
+        return printed
+
+    def files(self):
+        """The bytes of each file under output/."""
+        return {
+            path.relative_to(self.output).as_posix(): path.read_bytes()
+            for path in sorted(self.output.rglob("*"))
+            if path.is_file()
+        }
+
+    def pages(self):
+        """Each page's file, by its path under the host's folder."""
+        return {
+            path.relative_to(host).as_posix(): path
+            for host in self.output.glob("markdown/*")
+            for path in host.rglob("*.md")
+        }
+
+    def text(self, name):
+        return self.pages()[name].read_text(encoding="utf-8")
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.root / "data/metadata.db")) as db:
+            return db.execute(sql, parameters).fetchall()
+
+    def failures(self):
+        """The cause and message for each path that gave no file."""
+        rows = self.query("SELECT key, cause, message FROM failures")
+        return {
+            "/" + key.partition("/")[2]: (cause, message)
+            for key, cause, message in rows
+        }
+
+    def events(self, name):
+        lines = (self.root / "logs/events.jsonl").read_text().splitlines()
+        return [e for e in map(json.loads, lines) if e["event"] == name]
+
+    def report(self):
+        newest = max((self.root / "data/reports").glob("*.json"))
+        return json.loads(newest.read_text(encoding="utf-8"))

@@ -1,0 +1,130 @@
+"""The command line."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from utils.version import VERSION
+
+_USAGE = """%(prog)s [URL ...] [options]
+       %(prog)s status | update | rebuild | check [options]
+       %(prog)s inspect URL | export FORMAT | login URL [options]"""
+
+_DESCRIPTION = """\
+Mirror a documentation site into a Markdown vault.
+
+commands:
+  (none)         mirror the sites in config.yaml; run again to resume
+  URL ...        mirror what lies under each URL's folder
+  status         show what the mirror holds, and what failed and why
+  update         fetch what changed on the site, and report it
+  rebuild        make the vault again from the kept source, with no request
+  check          find dead links, missing files and lost text
+  inspect URL    show what would happen to one page, and change nothing
+  export FORMAT  write the files for mkdocs, docusaurus or rag
+  login URL      sign in by hand in a browser, and save the session"""
+
+# Each command, and the word that must follow it.
+_COMMANDS = {
+    "status": None,
+    "update": None,
+    "rebuild": None,
+    "check": None,
+    "inspect": "URL",
+    "export": "FORMAT",
+    "login": "URL",
+}
+
+
+class Arguments(NamedTuple):
+    """`command` is "crawl" when the line names none."""
+
+    command: str
+    operands: tuple[str, ...] = ()
+    dir: Path = Path()
+    config: Path | None = None
+    max_pages: int | None = None
+    concurrency: int | None = None
+    render: str | None = None
+    flavor: str | None = None
+    retry_failed: bool = False
+    force: bool = False
+    json: bool = False
+    chunk_size: int | None = None
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return int(text)
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        usage=_USAGE,
+        description=_DESCRIPTION,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("words", nargs="*", help=argparse.SUPPRESS)
+    add("--version", action="version", version=f"docs2vault {VERSION}")
+    add(
+        "--dir",
+        type=_path,
+        default=Path(),
+        help="where output/, data/ and logs/ go (default: here)",
+    )
+    add("--config", type=_path, metavar="FILE", help="the settings to use")
+    add("--max-pages", type=_positive, metavar="N", help="stop after N pages")
+    add(
+        "--concurrency",
+        type=_positive,
+        metavar="N",
+        help="requests at once for each host (default: 4)",
+    )
+    add(
+        "--render",
+        choices=("auto", "always", "never"),
+        help="when to use the browser (default: auto)",
+    )
+    add(
+        "--flavor",
+        choices=("portable", "obsidian"),
+        help="the kind of Markdown (default: portable)",
+    )
+    add("--retry-failed", action="store_true", help="queue failures again")
+    add("--force", action="store_true", help="replace files that you edited")
+    add("--json", action="store_true", help="check: report as JSON")
+    add(
+        "--chunk-size",
+        type=_positive,
+        metavar="N",
+        help="export rag: the largest chunk",
+    )
+    return parser
+
+
+def parse_arguments(argv: Sequence[str] | None) -> Arguments:
+    parser = make_parser()
+    options = vars(parser.parse_intermixed_args(argv))
+    words = options.pop("words")
+    if not words or words[0] not in _COMMANDS:
+        for word in words:
+            if "://" not in word:
+                parser.error(
+                    f"{word!r} is neither a command nor a URL that starts "
+                    "with http:// or https://"
+                )
+        return Arguments("crawl", tuple(words), **options)
+    command, *operands = words
+    needed = _COMMANDS[command]
+    if len(operands) != bool(needed):
+        expected = f"one {needed}" if needed else "no further words"
+        parser.error(f"{command} takes {expected}")
+    return Arguments(command, tuple(operands), **options)

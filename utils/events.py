@@ -1,0 +1,97 @@
+"""What a run tells its subscribers. `docs/events.md` gives the schema."""
+
+from collections.abc import Callable
+
+from loguru import logger
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from utils.secrets import Secrets
+
+
+class Event(Struct, frozen=True, tag_field="event"):
+    pass
+
+
+class RunStarted(Event, frozen=True, tag="run_started"):
+    command: str
+    start_urls: tuple[str, ...]
+
+
+class Progress(Event, frozen=True, tag="progress"):
+    done: int
+    queued: int
+    failed: int
+
+
+class PageFinished(Event, frozen=True, tag="page_finished"):
+    url: str
+    outcome: str
+    path: str = ""
+    rendered: bool = False
+    message: str = ""
+
+
+class AssetFinished(Event, frozen=True, tag="asset_finished"):
+    url: str
+    outcome: str
+    path: str = ""
+    message: str = ""
+
+
+class IndexFinished(Event, frozen=True, tag="index_finished"):
+    url: str
+    outcome: str
+    message: str = ""
+
+
+class StepFinished(Event, frozen=True, tag="step_finished"):
+    url: str
+    step: str
+    place: str
+    outcome: str
+    message: str = ""
+
+
+class RetryScheduled(Event, frozen=True, tag="retry_scheduled"):
+    url: str
+    attempt: int
+    wait_seconds: float
+    message: str
+
+
+class RunFinished(Event, frozen=True, tag="run_finished"):
+    exit_code: int
+    pages: int
+    assets: int
+    queued: int
+    failed: int
+
+
+Subscriber = Callable[[Event], None]
+
+
+class EventBus:
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self._subscribers: list[Subscriber] = []
+
+    def subscribe(self, subscriber: Subscriber) -> None:
+        self._subscribers.append(subscriber)
+
+    def publish(self, event: Event) -> None:
+        redacted = {
+            name: self._secrets.redact(value)
+            for name, value in asdict(event).items()
+            if name in ("url", "message")
+        }
+        event = replace(event, **redacted)
+        for subscriber in tuple(self._subscribers):
+            try:
+                subscriber(event)
+            except Exception as error:
+                # Watching the crawl is no reason to stop it.
+                self._subscribers.remove(subscriber)
+                logger.warning(
+                    "An event subscriber failed and was dropped: {!r}", error
+                )

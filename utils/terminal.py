@@ -1,0 +1,22 @@
+"""Printing a site's text without letting it steer the terminal."""
+
+import re
+import sys
+from typing import TextIO
+
+_CONTROLS = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def harmless(text: str) -> str:
+    """Control characters, but for tab and newline, spelled as escapes."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def show(text: str, stream: TextIO | None = None) -> None:
+    print(harmless(text), file=stream or sys.stdout, flush=True)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
