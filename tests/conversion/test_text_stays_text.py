@@ -11,7 +11,8 @@ PIECES = [
     *"\\`*_{}[]()<>#+-.!|~^=%$&:;@\"'/?,",
     *"abZ19é語あ「」。（）😀",
     *[" "] * 8,
-    *"** __ `` ``` ~~ == %% ::: --- === 1. 2) [^1] [[x]] ![ ]( <!-- -->".split(),
+    *"** __ `` ``` ~~ == %% ::: --- === 1. 2) [^1] [[x]]".split(),
+    *"![ ]( <!-- -->".split(),
     *"&amp; &#36; &nbsp; <b> </td> <IMART> ${x} #tag [!NOTE] [x] :-:".split(),
     *"http://a.example/b_c https://例 www.a.example a@b.example".split(),
     "<script>alert(1)</script>",
@@ -37,8 +38,8 @@ CONSTRUCTS = {
 }
 INLINE_TAGS = ("b", "i", "code", "del", "sup", "a", "span")
 ALLOWED_TAGS = {
-    *"body p h1 h2 strong em del sup code pre a ul ol li br blockquote".split(),
-    *"table thead tbody tr th td".split(),
+    *"body p h1 h2 strong em del sup code pre a ul ol li br".split(),
+    *"blockquote table thead tbody tr th td".split(),
 }
 
 
