@@ -191,7 +191,8 @@ def _identities(cookies: Iterable[BrowserCookie]) -> set[tuple[str, ...]]:
 
 
 def _kill_with_children(process_id: int) -> None:
-    if hasattr(os, "killpg") and os.getpgid(process_id) != os.getpgid(0):
-        os.killpg(os.getpgid(process_id), signal.SIGKILL)
+    # A group that it does not lead may hold processes that are not ours.
+    if hasattr(os, "killpg") and os.getpgid(process_id) == process_id:
+        os.killpg(process_id, signal.SIGKILL)
     else:
         os.kill(process_id, signal.SIGTERM)
