@@ -3,7 +3,7 @@
 from lxml.html import HtmlElement
 
 from extractor.finding.measures import HEADINGS, Measures, size_of
-from extractor.finding.wording import ARROWS, BAR_WORDS, TURNING
+from extractor.finding.wording import ARROWS, BAR_WORDS, RETURNING, TURNING
 from extractor.selecting import text_of
 
 PAGER = "previous and next links"
@@ -21,7 +21,7 @@ def is_pager(block: HtmlElement, measures: Measures, apart: bool) -> bool:
         return False
     links = list(block.iterfind(".//a[@href]"))
     declared = sum(map(_declares_turn, links))
-    turning = declared or sum(map(_reads_as_turn, links))
+    turning = declared or _count_turns(block, links, apart)
     if not turning or block.tag in HEADINGS or block.xpath(_NOT_IN_A_BAR):
         return False
     if any(_beyond_bar_words(text_of(h)) for h in block.iter(*HEADINGS)):
@@ -42,6 +42,26 @@ def is_pager(block: HtmlElement, measures: Measures, apart: bool) -> bool:
     return is_mostly or (apart and turning > 1)
 
 
+def _count_turns(
+    block: HtmlElement, links: list[HtmlElement], apart: bool
+) -> int:
+    turns = set(filter(_reads_as_turn, links))
+    returns = {link for link in links if RETURNING.search(_label(link))}
+    before = block.getprevious()
+    is_ruled_off = before is not None and before.tag == "hr"
+    if not (turns or apart or is_ruled_off):
+        # In running text, a way back to another page is the author's own.
+        returns = {a for a in returns if a.get("href", "").startswith("#")}
+    return len(turns | returns)
+
+
+def _label(link: HtmlElement) -> str:
+    """What a link says, unless that is a name from a program."""
+    if link.xpath("code | tt | parent::code"):
+        return ""
+    return "\n".join(link.xpath(".//text()[normalize-space()] | .//img/@alt"))
+
+
 def _beyond_bar_words(text: str) -> bool:
     return size_of(BAR_WORDS.sub("", text)) > 0
 
@@ -53,9 +73,8 @@ def _declares_turn(link: HtmlElement) -> bool:
 
 
 def _reads_as_turn(link: HtmlElement) -> bool:
-    if link.xpath("code | tt | parent::code"):
+    if not (label := _label(link)):
         return False
-    label = "\n".join(link.xpath(".//text()[normalize-space()] | .//img/@alt"))
     before = link.xpath("string(preceding-sibling::node()[1][not(self::*)])")
     return bool(
         TURNING.search(label)

@@ -29,10 +29,13 @@ TURNING = _any_of(
     r"^\W*(next|prev|previous|up|back|forward)"
     r"( (page|topic|chapter|section|article))?\s*($|[^\w\s(]|\n)",
     r"^\W*(前|次|上)(へ|の?(ページ|章|節|項目?|トピック)へ?)?\s*($|\W)",
-    r"^\W*((back|return|go) to (the )?)?top( of (the )?page)?\W*$",
-    r"(トップ|先頭|目次|ホーム|一覧|上部)(ページ)?[へに](戻る)?\W*$|^\W*戻る\W*$",
     r"^\W*(上一|下一)[页頁章节篇]|^\W*(이전|다음)\b",
     r"^\W*(weiter|zurück|suivant|précédent|siguiente|anterior|далее|назад)\W*$",
+)
+# Links that lead back to the top of the page or of the site.
+RETURNING = _any_of(
+    r"^\W*((back|return|go) to (the )?)?top( of (the )?page)?\W*$",
+    r"(トップ|先頭|目次|ホーム|一覧|上部)(ページ)?[へに](戻る)?\W*$|^\W*戻る\W*$",
 )
 ARROWS = re.compile(r"^\s*([«‹≪←◀◄⟨＜↑▲]|<<|< )|([»›≫→▶►⟩＞↑]|>>| >)\s*$")
 # What else may stand unlinked in a bar of such links.
