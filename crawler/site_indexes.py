@@ -1,5 +1,6 @@
 """Readers for the files in which a site lists its own pages."""
 
+import codecs
 import json
 import re
 import zlib
@@ -43,10 +44,11 @@ def read_sitemap(source: Source, limit: int) -> Listing:
     body = source.body
     if body.startswith(_GZIP):
         body = _inflate(body, limit)
-    if body.lstrip().startswith(b"http"):
+    body = body.removeprefix(codecs.BOM_UTF8).lstrip()
+    if body.startswith(b"http"):
         return Listing(body.decode().split())
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    root = etree.fromstring(body.lstrip(), parser)
+    root = etree.fromstring(body, parser)
 
     def locations(entry: str) -> list[str]:
         found = root.iterfind(f"{{*}}{entry}/{{*}}loc")

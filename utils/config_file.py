@@ -1,6 +1,7 @@
 """Reading `config.yaml`, and saying where in it something is wrong."""
 
 import difflib
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,8 @@ from utils.errors import ConfigError
 
 Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
+
+_UNQUOTED_ID = re.compile(r"[ \t]+(#\w\S*)")
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,14 @@ def _plain(
             items.append(_plain(loader, child, (*place, index), file))
         return items
     if not isinstance(node, yaml.MappingNode):
-        return None if node.tag.endswith(":null") else node.value
+        if not node.tag.endswith(":null"):
+            return node.value
+        mark = node.start_mark
+        if lost := _UNQUOTED_ID.match(str(mark.buffer), mark.pointer):
+            raise file.error(
+                place, f"YAML takes {lost[1]} for a comment; put it in quotes"
+            )
+        return None
     seen = set()
     for key, _ in node.value:
         name = str(key.value)

@@ -68,8 +68,8 @@ class _Chromium:
             for each in info["processInfo"]
             if each["type"] == "browser"
         )
-        state = self._state.for_browser()
-        self._shared_cookies = _identities(state["cookies"])
+        # Cookies follow one by one, since a bad one would spoil them all.
+        state = self._state.for_browser() | {"cookies": []}
         context = await browser.new_context(
             user_agent=self._config.user_agent,
             service_workers="block",

@@ -92,6 +92,9 @@ class PlaywrightTab:
             for entry in request.get("postDataEntries", [])
         )
         headers = {k.lower(): v for k, v in request["headers"].items()}
+        if headers.get("accept", "").startswith("image/"):
+            # The tab's icon comes under no type of its own.
+            kind = "decoration"
         return BrowserRequest(
             request["url"], kind, request["method"], headers, body or None
         )

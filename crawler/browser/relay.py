@@ -122,6 +122,7 @@ class PageRelay:
         self.wanted_to_leave_for = ""
         self.own_faults: list[str] = []
         self.other_faults: list[str] = []
+        self.unauthorized = False
         self.outage: HostDown | None = None
 
     async def __call__(self, request: BrowserRequest) -> BrowserReply | None:
@@ -157,6 +158,7 @@ class PageRelay:
                 self.outage = error
             faults.append(f"{request.url} ({error})")
             return None
+        self.unauthorized |= is_own and reply.status == 401
         if reply.status in (401, 403):
             faults.append(f"{request.url} (HTTP {reply.status})")
         return reply

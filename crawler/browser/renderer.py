@@ -29,6 +29,7 @@ class Rendering(NamedTuple):
     left_for: str
     own_faults: list[str]
     other_faults: list[str]
+    unauthorized: bool
 
 
 class Renderer:
@@ -75,6 +76,7 @@ class Renderer:
             relay.wanted_to_leave_for,
             relay.own_faults,
             relay.other_faults,
+            relay.unauthorized,
         )
 
     async def _capture(

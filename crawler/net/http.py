@@ -20,6 +20,7 @@ from yarl import URL
 from crawler.auth.credentials import Credentials
 from crawler.errors import Declined, HostDown, ServerFault
 from crawler.net.addresses import AddressGuard
+from crawler.net.encoding import ACCEPTED, decoded
 from crawler.net.environment import proxy_for, tls_context
 from crawler.net.throttle import Throttle, parse_retry_after
 from crawler.urls import URLManager
@@ -86,7 +87,8 @@ class Response:
         if (self._raw.content_length or 0) > limit * _MIB:
             raise too_large
         size = 0
-        async for chunk in self._raw.content.iter_any():
+        chunks: AsyncIterator[bytes] = self._raw.content.iter_any()
+        async for chunk in decoded(chunks, self.header("Content-Encoding")):
             size += len(chunk)
             if size > limit * _MIB:
                 raise too_large
@@ -179,8 +181,10 @@ class HttpClient:
             proxy=proxy,
             ssl=tls_context() if parts.scheme == "https" else True,
         )
-        logger.debug("{} {} {}", request.method, raw.status, url)
-        self._credentials.cookies.receive(
+        # A browser's queries carry the tickets of single sign-on.
+        logged = url.partition("?")[0] if request.urgent else url
+        logger.debug("{} {} {}", request.method, raw.status, logged)
+        self._credentials.jar_for(url).receive(
             url, raw.headers.getall("Set-Cookie", [])
         )
         # A proxy says 502 or 504 for a host that it cannot reach.
@@ -217,6 +221,8 @@ class HttpClient:
                 timeout=aiohttp.ClientTimeout(
                     sock_connect=self._config.limits.connect_seconds
                 ),
+                headers={"accept-encoding": ACCEPTED},
+                auto_decompress=False,
                 read_bufsize=1 << 18,
                 max_field_size=1 << 16,
             )
@@ -240,7 +246,7 @@ def _describe(error: aiohttp.ClientError) -> str:
         case aiohttp.ClientHttpProxyError():
             return f"the proxy answered HTTP {error.status}"
         case aiohttp.ClientPayloadError():
-            return "the body was cut off or is badly encoded"
+            return "the body was cut off"
         case aiohttp.ClientResponseError():
             return "the answer is not valid HTTP"
     return f"the connection broke ({type(error).__name__})"

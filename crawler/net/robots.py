@@ -2,6 +2,7 @@
 
 import asyncio
 
+from loguru import logger
 from protego import Protego
 
 from crawler.errors import Declined, HostDown
@@ -64,6 +65,12 @@ class Robots:
         if self._obey:
             throttle = self._http.throttles[split(origin).host]
             throttle.crawl_delay = rules.crawl_delay(self._agent) or 0
+            if throttle.crawl_delay > 1:
+                logger.warning(
+                    "{} asks for {:g} s between requests, so this is slow.",
+                    url,
+                    throttle.crawl_delay,
+                )
         return rules
 
     async def _fetch(self, url: str) -> bytes:

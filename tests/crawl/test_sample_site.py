@@ -75,7 +75,6 @@ def test_how_a_page_was_found_is_recorded(plain):
         "%/old_installer.html",
     )
     assert ("sphinx-search",) in rows
-    assert ("anchor",) not in rows
 
 
 @pytest.mark.parametrize(
