@@ -97,6 +97,7 @@ class Documents:
             plain,
             analysis,
             shortfall=f"rendered without {faults[0]}" if faults else "",
+            unauthorized=rendering.unauthorized,
         )
 
     async def _render(self, source: Source, plain: Analysis) -> Rendering:

@@ -1,11 +1,10 @@
 """Fetching one task's URL, with scope and robots.txt checked at each hop."""
 
-import re
-
 from loguru import logger
 
 from crawler import file_types
 from crawler.assets import AssetDownloader
+from crawler.auth.sign_in_page import is_login_address, redirects_to_sign_in
 from crawler.errors import Declined, LoginNeeded
 from crawler.net.http import Request, Response
 from crawler.net.network import Network
@@ -20,14 +19,7 @@ from utils.urls import page_key, resolve
 
 Fetched = Body | Download | Unchanged | Finished
 
-_LOGIN_ADDRESS = re.compile(
-    r"(?<![a-z])(log[-_]?[io]n|sign[-_]?[io]n|sso|saml|oauth|authorize)", re.I
-)
 _ACCEPT_PAGE = "text/html,application/xhtml+xml,*/*;q=0.8"
-
-
-def is_login_address(url: str) -> bool:
-    return bool(_LOGIN_ADDRESS.search(url))
 
 
 class Fetcher:
@@ -87,8 +79,9 @@ class Fetcher:
 
     def _admit(self, task: Task, trail: Trail) -> None:
         url, redirected = trail.end, len(trail.urls) > 1
-        if self._network.credentials.is_logout(url):
-            raise Declined(Cause.SKIPPED, "it matches logout_pattern")
+        credentials = self._network.credentials
+        if credentials.is_logout(url):
+            raise Declined(Cause.SKIPPED, "it may sign us out")
         if task.kind == "page":
             in_scope, reason = self._urls.judge(url)
         else:
@@ -96,7 +89,10 @@ class Fetcher:
             pattern = self._urls.excluded_by(url)
             in_scope = not pattern or task.kind == "index"
             reason = f"it matches the exclude pattern {pattern}"
-        if in_scope:
+        to_sign_in = redirected and redirects_to_sign_in(
+            trail, signed_in=credentials.keeps_session(task.url)
+        )
+        if in_scope and not to_sign_in:
             self._refuse_large(task, url)
             return
         if not redirected:

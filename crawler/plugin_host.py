@@ -52,6 +52,8 @@ class PluginHost:
         self.registry.add_browser("playwright", _playwright)
 
     def _load(self, entry: PluginEntry, place: Place) -> Plugin:
+        if entry.name in dict(self.listed):
+            raise self._file.error(place, f"{entry.name} is listed twice")
         try:
             plugin = find_plugin(entry.name)
         except Exception as error:
@@ -70,7 +72,11 @@ class PluginHost:
             raise self._file.error(place, str(error)) from None
         settings = self._file.validate(plugin.Settings or Model, raw, place)
         self.listed.append((entry.name, raw))
-        return plugin(settings if plugin.Settings else None)
+        try:
+            return plugin(settings if plugin.Settings else None)
+        except Exception as error:
+            problem = f"the plugin {entry.name} refuses them: {error!r}"
+            raise self._file.error(place, problem) from None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -1,4 +1,4 @@
-"""The plugin interface, and the registry that every part is added to."""
+"""A plugin, and the registry that every part is added to."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field

@@ -59,6 +59,8 @@ class Document:
     awaits_browser: bool = False
     proves_group_dynamic: bool = False
     shortfall: str = ""
+    # Its scripts were answered with HTTP 401.
+    unauthorized: bool = False
 
 
 @dataclass

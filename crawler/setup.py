@@ -51,15 +51,12 @@ class Setup:
         steps = StepBook(
             config, file, self.urls, self.registry, self._expressions
         )
-        named_hosts = (
-            self.urls.site_hosts | steps.login_hosts | {*config.trusted_hosts}
-        )
         credentials = Credentials(
             config,
             file,
             self.urls,
             self.state,
-            named_hosts,
+            steps.login_hosts,
             self._expressions,
             self.secrets,
         )

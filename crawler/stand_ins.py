@@ -2,8 +2,9 @@
 
 import secrets
 
-from crawler.errors import Declined, LoginNeeded, ServerFault
-from crawler.fetcher import Fetcher, is_login_address
+from crawler.auth.sign_in_page import refusal_of_form
+from crawler.errors import Declined, ServerFault
+from crawler.fetcher import Fetcher
 from crawler.results import Body, Document, Trail
 from crawler.workers import Analyze
 from storage.catalog import Catalog
@@ -20,10 +21,8 @@ def refuse_notice(analysis: Analysis, trail: Trail) -> None:
             raise Declined(Cause.SOFT_404, "a not-found page with status 200")
         case "maintenance":
             raise ServerFault("a maintenance notice with status 200")
-        case "login" if is_login_address(trail.urls[0]):
-            raise Declined(Cause.SKIPPED, "it is the sign-in page")
         case "login":
-            raise LoginNeeded("the site asks to sign in")
+            raise refusal_of_form(trail)
 
 
 class LastGoodCopy:

@@ -138,15 +138,20 @@ class URLManager:
         site, rule = self.site_for(url), self.rule_for(url)
         cache_key = (id(site), id(rule))
         if cache_key not in self._merged:
-            self._merged[cache_key] = PageSettings.model_construct(
-                **{
-                    name: getattr(layer, name)
-                    for layer in (self._config, site, rule)
-                    if layer
-                    for name in layer.model_fields_set
-                    if name in PageSettings.model_fields
-                }
-            )
+            layers = [each for each in (self._config, site, rule) if each]
+            values = {
+                name: getattr(layer, name)
+                for layer in layers
+                for name in layer.model_fields_set
+                if name in PageSettings.model_fields
+            }
+            # A rule's one header must not cost the site its Authorization.
+            values["headers"] = {
+                name.lower(): value
+                for layer in layers
+                for name, value in layer.headers.items()
+            }
+            self._merged[cache_key] = PageSettings.model_construct(**values)
         return self._merged[cache_key]
 
 

@@ -128,9 +128,21 @@ class Visitor:
         ):
             raise Declined(Cause.UNREADABLE, "a web page came in its place")
         await self._last_good_copy.protect(document)
+        await self._note_sign_outs(document)
         document.validators = fetched.validators
         self._last_open_page[split(trail.end).host] = trail.end
         return document
+
+    async def _note_sign_outs(self, document: Document) -> None:
+        source = document.kept.best
+        if self._network.credentials.keeps_session(source.url):
+            # The parser is otherwise never loaded in this process.
+            from crawler.auth.sign_out import sign_out_links
+
+            nesting = self._setup.config.limits.max_nesting
+            self._setup.state.note_sign_outs(
+                sign_out_links(source, document.analysis, nesting)
+            )
 
     def _shell_to_render_again(self, url: str) -> Source | None:
         """An unchanged shell does not prove unchanged content."""

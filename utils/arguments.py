@@ -99,7 +99,11 @@ def make_parser() -> argparse.ArgumentParser:
         help="the kind of Markdown (default: portable)",
     )
     add("--retry-failed", action="store_true", help="queue failures again")
-    add("--force", action="store_true", help="replace files that you edited")
+    add(
+        "--force",
+        action="store_true",
+        help="replace files that you edited; inspect: fetch the page again",
+    )
     add("--json", action="store_true", help="check: report as JSON")
     add(
         "--chunk-size",

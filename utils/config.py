@@ -99,7 +99,8 @@ class Config(PageSettings):
     exclude: Many[Pattern] = ()
     trusted_hosts: Many[Host] = ()
     logout_pattern: Pattern = (
-        r"(?i)(?<![a-z])(log|sign)[-_]?(out|off)(?![a-z])"
+        r"((?<![A-Za-z])(?i:log|sign)|(?<=[a-z])(Log|Sign))"
+        r"[-_]?(?i:out|off)(?![a-z])"
     )
     flavor: Flavor = "portable"
     obey_robots: bool = True

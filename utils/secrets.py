@@ -1,7 +1,7 @@
 """Keeps the run's secrets out of everything that is shown or stored."""
 
-import html
-from urllib.parse import quote, quote_plus
+import re
+from html.entities import codepoint2name
 
 REDACTED = "[redacted]"
 _SHORTEST = 4
@@ -10,33 +10,53 @@ _SHORTEST_IN_PAGES = 8
 
 class Secrets:
     def __init__(self) -> None:
-        self._spellings: list[str] = []
-        self._in_pages: list[bytes] = []
+        self._known: set[str] = set()
+        self._in_text: list[re.Pattern[str]] = []
+        self._in_pages: list[re.Pattern[bytes]] = []
 
-    def add(self, secret: str, *, in_pages: bool = True) -> None:
-        """With `in_pages`, also take it out of pages that echo it."""
+    def add(self, secret: str) -> None:
         secret = secret.strip()
-        if len(secret) < _SHORTEST:
+        if len(secret) < _SHORTEST or secret in self._known:
             return
-        spellings = {
-            secret,
-            quote(secret, safe=""),
-            quote_plus(secret),
-            html.escape(secret),
-        }
-        self._spellings = sorted({*self._spellings, *spellings}, key=len)[::-1]
-        # Removing a plain word or number from a manual would damage its text.
-        is_plain = secret.isalpha() or secret.isdigit()
-        if in_pages and len(secret) >= _SHORTEST_IN_PAGES and not is_plain:
-            encoded = {spelling.encode() for spelling in spellings}
-            self._in_pages = sorted({*self._in_pages, *encoded}, key=len)[::-1]
+        self._known.add(secret)
+        self._in_text, self._in_pages = [], []
+        # Longest first, since one secret may hold another.
+        for each in sorted(self._known, key=lambda s: (-len(s), s)):
+            pattern = "".join(map(_spellings, each))
+            self._in_text.append(re.compile(pattern))
+            # Taking a plain word or number out of a manual would damage it.
+            if len(each) >= _SHORTEST_IN_PAGES and not (
+                each.isalpha() or each.isdigit()
+            ):
+                self._in_pages.append(re.compile(_bytes(pattern)))
 
     def redact(self, text: str) -> str:
-        for spelling in self._spellings:
-            text = text.replace(spelling, REDACTED)
+        for pattern in self._in_text:
+            text = pattern.sub(REDACTED, text)
         return text
 
     def redact_page(self, body: bytes) -> bytes:
-        for spelling in self._in_pages:
-            body = body.replace(spelling, REDACTED.encode())
+        for pattern in self._in_pages:
+            body = pattern.sub(REDACTED.encode(), body)
         return body
+
+
+def _spellings(char: str) -> str:
+    """A pattern for one character as URLs, HTML and scripts may write it."""
+    if char.isascii() and char.isalnum():
+        return char
+    code = ord(char)
+    escapes = [
+        "".join(f"%(?:25)?{byte:02x}" for byte in _bytes(char)),
+        f"&#0*{code};|&#x0*{code:x};",
+        rf"\\u{code:04x}|\\x{code:02x}",
+    ]
+    if name := "apos" if char == "'" else codepoint2name.get(code):
+        escapes.append(f"&{name};")
+    if char == " ":
+        escapes.append(r"\+")
+    return rf"(?:(?i:{'|'.join(escapes)})|\\?{re.escape(char)})"
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")

@@ -2,14 +2,18 @@
 
 import email.message
 import http.cookiejar as cookiejar
-import time
+import re
 import urllib.request
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, cast
+
+from utils.urls import split
 
 # A cookie in the form that Playwright's storage state gives it.
 BrowserCookie = dict[str, Any]
+
+# The end of the year 9999. Playwright refuses anything later.
+_LATEST_EXPIRY = 253_402_300_799
 
 
 class _Reply:
@@ -30,6 +34,8 @@ class Cookies:
         self._jar = cookiejar.CookieJar(
             policy(strict_ns_domain=policy.DomainStrictNonDomain)
         )
+        # cookiejar files a host that has no dot under `host.local`.
+        self._dotless: dict[str, str] = {}
 
     def header_for(self, url: str) -> str | None:
         if not len(self._jar):
@@ -40,53 +46,56 @@ class Cookies:
 
     def receive(self, url: str, set_cookies: Sequence[str]) -> None:
         if set_cookies:
+            self._jar_domain(re.sub(r":\d+$", "", split(url).host))
             reply = cast(Any, _Reply(set_cookies))
             self._jar.extract_cookies(reply, urllib.request.Request(url))
 
-    def has_any_for(self, hostname: str) -> bool:
-        return any(
-            f".{hostname}".endswith("." + cookie["domain"].lstrip("."))
-            for cookie in self.for_browser()
-        )
-
-    def load_file(self, path: Path) -> None:
-        """Read a cookies.txt; raises OSError if it is not one."""
-        file = cookiejar.MozillaCookieJar()
-        # Browsers export a session cookie as one that expired at time 0.
-        file.load(str(path), ignore_discard=True, ignore_expires=True)
-        self.from_browser(
-            _for_browser(cookie)
-            for cookie in file
-            if not cookie.expires or cookie.expires > time.time()
-        )
+    def of_host(self, host: str) -> list[BrowserCookie]:
+        return [c for c in self.for_browser() if belongs_to(c, host)]
 
     def for_browser(self) -> list[BrowserCookie]:
-        return [_for_browser(cookie) for cookie in self._jar]
+        self._jar.clear_expired_cookies()
+        return [
+            _for_browser(c, self._dotless.get(c.domain, c.domain))
+            for c in self._jar
+        ]
 
     def from_browser(self, cookies: Iterable[BrowserCookie]) -> None:
         for cookie in cookies:
-            self._jar.set_cookie(_for_jar(cookie))
+            domain = self._jar_domain(cookie["domain"])
+            self._jar.set_cookie(_for_jar(cookie, domain))
+
+    def _jar_domain(self, domain: str) -> str:
+        if "." in domain:
+            return domain
+        self._dotless[f"{domain}.local"] = domain
+        return f"{domain}.local"
 
 
-def _for_browser(cookie: cookiejar.Cookie) -> BrowserCookie:
-    domain = cookie.domain
-    # cookiejar files a host without a dot under `host.local`.
-    if domain.count(".") == 1 and not cookie.domain_initial_dot:
-        domain = domain.removesuffix(".local")
+def belongs_to(cookie: BrowserCookie, host: str) -> bool:
+    hostname = split(f"http://{host}").hostname
+    domain: str = cookie["domain"].strip("[]")
+    if domain.startswith("."):
+        return f".{hostname}".endswith(domain)
+    return hostname == domain
+
+
+def _for_browser(cookie: cookiejar.Cookie, domain: str) -> BrowserCookie:
     return {
         "name": cookie.name,
         "value": cookie.value or "",
         "domain": domain,
         "path": cookie.path,
-        "expires": cookie.expires or -1,
+        "expires": min(cookie.expires or -1, _LATEST_EXPIRY),
         "secure": cookie.secure,
-        "httpOnly": cookie.has_nonstandard_attr("HttpOnly")
-        or cookie.has_nonstandard_attr("HTTPOnly"),
+        "httpOnly": any(
+            map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly"))
+        ),
     }
 
 
-def _for_jar(cookie: BrowserCookie) -> cookiejar.Cookie:
-    domain, expires = cookie["domain"], cookie.get("expires", -1)
+def _for_jar(cookie: BrowserCookie, domain: str) -> cookiejar.Cookie:
+    expires = cookie.get("expires", -1)
     covers_subdomains = domain.startswith(".")
     return cookiejar.Cookie(
         version=0,
@@ -94,7 +103,7 @@ def _for_jar(cookie: BrowserCookie) -> cookiejar.Cookie:
         value=cookie["value"],
         port=None,
         port_specified=False,
-        domain=domain if "." in domain else f"{domain}.local",
+        domain=domain,
         domain_specified=covers_subdomains,
         domain_initial_dot=covers_subdomains,
         path=cookie.get("path", "/"),

@@ -9,8 +9,10 @@ from typing import TypeVar
 from loguru import logger
 
 from crawler.auth.credentials import Credentials
+from crawler.auth.sign_in_page import SignInPage
 from crawler.browser.renderer import Renderer
-from crawler.errors import Declined, NoBrowser
+from crawler.errors import Declined, LoginNeeded, NoBrowser
+from crawler.results import Document
 from crawler.steps.book import StepBook, Steps
 from crawler.steps.runner import StepError
 from crawler.urls import URLManager
@@ -22,15 +24,18 @@ T = TypeVar("T")
 
 # Each of these is how some sites turn away a visitor who is signed out.
 SIGNED_OUT_CAUSES = (Cause.LOGIN, Cause.FORBIDDEN, Cause.OUTSIDE)
-# More tries with a wrong password could lock the user's account.
-_MOST_SIGN_INS_IN_VAIN = 2
 
 
 @dataclass
 class _Session:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    visits: set[asyncio.Event] = field(default_factory=set)
     sign_ins: int = 0
-    in_vain: int = 0
+    # A sign-in that opened nothing is not repeated: more tries with a wrong
+    # password could lock the user's account.
+    opened_a_page: bool = True
+    # The kinds of refusal that signing in again did not cure.
+    tried_for: set[Cause] = field(default_factory=set)
     ended: Docs2VaultError | None = None
 
 
@@ -61,64 +66,120 @@ class SignIn:
             if steps and not (
                 session.sign_ins or self._credentials.had_session(url)
             ):
-                await self._sign_in(url, session, steps)
-                session.in_vain = 0
+                session.ended = await self._sign_in(url, session, steps)
+                if session.ended:
+                    raise session.ended
             return session.sign_ins
 
     async def guard(self, url: str, work: Callable[[], Awaitable[T]]) -> T:
         if not self._credentials.keeps_session(url):
             return await work()
         session = self._sessions[split(url).host]
-        steps = self._steps.login(self._urls.site_for(url))
-        was_turned_away = False
+        cured = None
         while True:
             sign_ins = await self.ready(url)
             try:
-                result = await work()
+                result = await _visit(session, work)
             except Declined as refusal:
-                if refusal.cause not in SIGNED_OUT_CAUSES:
+                if refusal.cause not in SIGNED_OUT_CAUSES and (
+                    not isinstance(refusal, SignInPage)
+                ):
                     raise
-                async with session.lock:
-                    if session.sign_ins == sign_ins and not session.ended:
-                        await self._recover(url, session, steps, refusal)
-                was_turned_away = True
-            else:
-                if was_turned_away:
-                    session.in_vain = 0
-                return result
+                if not await self._recover(url, sign_ins, refusal):
+                    raise
+                cured = refusal.cause
+                continue
+            if doubt := _doubt(result):
+                if not await self._recover(url, sign_ins, doubt):
+                    return result
+                cured = doubt.cause
+                continue
+            if cured:
+                session.tried_for.discard(cured)
+            return result
 
     async def _recover(
-        self, url: str, session: _Session, steps: Steps, refusal: Declined
-    ) -> None:
-        """Sign in again, or raise the refusal, or end the run."""
-        if steps and not session.in_vain:
-            await self._sign_in(url, session, steps)
-        elif await self._still_open(split(url).host):
-            raise refusal
-        elif steps and session.in_vain < _MOST_SIGN_INS_IN_VAIN:
-            await self._sign_in(url, session, steps)
-        else:
-            advice = (
-                "The login steps ran but did not help: check them and the "
-                "password"
-                if steps
-                else f"Run `login {url}`, or renew the credentials in the "
-                "config"
-            )
-            session.ended = Docs2VaultError(
-                f"{url} is closed to us ({refusal}), so the login is wrong "
-                f"or has expired. {advice}, then run again to resume."
-            )
+        self, url: str, sign_ins: int, refusal: Declined
+    ) -> bool:
+        """Sign in again or end the run; False if the refusal stands."""
+        host = split(url).host
+        session = self._sessions[host]
+        steps = self._steps.login(self._urls.site_for(url))
+        async with session.lock:
+            if session.sign_ins != sign_ins or session.ended:
+                return True
+            if steps:
+                # A late answer would put its cookie over the new session's.
+                for visit in tuple(session.visits):
+                    await visit.wait()
+            may_sign_in = bool(steps) and session.opened_a_page
+            # The page that is probed may be a public one, so a first refusal
+            # of each kind is worth a sign-in whatever the probe would say.
+            if (
+                may_sign_in
+                and refusal.cause not in session.tried_for
+                and not isinstance(refusal, SignInPage)
+            ):
+                session.tried_for.add(refusal.cause)
+                failure = await self._sign_in(url, session, steps)
+                # A user who is still signed in is often shown no form.
+                if failure and await self._still_open(host):
+                    return False
+                session.ended = failure
+            elif await self._still_open(host):
+                session.opened_a_page = True
+                return False
+            elif may_sign_in:
+                session.ended = await self._sign_in(url, session, steps)
+            else:
+                session.ended = _closed(url, refusal, has_steps=bool(steps))
+        return True
 
     async def _sign_in(
         self, url: str, session: _Session, steps: Steps
-    ) -> None:
+    ) -> Docs2VaultError | None:
+        """Why the steps failed, if they did."""
         logger.info("Signing in for {}", url)
         try:
             await self._renderer.sign_in(url, steps)
         except (StepError, NoBrowser, TransientError) as error:
-            session.ended = Docs2VaultError(f"Cannot sign in: {error}")
-            raise session.ended from None
+            logger.info("Cannot sign in: {}", error)
+            return Docs2VaultError(f"Cannot sign in: {error}")
         session.sign_ins += 1
-        session.in_vain += 1
+        session.opened_a_page = False
+        self._credentials.hide_session()
         self._credentials.state.save()
+        return None
+
+
+async def _visit(session: _Session, work: Callable[[], Awaitable[T]]) -> T:
+    over = asyncio.Event()
+    session.visits.add(over)
+    try:
+        result = await work()
+        session.opened_a_page |= not _doubt(result)
+        return result
+    finally:
+        session.visits.remove(over)
+        over.set()
+
+
+def _doubt(result: object) -> Declined | None:
+    """A script's page is sent to anyone, and only its data is refused."""
+    if isinstance(result, Document) and result.unauthorized:
+        return LoginNeeded(result.shortfall)
+    return None
+
+
+def _closed(
+    url: str, refusal: Declined, *, has_steps: bool
+) -> Docs2VaultError:
+    advice = (
+        "The login steps ran but did not help: check them and the password"
+        if has_steps
+        else f"Run `login {url}`, or renew the credentials in the config"
+    )
+    return Docs2VaultError(
+        f"{url} is closed to us ({refusal}), so the login is wrong or has "
+        f"expired. {advice}, then run again to resume."
+    )

@@ -69,7 +69,7 @@ class _Chromium:
             if each["type"] == "browser"
         )
         # Cookies follow one by one, since a bad one would spoil them all.
-        state = self._state.for_browser() | {"cookies": []}
+        state = {"origins": self._state.for_browser()["origins"]}
         context = await browser.new_context(
             user_agent=self._config.user_agent,
             service_workers="block",

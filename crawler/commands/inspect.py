@@ -1,15 +1,16 @@
 """`inspect URL`: what would happen to one page. It changes nothing."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from crawler.auth.sign_in_page import is_login_address
 from crawler.commands.crawl import make_setup
 from crawler.commands.plan import Plan, as_url, make_plan
-from crawler.errors import ABOUT_ONE_URL
+from crawler.errors import ABOUT_ONE_URL, LoginNeeded
 from crawler.render_policy import RenderPolicy
 from crawler.session import open_session
 from crawler.setup import Setup
@@ -31,7 +32,7 @@ _LINKS_SHOWN = 8
 _FATES = {
     "page": "saved as a page",
     "index": "read for its links, and not saved",
-    "redirect": "followed as a redirect",
+    "redirect": "followed as a redirect to ",
     "not_found": "dropped as a not-found page, and reported",
     "login": "taken for a sign-in page, and not saved",
     "maintenance": "taken for a maintenance notice, and tried again",
@@ -50,11 +51,15 @@ def inspect(arguments: Arguments, secrets: Secrets) -> int:
         scope = URLManager(plan.config, plan.sites)
         url = scope.rewrite(as_url(arguments.operands[0]))
         show(f"URL:       {url}\nScope:     {_scope(url, plan, scope, db)}")
-        with_url = replace(plan, urls=(*plan.urls, url))
-        setup = make_setup(arguments, with_url, secrets)
+        if not scope.judge(url).in_scope:
+            plan = replace(plan, urls=(*plan.urls, url))
+        setup = make_setup(arguments, plan, secrets)
+        setup.state.read_only = True
+        for folder in db.recall("start_folders", []):
+            setup.urls.start_is_folder(folder)
         inspection = _Inspection(setup, Mirror(Path(scratch), db))
         try:
-            lines = asyncio.run(inspection.run(url))
+            lines = asyncio.run(inspection.run(url, afresh=arguments.force))
         except ABOUT_ONE_URL as error:
             raise Docs2VaultError(f"Cannot inspect {url}: {error}.") from None
     show(secrets.redact("\n".join(lines)))
@@ -67,7 +72,9 @@ def _scope(url: str, plan: Plan, scope: URLManager, db: MetadataDB) -> str:
     in_scope, reason = scope.judge(url)
     if not plan.sites:
         return "in, if given as a start URL; no site is configured"
-    return f"{'in' if in_scope else 'out'}, because {reason}"
+    if in_scope:
+        return f"in, because {reason}"
+    return f"out, because {reason}; shown as if it were a start URL"
 
 
 class _Inspection:
@@ -75,25 +82,47 @@ class _Inspection:
         self._setup, self._mirror = setup, mirror
         self._policy = RenderPolicy(setup, mirror.sources)
 
-    async def run(self, url: str) -> list[str]:
-        setup = self._setup
+    async def run(self, url: str, *, afresh: bool) -> list[str]:
         async with AsyncExitStack() as stack:
-            await stack.enter_async_context(setup.plugins.running())
-            workers = setup.make_workers(1)
+            await stack.enter_async_context(self._setup.plugins.running())
+            workers = self._setup.make_workers(1)
             stack.push_async_callback(workers.close)
-            target = self._mirror.catalog.locate(page_key(url))
-            kept = self._mirror.sources.load(
-                target.key if target else page_key(url)
-            )
-            origin = "the kept source"
-            if kept is None:
-                visitor = await stack.enter_async_context(
-                    open_session(
-                        setup, self._mirror, workers, *setup.connect()
-                    )
-                )
-                kept, origin = await visitor.preview(url), "fetched now"
+            kept = None if afresh else await self._kept(url, workers)
+            if kept:
+                origin = "the kept source (--force fetches it again)"
+            else:
+                kept, origin = await self._fetch(url, workers), "fetched now"
             return await self._describe(kept, origin, workers)
+
+    async def _kept(self, url: str, workers: Workers) -> KeptSource | None:
+        """Unless the settings have come to ask for a rendering of it."""
+        target = self._mirror.catalog.locate(page_key(url))
+        kept = self._mirror.sources.load(
+            target.key if target else page_key(url)
+        )
+        if kept and not kept.rendered:
+            plain = await workers.analyze(kept.fetched)
+            if self._policy.reason_to_render(kept.fetched.url, plain):
+                return None
+        return kept
+
+    async def _fetch(self, url: str, workers: Workers) -> KeptSource:
+        steps, credentials = self._setup.connect()
+        async with open_session(
+            self._setup, self._mirror, workers, steps, credentials
+        ) as visitor:
+
+            async def preview() -> KeptSource:
+                kept = await visitor.preview(url)
+                if credentials.keeps_session(url) and not is_login_address(
+                    url
+                ):
+                    analysis = await workers.analyze(kept.best)
+                    if analysis.kind == "login":
+                        raise LoginNeeded("the site asks to sign in")
+                return kept
+
+            return await visitor.sign_in.guard(url, preview)
 
     async def _describe(
         self, kept: KeptSource, origin: str, workers: Workers
@@ -103,13 +132,14 @@ class _Inspection:
         if kept.rendered:
             analysis = await workers.analyze(kept.rendered, explain=True)
         rule = self._setup.urls.rule_for(url)
+        settings = self._setup.urls.settings_for(url)
         lines = [
             f"Source:    {origin}, from {url}",
             f"Rule:      {f'match: {rule.match}' if rule else 'none'}",
-            f"Result:    {_FATES[analysis.kind]}",
+            f"Result:    {_FATES[analysis.kind]}{analysis.redirect}",
             f"Browser:   {self._browser(kept, plain, analysis)}",
             f"Profile:   {analysis.profile or 'none'}",
-            *_content(analysis),
+            *_content(analysis, settings.content_selectors),
             *self._links(analysis),
         ]
         if page := analysis.compiled:
@@ -125,7 +155,8 @@ class _Inspection:
             return "not used, because render is set to never"
         reason = self._policy.reason_to_render(url, plain)
         if reason := reason or self._policy.difference(plain, best):
-            return f"needed, because {reason}"
+            missing = "" if kept.rendered else "; none could be started"
+            return f"needed, because {reason}{missing}"
         if not plain.script_group:
             return "not needed, because the page runs no script"
         if kept.rendered:
@@ -154,11 +185,13 @@ class _Inspection:
             yield f"Site index ({index.reader}): {index.url}"
 
 
-def _content(analysis: Analysis) -> Iterator[str]:
+def _content(analysis: Analysis, selectors: Sequence[str]) -> Iterator[str]:
     if explanation := analysis.explanation:
         yield f"Content:   {explanation.content_rule}"
+        if selectors and "content_selectors" not in explanation.content_rule:
+            yield f"    Nothing matches {', '.join(selectors)}"
         if explanation.candidates:
-            yield "Other candidates for content_selectors:"
+            yield "Candidates for content_selectors:"
             yield from (f"    {line}" for line in explanation.candidates)
         if explanation.removed:
             yield "Removed:"

@@ -4,10 +4,16 @@ import asyncio
 import sys
 import threading
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies
 
-from playwright.async_api import BrowserContext, Error, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Error,
+    async_playwright,
+)
 
 from crawler.auth.saved_state import SavedState
 from crawler.browser.launch import first_line, launch_chromium
@@ -40,7 +46,10 @@ def login(arguments: Arguments, secrets: Secrets) -> int:
             )
         state.absorb(session)
         state.save()
-    show(f"Saved the session in {state.path}, which only you can read.")
+    show(
+        f"Saved the session in {state.path}, which only you can read. "
+        "The next run in this folder uses it."
+    )
     return 0
 
 
@@ -52,9 +61,7 @@ async def _let_user_sign_in(
             browser = await launch_chromium(
                 playwright, config, headless=False, proxy=_proxy(url)
             )
-            context = await browser.new_context(
-                no_viewport=True, storage_state=cast(Any, state.for_browser())
-            )
+            context = await _resume(browser, state)
             page = await context.new_page()
             await page.goto(url, wait_until="commit")
         except NoBrowser as error:
@@ -65,6 +72,18 @@ async def _let_user_sign_in(
             ) from None
         show("Sign in, then press Enter here or close the window.")
         return await _watch(context)
+
+
+async def _resume(browser: Browser, state: SavedState) -> BrowserContext:
+    saved = state.for_browser()
+    context = await browser.new_context(
+        no_viewport=True, storage_state={"origins": saved["origins"]}
+    )
+    for cookie in saved["cookies"]:
+        # Chromium refuses some cookies that servers send.
+        with suppress(Error):
+            await context.add_cookies([cookie])
+    return context
 
 
 async def _watch(context: BrowserContext) -> dict[str, Any]:
@@ -89,8 +108,6 @@ async def _watch(context: BrowserContext) -> dict[str, Any]:
 
 
 def _proxy(url: str) -> dict[str, str] | None:
-    from urllib.request import getproxies
-
     proxy = proxy_for(split(url).scheme, split(url).host)
     if proxy is None:
         return None

@@ -8,6 +8,7 @@ from crawler.steps.expressions import ExpressionError, Expressions
 from crawler.steps.models import Goto, Step
 from crawler.steps.runner import PlacedStep
 from crawler.urls import URLManager
+from extractor.profiles import BUILTIN_PROFILES
 from utils.config import Config, PageSettings, Site
 from utils.config_file import ConfigFile, Place
 from utils.urls import split
@@ -44,22 +45,20 @@ class StepBook:
         for place, layer in settings_in_use(config, urls):
             self._compile_settings(layer, place, file)
             if isinstance(layer, Site) and layer.auth:
-                login = self._compile(
-                    layer.auth.login, (*place, "auth", "login"), file
-                )
-                self.login_hosts |= {
-                    split(each.step.url).host
-                    for each in login
-                    if isinstance(each.step, Goto)
-                }
+                self._compile_login(layer, (*place, "auth", "login"))
         self._of_profile: dict[str, Steps] = {}
+        for profile in registry.profiles:
+            if profile not in BUILTIN_PROFILES:
+                self._profile_steps(profile.name)
 
     def before_capture(self, url: str, profile_name: str) -> Steps:
-        """The user's steps for a page, or else its profile's."""
+        """The user's steps for a page, and then its profile's."""
         settings = self._urls.settings_for(url)
-        own = self._compiled.get(id(settings.wait_for), ())
-        own += self._compiled.get(id(settings.before_capture), ())
-        return own or self._profile_steps(profile_name)
+        return (
+            *self._compiled.get(id(settings.wait_for), ()),
+            *self._compiled.get(id(settings.before_capture), ()),
+            *self._profile_steps(profile_name),
+        )
 
     def login(self, site: Site | None) -> Steps:
         if site and site.auth:
@@ -87,6 +86,19 @@ class StepBook:
             self._compiled[id(layer.wait_for)] = (step,)
         self._compile(layer.before_capture, (*place, "before_capture"), file)
 
+    def _compile_login(self, site: Site, place: Place) -> None:
+        assert site.auth
+        steps = self._compile(site.auth.login, place, self._file)
+        if steps and not isinstance(steps[0].step, Goto):
+            start = {"goto": self._urls.rewrite(site.start_urls[0])}
+            steps = (self._step(start, place, self._file), *steps)
+            self._compiled[id(site.auth.login)] = steps
+        self.login_hosts |= {
+            split(each.step.url).host
+            for each in steps
+            if isinstance(each.step, Goto)
+        }
+
     def _compile(
         self, raw: Sequence[Any], place: Place, file: ConfigFile
     ) -> Steps:
@@ -109,7 +121,16 @@ class StepBook:
             )
         name = actions[0]
         model, value = known[name], entry.pop(name)
+        if value is None and _needs_value(model, entry):
+            raise file.error(
+                place,
+                f"{name} needs a {model.shorthand}; one that starts with # "
+                "must be in quotes",
+            )
         if isinstance(value, dict):
+            if not all(key.isidentifier() for key in value):
+                # YAML reads a bare `{{ env.NAME }}` as a mapping.
+                raise file.error(place, "put the value in quotes")
             entry |= value
         elif value is not None:
             entry[model.shorthand] = value
@@ -119,3 +140,8 @@ class StepBook:
             raise file.error(place, str(error)) from None
         step = file.validate(model, fields, place)
         return PlacedStep(name, file.name(place), step)
+
+
+def _needs_value(model: type[Step], given: dict[str, Any]) -> bool:
+    field = model.model_fields.get(model.shorthand)
+    return bool(field and field.is_required() and model.shorthand not in given)

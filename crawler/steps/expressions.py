@@ -11,8 +11,10 @@ from utils.secrets import Secrets
 if TYPE_CHECKING:
     from jinja2.sandbox import SandboxedEnvironment
 
-# A user name is hidden in logs, but may well be a word of the manual.
-_NAMES_A_PERSON = re.compile(r"(USER|LOGIN|NAME|MAIL)$", re.IGNORECASE)
+# Such values are words of the manual and parts of its addresses.
+_NO_SECRET = re.compile(
+    r"(USER|NAME|MAIL|HOST|LANG|VERSION|BASE_URL)$", re.IGNORECASE
+)
 
 
 class ExpressionError(ValueError):
@@ -20,10 +22,10 @@ class ExpressionError(ValueError):
 
 
 class _Environment:
-    """The environment variables. Each one that is read becomes a secret."""
+    """The environment variables. It adds the secret ones to `read`."""
 
-    def __init__(self, secrets: Secrets) -> None:
-        self._secrets = secrets
+    def __init__(self, read: list[str]) -> None:
+        self._read = read
 
     def __getitem__(self, name: str) -> Any:
         from jinja2 import StrictUndefined
@@ -31,17 +33,16 @@ class _Environment:
         if name not in os.environ:
             hint = f"the environment variable {name} is not set"
             return StrictUndefined(hint)
-        value = os.environ[name]
-        self._secrets.add(value, in_pages=not _NAMES_A_PERSON.search(name))
-        return value
+        if not _NO_SECRET.search(name):
+            self._read.append(os.environ[name])
+        return os.environ[name]
 
 
 class Expressions:
     def __init__(
         self, filters: Mapping[str, Callable[..., Any]], secrets: Secrets
     ) -> None:
-        self._filters = filters
-        self._env = _Environment(secrets)
+        self._filters, self._secrets = filters, secrets
         self._expanded: dict[str, str] = {}
 
     @cached_property
@@ -59,13 +60,24 @@ class Expressions:
         if "{{" not in text:
             return text
         if text not in self._expanded:
-            try:
-                template = self._jinja.from_string(text)
-                self._expanded[text] = template.render(env=self._env)
-            except Exception as error:
-                # A plugin's filter may raise anything.
-                raise ExpressionError(str(error)) from None
+            self._expanded[text] = self._render(text)
         return self._expanded[text]
+
+    def _render(self, text: str) -> str:
+        read: list[str] = []
+        try:
+            template = self._jinja.from_string(text)
+            result = template.render(env=_Environment(read))
+        except Exception as error:
+            # A plugin's filter may raise anything.
+            raise ExpressionError(str(error) or repr(error)) from None
+        finally:
+            for secret in read:
+                self._secrets.add(secret)
+        if read and not any(secret.strip() in result for secret in read):
+            # A filter has made another secret of it.
+            self._secrets.add(result)
+        return result
 
     def expand_all(self, value: Any) -> Any:
         """Expand every text within lists and mappings."""

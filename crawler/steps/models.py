@@ -1,5 +1,6 @@
 """The built-in steps. Each is a validated model that can act on a tab."""
 
+import re
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, NonNegativeInt, PositiveFloat, PositiveInt
@@ -7,17 +8,23 @@ from pydantic import AfterValidator, NonNegativeInt, PositiveFloat, PositiveInt
 from crawler.browser.adapter import BrowserError, Tab
 from utils.config_types import Model, Url
 
+_XPATH_STARTS = ("/", "./", "(", "xpath=")
+_QUOTED = re.compile(r"""\\.|"[^"]*"|'[^']*'""")
+
 
 def _check_locator(text: str) -> str:
-    if text.startswith(("//", "(//", "xpath=")):
+    text = text.strip()
+    if text.startswith(_XPATH_STARTS):
         from lxml import etree
 
         try:
             etree.XPath(text.removeprefix("xpath="))
         except etree.XPathSyntaxError:
             raise ValueError(f"{text!r} is not an XPath expression") from None
-    elif not text.strip() or any(
-        text.count(opening) != text.count(closing)
+        return "xpath=" + text.removeprefix("xpath=")
+    bare = _QUOTED.sub("", text)
+    if not text or any(
+        bare.count(opening) != bare.count(closing)
         for opening, closing in ("[]", "()")
     ):
         # Browsers know more CSS than any parser here, so only this is sure.

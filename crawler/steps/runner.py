@@ -11,6 +11,7 @@ from utils.events import EventBus, StepFinished
 
 # Lets the tab's own time-out, which has the better message, come first.
 _GRACE_SECONDS = 1
+_SECONDS_BETWEEN_TRIES = 0.25
 
 
 class PlacedStep(NamedTuple):
@@ -31,7 +32,9 @@ class StepRunner:
         self, tab: Tab, steps: Sequence[PlacedStep], url: str
     ) -> None:
         for name, place, step in steps:
-            for _ in range(step.retry + 1):
+            for attempt in range(step.retry + 1):
+                if attempt:
+                    await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
                 outcome, problem = await self._attempt(tab, step)
                 if outcome != "failed":
                     break

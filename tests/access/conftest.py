@@ -1,0 +1,20 @@
+from textwrap import dedent
+
+import pytest
+
+from crawler.setup import Setup
+from utils.config_file import load_config
+from utils.secrets import Secrets
+
+
+@pytest.fixture
+def set_up(tmp_path):
+    """What a run with this config settles before its first request."""
+
+    def from_text(text):
+        path = tmp_path / "config.yaml"
+        path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+        config, file = load_config(path)
+        return Setup(config, file, config.sites, tmp_path / "data", Secrets())
+
+    return from_text
