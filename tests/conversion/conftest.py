@@ -1,6 +1,4 @@
-import cmarkgfm
 import pytest
-from cmarkgfm.cmark import Options
 
 from extractor.content import Content
 from extractor.converter import MarkdownConverter
@@ -64,18 +62,3 @@ def link():
         )
 
     return fill
-
-
-@pytest.fixture
-def render():
-    """Markdown as GitHub's parser reads it."""
-
-    def to_tree(markdown):
-        html = cmarkgfm.markdown_to_html_with_extensions(
-            markdown,
-            Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES,
-            ["table", "strikethrough", "tasklist", "autolink"],
-        )
-        return parse_html(f"<!DOCTYPE html><body>{html}").find("body")
-
-    return to_tree

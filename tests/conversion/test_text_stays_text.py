@@ -6,6 +6,8 @@ from html import escape
 
 import pytest
 
+from tests.conversion.rendering import render
+
 ROUNDS = int(os.environ.get("PROPERTY_ROUNDS", 25))
 PIECES = [
     *"\\`*_{}[]()<>#+-.!|~^=%$&:;@\"'/?,",
@@ -58,7 +60,7 @@ def shown(body):
 
 @pytest.mark.parametrize("flavor", ["portable", "obsidian"])
 @pytest.mark.parametrize("construct", CONSTRUCTS)
-def test_text_in_a_construct(construct, flavor, convert, link, render):
+def test_text_in_a_construct(construct, flavor, convert, link):
     template = CONSTRUCTS[construct]
     chance = random.Random(construct)
     for _ in range(ROUNDS):
@@ -109,7 +111,7 @@ def characters_of(element, tags=frozenset()):
 
 
 @pytest.mark.parametrize("every_anchor", [False, True])
-def test_emphasis_stays_on_its_characters(every_anchor, convert, link, render):
+def test_emphasis_stays_on_its_characters(every_anchor, convert, link):
     chance = random.Random(every_anchor)
     for _ in range(ROUNDS * 12):
         html, characters = some_markup(chance)
@@ -134,7 +136,7 @@ def test_emphasis_stays_on_its_characters(every_anchor, convert, link, render):
         "<table><tr><td>a<td>{}</table>",
     ],
 )
-def test_code_keeps_every_character(template, convert, link, render):
+def test_code_keeps_every_character(template, convert, link):
     chance = random.Random(template)
     for _ in range(ROUNDS):
         lines = chance.choices([*PIECES, *["\n", "\n\n\n", "\t"] * 9], k=30)
