@@ -67,7 +67,7 @@ class VaultChecker:
     def _follow(self, path: str, link: Link) -> Iterator[Finding]:
         name, _, fragment = link.destination.partition("#")
         target = path
-        if name:
+        if name := name.partition("?")[0]:
             name = unicodedata.normalize("NFC", unquote(name))
             joined = posixpath.join(posixpath.dirname(path), name)
             target = posixpath.normpath(joined).lstrip("/")

@@ -14,7 +14,7 @@ Kind = Literal[
 class Finding(NamedTuple):
     """`file` is relative to the mirror's folder, or is a site index's URL.
 
-    `line` is where the link's block starts, or 0 if there is none to name.
+    `line` is 0 if there is none to name.
     """
 
     file: str

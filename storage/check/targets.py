@@ -103,7 +103,9 @@ class Scan(HTMLParser):
             if token.map:
                 self._line = token.map[0] + 1
             yield token
-            yield from token.children or ()
+            for child in token.children or ():
+                self._line += child.type.endswith("break")
+                yield child
 
     def handle_starttag(
         self, tag: str, attrs: list[tuple[str, str | None]]
