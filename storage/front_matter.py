@@ -6,13 +6,19 @@ from pathlib import PurePosixPath
 
 from utils.compiled import Flavor
 
-# JSON strings are YAML strings, once these are escaped too.
-_NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# JSON strings are YAML strings, once these are escaped too. The bracket of
+# `](` goes with them, as Zensical looks for links even in front matter.
+_ESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\])\(")
+# Obsidian makes a link of a property that is one as a whole.
+_WHOLE_LINK = re.compile(r"\[\[.*\]\]|\[.*\]\(.*\)")
+_WORD_JOINER = "\u2060"
 
 
 def front_matter(
     *, title: str, url: str, path: str, breadcrumb: list[str], flavor: Flavor
 ) -> str:
+    if flavor == "obsidian":
+        title, *breadcrumb = map(_no_link, [title, *breadcrumb])
     fields: dict[str, str | list[str]] = {"title": title, "source_url": url}
     if breadcrumb:
         fields["breadcrumb"] = breadcrumb
@@ -26,6 +32,10 @@ def front_matter(
     return f"---\n{''.join(lines)}---\n\n"
 
 
+def _no_link(text: str) -> str:
+    return _WORD_JOINER + text if _WHOLE_LINK.fullmatch(text) else text
+
+
 def _quoted(value: str | list[str]) -> str:
     text = json.dumps(value, ensure_ascii=False)
-    return _NOT_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
