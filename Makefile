@@ -13,12 +13,12 @@ run: browser
 run: export DOCS_URL := $(value URL)
 
 test: $(VENV)/dev-installed browser
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
 
 demo: browser
 	$(BIN)/python -m tests.support.demo
 
-benchmark: browser
+benchmark: $(VENV)/dev-installed browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: $(VENV)/dev-installed

@@ -1,6 +1,7 @@
 """Everything about a run that is settled before its first request."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from crawler.auth.credentials import Credentials
@@ -45,6 +46,10 @@ class Setup:
 
     def connect(self) -> tuple[StepBook, Credentials]:
         """The parts that need secrets, which `rebuild` does without."""
+        return self._connection
+
+    @cached_property
+    def _connection(self) -> tuple[StepBook, Credentials]:
         config, file = self.config, self._file
         for place, layer in settings_in_use(config, self.urls):
             self._check_secrets(layer, place)

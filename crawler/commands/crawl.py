@@ -34,6 +34,7 @@ def crawl(arguments: Arguments, secrets: Secrets) -> int:
         # Bad arguments must leave no empty mirror behind.
         with closing(MetadataDB(None)) as nothing_remembered:
             prepared = _prepare(arguments, nothing_remembered, secrets)
+        prepared[1].connect()
     with open_mirror(root, writable=True, create=creates) as mirror:
         plan, setup = prepared or _prepare(arguments, mirror.db, secrets)
         with log_to_files(root / "logs", setup.bus):

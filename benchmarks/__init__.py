@@ -1,0 +1,1 @@
+"""Timing the product on loopback: python -m benchmarks --help."""
