@@ -28,17 +28,19 @@ def test_the_wheel_is_whole_and_mirrors_from_another_folder(serve, tmp_path):
         [*pip, "install", *offline, "-t", target, wheel], check=True
     )
 
+    site = serve(routes={"/": page("Home")})
+    # Should the bare command find a config after all, it gets no further.
+    fenced = {"https_proxy": site.url, "PYTHONPATH": str(target)}
+
     def docs2vault(*arguments):
         return subprocess.run(
             [target / "bin/docs2vault", *arguments],
             cwd=tmp_path,
-            env=environment(PYTHONPATH=str(target)),
+            env=environment(**fenced),
             capture_output=True,
             text=True,
         )
 
-    # Were a config installed, the bare command below would crawl its sites.
-    assert not list(target.rglob("config.yaml"))
     assert "usage: docs2vault" in docs2vault().stderr
-    assert docs2vault(serve(routes={"/": page("Home")}).url).returncode == 0
+    assert docs2vault(site.url).returncode == 0
     assert list(tmp_path.glob("output/markdown/*/index.md"))
