@@ -65,7 +65,8 @@ class PortableAnchors:
         return self._unique(next(telling, names[0]), None)
 
     def _unique(self, text: str, title: Title | None) -> str:
-        stem = _dotted(text)[:120].rstrip(".") or "section"
+        # Python-Markdown takes an apostrophe for the start of a link's title.
+        stem = _dotted(text.replace("'", ""))[:120].rstrip(".") or "section"
         stem = "".join(c for c in stem if unicodedata.category(c)[0] != "C")
         while True:
             tries = self._tries[stem]

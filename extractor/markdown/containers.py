@@ -173,7 +173,7 @@ def _table(reader: Reader, element: HtmlElement, marks: Marks) -> None:
         return
     if not table.header_rows:
         table.header_rows = _implied_header_rows(table.rows)
-    if len(table.rows) in (1, table.header_rows):
+    if len(table.rows) == table.header_rows:
         table.header_rows = 1
     reader.blocks.append(table)
 
@@ -246,9 +246,13 @@ def _implied_header_rows(rows: list[list[Cell]]) -> int:
 
 
 def _is_bold(row: list[Cell]) -> bool:
-    runs = [run for cell in row for run in runs_in(cell.blocks)]
-    return sum(bool(cell.blocks) for cell in row) > 1 and all(
-        "strong" in run.marks for run in runs if run.text.strip()
+    # The corner of a matrix names both axes, in any style.
+    cells = row[1:] if len(row) > 3 else row
+    runs = [run for cell in cells for run in runs_in(cell.blocks)]
+    return sum(bool(cell.blocks) for cell in cells) > 1 and all(
+        "strong" in run.marks
+        for run in runs
+        if run.kind != "note" and run.text.strip()
     )
 
 

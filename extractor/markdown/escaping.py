@@ -25,6 +25,7 @@ _AUTOLINK = re.compile(r"(?:(?<=tps)|(?<=tp)):(?=//\w)|(?<=www)\.", re.I)
 _BLOCK_MARKER = re.compile(
     r"[-+](?=\s)|[-+:=](?=[-:|\s]*$)|[>|]|!(?=!!)|\d+[.)](?=\s|$)"
 )
+_HALF_ESCAPED = re.compile(r"\\([=%])\1")
 _BACKSLASHED = "\\`*_[]#-+.)"
 _NAMED = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _TEX_COMMENT = re.compile(r"(?<!\\)((?:\\\\)*)%.*")
@@ -49,6 +50,9 @@ def escape_char(char: str, flavor: Flavor) -> str:
 
 def escape(text: str, flavor: Flavor, in_link: bool = False) -> str:
     escaped = _MISREAD.sub(lambda match: escape_char(match[0], flavor), text)
+    if flavor == "obsidian":
+        # With both halves escaped, no search for the pair can find one.
+        escaped = _HALF_ESCAPED.sub(r"\\\1\\\1", escaped)
     if flavor == "portable" and "&lt;" in escaped:
         escaped = escaped.replace(">", "&gt;")
     if in_link:

@@ -22,6 +22,8 @@ Place = Literal["paragraph", "heading", "cell"]
 _EMPHASIS = {"strong": "Strong", "em": "Emph", "del": "Strikeout"}
 _BOTH = (("strong", "em"), ("em", "strong"))
 _CLOSING_HASH = re.compile(r"[A-Za-z0-9]#$")
+# Pandoc escapes these, though they start a list only in its own dialect.
+_COUNTED = re.compile(r"\(?\w+[.)]")
 _URL_CHAR = r"[\w\-.~:/?#@!$&+,;=%]"
 _BARE_URL = re.compile(
     rf"(?<![\w./@-])((?:https?://|ftp://|www\.)[A-Za-z0-9]"
@@ -122,7 +124,7 @@ class Inlines:
         text = run.text
         if not escaping.needs_care(text):
             guarded = self._guard_ends(text, at)
-            is_plain = guarded == text
+            is_plain = guarded == text and (at or not _COUNTED.match(text))
             nodes.append({"t": "Str", "c": text} if is_plain else raw(guarded))
         elif any(mark[0] == LINK for mark in run.marks):
             nodes.append(raw(self._guard_ends(self._escape(text, True), at)))

@@ -2,6 +2,7 @@
 
 from extractor.markdown.model import (
     Block,
+    Footnote,
     Paragraph,
     Rule,
     Run,
@@ -69,7 +70,7 @@ def _comparable(text: str) -> str:
 
 
 def _without_idle_rules(blocks: list[Block]) -> list[Block]:
-    """A rule says nothing beside a heading or at either end of the page."""
+    """A rule says nothing beside a heading or at either end of the text."""
     return [
         block
         for at, block in enumerate(blocks)
@@ -77,6 +78,6 @@ def _without_idle_rules(blocks: list[Block]) -> list[Block]:
         or (
             0 < at < len(blocks) - 1
             and not isinstance(blocks[at - 1], Title | Rule)
-            and not isinstance(blocks[at + 1], Title)
+            and not isinstance(blocks[at + 1], Title | Footnote)
         )
     ]

@@ -45,6 +45,10 @@ def pipe_table(table: Table, inlines: Inlines) -> Node:
     head, body = rows[: table.header_rows], rows[table.header_rows :]
     columns = range(len(rows[0]))
     lines = _Lines()
+    head = [
+        [row[0], *[None] * len(row[1:])] if _is_caption(row) else row
+        for row in head
+    ]
     texts = [[_header([row[at] for row in head], lines) for at in columns]]
     texts += (
         [lines.at(place, row) for place in row]
@@ -102,9 +106,13 @@ class _Lines:
         length = self._copies[id(place.cell)][1]
         if not place.beside:
             return runs if length <= _REPEAT_BELOW else _SEE_ABOVE
-        # A cell as wide as the table is a caption for the rows below it.
-        is_caption = all(p and p.cell is place.cell for p in (row[0], row[-1]))
-        return [] if is_caption or length > _REPEAT_BESIDE else runs
+        return [] if _is_caption(row) or length > _REPEAT_BESIDE else runs
+
+
+def _is_caption(row: Row) -> bool:
+    """A cell as wide as the table is a caption for the rows below it."""
+    first, last = row[0], row[-1]
+    return bool(first and last and first.cell is last.cell)
 
 
 def _header(column: Row, lines: _Lines) -> list[Run]:

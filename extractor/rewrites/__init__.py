@@ -14,6 +14,8 @@ from extractor.rewrites.footnotes import rewrite_footnotes
 from extractor.rewrites.headings import remove_permalinks, rewrite_headings
 from extractor.rewrites.images import rewrite_images
 from extractor.rewrites.javadoc import rewrite_javadoc
+from extractor.rewrites.listings import rewrite_scripted_listings
+from extractor.rewrites.lists import rewrite_lists
 from extractor.rewrites.math import rewrite_math
 from extractor.rewrites.members import rewrite_members
 from extractor.rewrites.sphinx_objects import rewrite_sphinx_objects
@@ -24,6 +26,7 @@ from extractor.rewrites.tabs import rewrite_tabs
 BUILTIN_REWRITES: tuple[Rewrite, ...] = (
     # These need the scripts, drawings and controls that go as clutter.
     rewrite_math,
+    rewrite_scripted_listings,
     rewrite_images,
     rewrite_embeds,
     rewrite_tabs,
@@ -38,6 +41,7 @@ BUILTIN_REWRITES: tuple[Rewrite, ...] = (
     # Notes and call-outs may be drawn as tables or definition lists.
     rewrite_footnotes,
     rewrite_callouts,
+    rewrite_lists,
     rewrite_tables,
     rewrite_definitions,
     rewrite_structure,

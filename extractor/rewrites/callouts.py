@@ -13,13 +13,15 @@ from extractor.markdown.canonical import (
     RANK,
 )
 from extractor.rewrites import tree
+from utils.compiled import Flavor
 
 _WORDS = {
     "note": "note notes info information notice remark seealso todo"
     " 注 注記 注釈 ノート メモ 補足 参考 備考 コラム 情報",
     "tip": "tip hint success ヒント",
     "important": "important 重要",
-    "warning": "warning warn attention deprecated 注意 警告 非推奨",
+    "warning": "warning warn attention deprecated 注意 ご注意 注意事項"
+    " 警告 非推奨",
     "caution": "caution danger error failure bug 危険",
 }
 _KINDS = {word: kind for kind in _WORDS for word in _WORDS[kind].split()}
@@ -29,12 +31,15 @@ _BOXES = re.compile(
     r"|admonitionblock|custom-(block|container)|starlight-aside|notices?"
     r"|book-hint|hint-container|notecard|confluence-information-macro"
 )
+_KIND = "note|tip|hint|important|warning|attention|caution|danger|seealso"
+_FRAME = "box|block|panel|msg|message"
 _KINDS_ALONE = re.compile(
-    r"(note|tip|hint|important|warning|attention|caution|danger|seealso)"
-    r"([-_]?(box|block))?|info[-_]?(box|block)|deprecated"
+    rf"{_KIND}|deprecated|({_KIND}|info)[-_]?({_FRAME})"
+    rf"|({_FRAME})[-_]*({_KIND})",
+    re.IGNORECASE,
 )
 _BOX_TAGS = {"div", "p", "aside", "blockquote", "details", "dl", "section"}
-_TITLE_CLASS = re.compile(r"title|head(ing|er)|label", re.IGNORECASE)
+_TITLE_CLASS = re.compile(r"title|head(ing|er)|label|\bttl\b", re.IGNORECASE)
 _DEEPEST_RANK = "99"
 _LONGEST_TITLE = 200
 
@@ -43,29 +48,49 @@ def rewrite_callouts(content: Content) -> None:
     boxes = tree.with_class_like(content, _BOXES)
     boxes += tree.with_class_like(content, _KINDS_ALONE)
     boxes += (d for d in tree.with_tag(content, "details") if _class_kind(d))
-    for box in boxes:
-        if box.tag in _BOX_TAGS and _is_aside(box):
+    for box in dict.fromkeys(boxes):
+        if (outer := _wrapper(box)) is not None:
+            outer.set("kind", _class_kind(box) or outer.get("kind", ""))
+            box.tag = "div" if box.tag == "blockquote" else box.tag
+        elif box.tag in _BOX_TAGS and _is_aside(box):
             _rewrite_box(content, box)
+        elif box.tag == "table" and _is_aside(box):
+            _rewrite_drawn_box(content, box)
     for quote in tree.with_tag(content, "blockquote"):
         if (label := _leading_label(quote)) is not None:
             _make_callout(quote, label, "")
 
 
 def _is_aside(box: HtmlElement) -> bool:
-    outer = box.getparent()
-    is_wrapped = outer is not None and outer.tag == CALLOUT
-    if outer is not None and is_wrapped and tree.only_child(outer) is box:
-        return False
     return not tree.holds(box, "h1", "h2") and tree.shows(box)
 
 
+def _wrapper(box: HtmlElement) -> HtmlElement | None:
+    """The call-out of which `box` is only the body."""
+    outer = box.getparent()
+    if outer is None or outer.tag != CALLOUT:
+        return None
+    if tree.only_child(outer) is box:
+        return outer
+    is_repeated = tree.classes(box) == tree.classes(outer)
+    before = tree.neighbour(box, back=True)
+    is_body = before is not None and before.tag == CALLOUT_TITLE
+    return outer if is_repeated and is_body and box.tag != "div" else None
+
+
 def _class_kind(box: HtmlElement) -> str:
-    # Docusaurus names its own kind first, and then a colour like another.
-    for name in tree.classes(box):
-        if not name.startswith("admonition-") or name.count("-") == 1:
-            for word in re.split(r"[-_]+|box|block", name.lower()):
-                if word in _KINDS and word != "notice":
-                    return _KINDS[word]
+    kinds = [
+        _KINDS[word]
+        for name in tree.classes(box)
+        # Sphinx makes a class of any title.
+        if not name.startswith("admonition-") or name.count("-") == 1
+        for word in re.split(rf"[-_]+|{_FRAME}", name.lower())
+        if word in _KINDS and word != "notice"
+    ]
+    if kinds:
+        # Some call every box a note. Docusaurus names its own kind first,
+        # and then a colour like another.
+        return next((kind for kind in kinds if kind != "note"), "note")
     return _KINDS.get(box.get("data-callout", box.get("data-type", "")), "")
 
 
@@ -75,29 +100,39 @@ def _rewrite_box(content: Content, box: HtmlElement) -> None:
     if table is not None and table.tag == "table":
         title = _unwrap_layout(content, table)
     if title is None:
-        title = _title(box)
+        title = _title(box, content.flavor)
     if box.tag == "dl":
         tree.retag(box.iterchildren("dt", "dd"), "div")
     _make_callout(box, title, _class_kind(box))
 
 
+def _rewrite_drawn_box(content: Content, table: HtmlElement) -> None:
+    title = _unwrap_layout(content, table)
+    if table.tag != "table":
+        _make_callout(table, title, _class_kind(table))
+
+
 def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:
     """DocBook and Asciidoctor put an icon or a title in a cell of its own."""
     cells = [c for row in tree.rows_of(table) for c in tree.cells_of(row)]
-    if not 1 < len(cells) <= 3:
-        return None
-    if not (tree.has_class(cells[0], "icon") or not tree.text_of(cells[0])):
+    if not 1 < len(cells) <= 3 or not (
+        tree.has_class(cells[0], "icon")
+        or not tree.text_of(cells[0])
+        or _title_kind(cells[0])
+    ):
         return None
     tree.discard_all(content, cells[0].iter("img"))
     titles = [cell for cell in cells[:-1] if tree.text_of(cell)]
     tree.unwrap_table(table)
-    return titles[0] if titles else _title(cells[-1])
+    return titles[0] if titles else _title(cells[-1], content.flavor)
 
 
-def _title(box: HtmlElement) -> HtmlElement | None:
+def _title(box: HtmlElement, flavor: Flavor) -> HtmlElement | None:
     first = tree.first_child(box)
     while first is not None:
         if first.tag in HEADINGS:
+            if flavor == "obsidian":
+                return first
             # It stays a heading, but opens no section of the page.
             first.set(RANK, _DEEPEST_RANK)
             return None
@@ -119,16 +154,16 @@ def _title_kind(title: HtmlElement) -> str:
 def _leading_label(box: HtmlElement) -> HtmlElement | None:
     """A bold word such as "Note:" at the very start, set off from the rest."""
     first = tree.first_child(box)
-    while first is not None and first.tag in ("p", "div"):
+    while first is not None and first.tag in ("p", "div", "blockquote"):
         first = tree.first_child(first)
     if first is None or first.tag not in ("b", "strong"):
         return None
-    after = (first.tail or "").lstrip()
+    after = first.tail or " "
     is_apart = (
         tree.text_of(first).endswith((":", "：", "!", "】"))
-        or after.startswith((":", "："))
-        or not after[:1].islower()
-    ) and (first.tail or " ")[0] in " \n\xa0\u3000:："
+        or after.lstrip().startswith((":", "："))
+        or (after[0].isspace() and not after.lstrip()[:1].islower())
+    )
     return first if _title_kind(first) and is_apart else None
 
 

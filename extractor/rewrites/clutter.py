@@ -15,7 +15,7 @@ _UNREAD = (
 _WIDGETS = re.compile(
     r"copybtn|copybutton|copy-?button\S*|copyButton\S*|copy-(code|btn|icon)\S*"
     r"|code-?copy\S*|md-clipboard|md-code__nav|btn-(clipboard|copy)|clip-button"
-    r"|material-(icons|symbols)\S*|hideme|tooltiptext"
+    r"|material-(icons|symbols)\S*|hideme|tooltiptext|mw-editsection"
 )
 _FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "screen-reader-text")
 _OPENS_A_SECTION = ("aria-expanded", "data-toggle", "data-bs-toggle")
@@ -28,13 +28,27 @@ def remove_clutter(content: Content) -> None:
         if len(tree.text_of(widget)) < 40 and not tree.holds(widget, "pre"):
             tree.discard(content, widget)
     for hint in tree.with_class(content, *_FOR_SCREEN_READERS):
-        # Beside visible words it is an aside; alone it names an icon.
-        link = next(hint.iterancestors("a"), None)
-        if link is not None and tree.text_of(link) != tree.text_of(hint):
+        if _is_aside(hint):
             tree.discard(content, hint)
     controls = ("button", "input", "select", "textarea")
     for control in tree.with_tag(content, *controls):
         _rewrite_control(content, control)
+
+
+def _is_aside(hint: HtmlElement) -> bool:
+    """Words for screen readers stay where they name an icon."""
+    link = next(hint.iterancestors("a"), None)
+    if link is None:
+        # It says what the frame around a code block depicts.
+        frame = next(hint.iterancestors("figure"), None)
+        return frame is not None and tree.holds(frame, "pre")
+    if tree.text_of(link) != tree.text_of(hint):
+        return True
+    before = link.getprevious()
+    return link.get("href", "").startswith("#") and (
+        tree.is_inside(link, *HEADINGS)
+        or (before is not None and before.tag in HEADINGS)
+    )
 
 
 def _rewrite_control(content: Content, control: HtmlElement) -> None:

@@ -9,6 +9,7 @@ from extractor.content import Content
 from extractor.markdown.canonical import BLOCKS, LANGUAGE
 from extractor.rewrites import tree
 from extractor.rewrites.languages import language_of
+from extractor.rewrites.listings import find_listings
 
 _LINE_NUMBERS = re.compile(
     r"linenos?|linenum|line-?numbers?(-rows|-wrapper)?|lineNumber\S*|lnt?"
@@ -16,25 +17,15 @@ _LINE_NUMBERS = re.compile(
     r"|codeLineNumber\S*|src-line-numbers|example-line-numbers|linenr|lnr"
 )
 _LINES = re.compile(r"(token-|code-|ec-|highlight-|c)?line|codeLine_\S*")
-_LISTINGS = ("fragment", "programlisting", "mermaid", "syntaxhighlighter")
-_LABELS = ("lang", "toolbar", "language-label")
-_PREFORMATTED = XPath(
-    "descendant::div/@style[contains(., 'white-space')]/..",
-)
-_KEEPS_SPACE = re.compile(r"white-space:\s*pre\b(?!-line).*", re.DOTALL)
-_BROKEN_CODE = XPath("descendant::br/parent::*[self::code or self::tt]")
+_LABELS = ("lang", "toolbar", "language-label", "source-toolbox")
+_UNSELECTABLE = XPath("descendant::span/@style[contains(., 'user-select')]/..")
 _NUMBERS_ONLY = re.compile(r"[\d\s.:|]*")
 
 
 def rewrite_code(content: Content) -> None:
-    _find_listings(content)
+    find_listings(content)
     _remove_line_numbers(content)
-    for label in tree.with_class(content, *_LABELS):
-        beside = (label.getprevious(), label.getnext())
-        if len(tree.text_of(label)) < 30 and any(
-            other is not None and other.tag == "pre" for other in beside
-        ):
-            tree.discard(content, label)
+    _remove_labels(content)
     for line in reversed(tree.with_class_like(content, _LINES)):
         if line.tag == "span" and tree.is_inside(line, "pre"):
             _end_line(line)
@@ -64,54 +55,16 @@ def links_line(code: HtmlElement) -> HtmlElement | None:
     return line
 
 
-def _find_listings(content: Content) -> None:
-    """Code blocks that are not marked up as `<pre>`."""
-    tree.retag(tree.with_tag(content, "xmp", "listing", "plaintext"), "pre")
-    styled = [
-        element
-        for element in _PREFORMATTED(content.root)
-        if _KEEPS_SPACE.search(style := element.get("style", ""))
-        and re.search("mono|courier|consolas", style, re.IGNORECASE)
-    ]
-    for element in (*tree.with_class(content, *_LISTINGS), *styled):
-        if element.tag in ("div", "p") and _is_bare_listing(element):
-            element.tag = "pre"
-            _drop_space_between_lines(element)
-    broken: list[HtmlElement] = _BROKEN_CODE(content.root)
-    for code in broken:
-        outer = code.getparent()
-        if (
-            outer is not None
-            and outer.tag in ("p", "div", "blockquote")
-            and tree.only_child(outer) is code
-            and not tree.is_inside(code, "pre", "td", "th")
-            and not tree.holds(code, "a")
+def _remove_labels(content: Content) -> None:
+    """Toolbars, and the name of the language in a corner of the block."""
+    for label in tree.with_class(content, *_LABELS):
+        beside = (label.getparent(), label.getprevious(), label.getnext())
+        if len(tree.text_of(label)) < 30 and any(
+            other is not None and other.tag == "pre" for other in beside
         ):
-            code.tag = "pre"
-            _collapse_source_newlines(code)
-
-
-def _is_bare_listing(element: HtmlElement) -> bool:
-    if tree.holds(element, "pre", "p", "img", "li"):
-        return False
-    # Slide shows have fragments too.
-    return not tree.has_class(element, "fragment") or any(
-        tree.has_class(child, "line") for child in element
-    )
-
-
-def _drop_space_between_lines(listing: HtmlElement) -> None:
-    for part in listing.iterdescendants("div", "table", "tbody", "tr", "td"):
-        if (part.tail or "").isspace():
-            part.tail = None
-
-
-def _collapse_source_newlines(code: HtmlElement) -> None:
-    for part in code.iter():
-        part.text = part.text and re.sub(r"[ \t]*\n[ \t\n]*", "", part.text)
-        if part.tail and part is not code:
-            gap = "" if part.tag == "br" else " "
-            part.tail = re.sub(r"[ \t]*\n[ \t\n]*", gap, part.tail)
+            is_token = label.tag != "div" and tree.is_inside(label, "pre")
+            if not is_token:
+                tree.discard(content, label)
 
 
 def _remove_line_numbers(content: Content) -> None:
@@ -119,13 +72,20 @@ def _remove_line_numbers(content: Content) -> None:
         if (gutter := _gutter(table)) is not None:
             tree.discard(content, gutter)
             tree.unwrap_table(table)
-    for number in tree.with_class_like(content, _LINE_NUMBERS):
+    numbers = tree.with_class_like(content, _LINE_NUMBERS)
+    for pre in tree.with_tag(content, "pre"):
+        numbers += filter(_is_count, _UNSELECTABLE(pre))
+    for number in numbers:
         if _NUMBERS_ONLY.fullmatch(tree.raw_text(number)) and _is_by_code(
             number
         ):
             if number.tail and tree.has_class(number.getparent(), "line"):
                 number.tail = re.sub("^\xa0", "", number.tail)
             tree.discard(content, number)
+
+
+def _is_count(span: HtmlElement) -> bool:
+    return tree.text_of(span).isdecimal()
 
 
 def _is_by_code(number: HtmlElement) -> bool:
@@ -155,6 +115,14 @@ def _gutter(table: HtmlElement) -> HtmlElement | None:
 
 
 def _end_line(line: HtmlElement) -> None:
+    text = tree.raw_text(line)
+    if text == "\xa0" or (
+        text == "\n"
+        and any(not line_break.text for line_break in line.iter("br"))
+    ):
+        # It is there only to give an empty line its height.
+        for part in line.iter():
+            part.text = None
     for line_break in line.iter("br"):
         line_break.text = "\n"
     after = line.getnext()

@@ -19,6 +19,8 @@ def rewrite_definitions(content: Content) -> None:
             _as_list(definitions, entries)
             continue
         is_fields = tree.has_class(definitions, "field-list", "section")
+        if not is_fields and _is_nested(definitions, entries):
+            _as_items(definitions, entries)
         for terms, bodies in entries:
             _rewrite_entry(terms, bodies, is_fields)
 
@@ -56,6 +58,27 @@ def _as_list(definitions: HtmlElement, entries: list[Entry]) -> None:
     definitions.tag = "ul"
     for terms, _ in entries:
         tree.retag(terms, "li")
+
+
+def _is_nested(definitions: HtmlElement, entries: list[Entry]) -> bool:
+    """Whether its terms would be taken for those of a list around it."""
+    body = next(definitions.iterancestors("dd", "li", "td"), None)
+    before = None if body is None else body.getprevious()
+    return (
+        before is not None
+        and before.tag == "dt"
+        and bool(entries)
+        and all(child.tag in ("dt", "dd") for child in definitions)
+        and definitions[0].tag == "dt"
+        and not tree.holds(definitions, "table", *HEADINGS)
+    )
+
+
+def _as_items(definitions: HtmlElement, entries: list[Entry]) -> None:
+    definitions.tag = "ul"
+    for terms, bodies in entries:
+        definitions.append(item := tree.new(definitions, "li"))
+        item.extend([*terms, *bodies])
 
 
 def _rewrite_entry(

@@ -1,6 +1,7 @@
 """Footnotes that the page refers to become Markdown's own, at its end."""
 
 import re
+from itertools import takewhile
 from urllib.parse import unquote
 
 from lxml.etree import XPath
@@ -106,9 +107,22 @@ def _body(target: HtmlElement) -> HtmlElement | None:
         return definition
     if target.tag in ("a", "span", "sup"):
         holder = next(target.iterancestors("p", "li", "div", *HEADINGS), None)
+        if holder is not None and holder.tag in HEADINGS:
+            return _under_heading(holder)
         return holder if holder is not None and holder.tag == "p" else None
     is_note = target.tag in ("aside", "div", "li", "p")
     return target if is_note and not tree.holds(target, *HEADINGS) else None
+
+
+def _under_heading(heading: HtmlElement) -> HtmlElement | None:
+    """Texinfo makes a heading of each note's label."""
+    if not _is_only_mark(heading):
+        return None
+    parts = takewhile(
+        lambda part: part.tag not in (*HEADINGS, "hr"), heading.itersiblings()
+    )
+    heading.extend(list(parts))
+    return heading
 
 
 def _move_note(content: Content, body: HtmlElement, number: str) -> None:

@@ -25,6 +25,8 @@ def rewrite_images(content: Content) -> None:
             tree.discard(content, dark)
     for image in tree.with_tag(content, "img"):
         _rewrite_image(content, image)
+    for regions in tree.with_tag(content, "map"):
+        _list_regions(regions)
     drawings = tree.with_tag(content, "svg")
     drawings = [each for each in drawings if not tree.is_inside(each, "svg")]
     icons = [each for each in drawings if _is_icon(each)]
@@ -54,12 +56,28 @@ def _rewrite_image(content: Content, image: HtmlElement) -> None:
         image.set("alt", "")
 
 
+def _list_regions(regions: HtmlElement) -> None:
+    """The links of an image map follow the image on a line."""
+    labels = {
+        href: label
+        for area in regions.iter("area")
+        if (href := area.get("href"))
+        and (label := (area.get("alt") or area.get("title", "")).strip())
+    }
+    if labels:
+        regions.append(line := tree.new(regions, "p", "→ "))
+        for href, label in labels.items():
+            line.append(link := tree.new(line, "a", label, href=href))
+            link.tail = ", "
+        link.tail = None
+
+
 def _best_source(image: HtmlElement) -> str:
     for attribute in _LAZY:
         if lazy := image.get(attribute, "").strip():
             return lazy
     src = image.get("src", "").strip()
-    if src and not src.startswith("data:"):
+    if src and not src.startswith("data:") and not image.get("data-srcset"):
         return src
     sources = [image]
     parent = image.getparent()

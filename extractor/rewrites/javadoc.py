@@ -1,4 +1,4 @@
-"""Javadoc 7 and later, as if it had been written in Markdown."""
+"""Javadoc of any version, as if it had been written in Markdown."""
 
 import re
 
@@ -30,8 +30,11 @@ _CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
 def rewrite_javadoc(content: Content) -> None:
     lists = tree.with_class(content, *_LAYOUT_LISTS)
     grids = tree.with_class(content, *_GRIDS)
-    if not (lists or grids or content.profile == "javadoc"):
+    bars = tree.with_class(content, "TableHeadingColor")
+    if not (lists or grids or bars or content.profile == "javadoc"):
         return
+    for bar in bars:
+        _rewrite_bar(bar)
     _unlink_type_variables(content)
     _rewrite_members(content)
     for layout in lists:
@@ -52,6 +55,14 @@ def rewrite_javadoc(content: Content) -> None:
         name = "" if before is None else before.get("name") or before.get("id")
         if re.search("inherited.from", name or ""):
             heading.set(canonical.RANK, "4")
+
+
+def _rewrite_bar(bar: HtmlElement) -> None:
+    """Up to Javadoc 6, a section's title is the first row of a table."""
+    table = next(bar.iterancestors("table"), None)
+    if table is not None and len(cells := tree.cells_of(bar)) == 1:
+        bar.tag, cells[0].tag = "h2", "span"
+        table.addprevious(tree.take(bar))
 
 
 def _unlink_type_variables(content: Content) -> None:
@@ -89,9 +100,12 @@ def _rewrite_members(content: Content) -> None:
 
 
 def _is_member(heading: HtmlElement, after: HtmlElement) -> bool:
-    return tree.has_class(after, *_SIGNATURES) or (
-        after.tag == "pre"
-        and tree.has_class(heading.getparent(), "blockList", "detail")
+    if after.tag != "pre" or tree.has_class(after, *_SIGNATURES):
+        return tree.has_class(after, *_SIGNATURES)
+    before = heading.getprevious()
+    anchor = "" if before is None else before.get("name", "")
+    return anchor.partition("(")[0] == tree.text_of(heading) or tree.has_class(
+        heading.getparent(), "blockList", "detail"
     )
 
 

@@ -27,7 +27,8 @@ _RENAMED = {
     "math": "tex",
 }
 _ON_WRAPPER = re.compile(
-    r"(?:^|\s)(?:language-|highlight-(?:source-|text-(?=\w))?)([\w+#.-]+)"
+    r"(?:^|\s)(?:language-|mw-highlight-lang-"
+    r"|highlight-(?:source-|text-(?=\w))?)([\w+#.-]+)"
 )
 _ON_CODE = re.compile(
     r"(?:^|\s)(?:language-|lang-|src-|sh_|brush:\s*"
@@ -35,11 +36,16 @@ _ON_CODE = re.compile(
 )
 _STYLES = re.compile(r"lines?|wrap(per)?|container|block|code|rouge|table")
 _GUESSED = re.compile(r"\bhljs (language-)?[\w+#-]+$")
+_NAMED_WRAPPERS = (
+    "highlight syntaxhighlighter codehilite geshi example".split()
+)
 _WRAPPERS = 7
 
 
 def language_of(pre: HtmlElement) -> str:
-    code = next(pre.iterchildren("code"), None)
+    # Some highlighters wrap one block in another.
+    inner = next(pre.iterchildren("pre"), pre)
+    code = next(inner.iterchildren("code"), None)
     own = [pre] if code is None else [code, pre]
     name = next(filter(None, map(_own_language, own)), "")
     for outer in () if name else islice(pre.iterancestors(), _WRAPPERS):
@@ -58,7 +64,9 @@ def _attribute(element: HtmlElement) -> str:
 
 
 def _own_language(element: HtmlElement) -> str:
-    classes = element.get("class", "")
+    classes = element.get("data-syntaxhighlighter-params") or element.get(
+        "class", ""
+    )
     # highlight.js appends its guess, which the page as served does not have.
     if element.get("data-highlighted") or "language-" not in classes:
         classes = _GUESSED.sub("", classes)
@@ -73,7 +81,7 @@ def _wrapper_language(outer: HtmlElement) -> str:
     for name in _ON_WRAPPER.findall(classes):
         if not _STYLES.fullmatch(name):
             return str(name)
-    if tree.has_class(outer, "highlight", "syntaxhighlighter", "codehilite"):
+    if tree.has_class(outer, *_NAMED_WRAPPERS):
         known = (name for name in classes.split() if name in _KNOWN)
         return _attribute(outer) or next(known, "")
     return ""

@@ -40,6 +40,10 @@ def rewrite_members(content: Content) -> None:
     for heading in tree.with_class(content, "code-header"):
         if heading.tag in HEADINGS:
             tree.wrap_contents(heading, "code")
+            # These are floated beside it, and would end the member above.
+            for aside in list(heading.itersiblings(preceding=True)):
+                if tree.has_class(aside, "rightside"):
+                    tree.put_after(heading, tree.take(aside))
 
 
 def _is_one_line(line: HtmlElement) -> bool:

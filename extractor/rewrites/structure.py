@@ -18,7 +18,7 @@ _SPANS = {
     "strong": ("guilabel", "menuselection", "bold", "strong"),
     "em": ("versionmodified", "classifier", "italic"),
 }
-_SPELLED_BULLET = re.compile(r"^\s*[-*•]\s")
+_BADGES = re.compile(r"badge|label|mlabel|chip|pill|VPBadge")
 _STYLED = XPath("descendant::span/@style/..")
 _STYLES = {
     "strong": re.compile(r"font-weight:\s*(bold|[6-9]00)"),
@@ -39,10 +39,6 @@ def rewrite_structure(content: Content) -> None:
     for aside in tree.with_class(content, "topic", "sidebar", "sidebarblock"):
         if aside.tag in ("div", "aside") and _is_boxed(aside):
             aside.tag = "blockquote"
-    for items in tree.with_class(content, "no-bullet"):
-        # Texinfo spells out any bullet but the usual one.
-        for item in items.iterchildren("li"):
-            item.text = _SPELLED_BULLET.sub("", item.text or "")
     _rewrite_inlines(content)
 
 
@@ -132,6 +128,12 @@ def _rewrite_inlines(content: Content) -> None:
         if aside.tag == "span" and tree.text_of(aside)[:1].isalnum():
             aside.text = " (" + (aside.text or "").lstrip()
             aside.append(tree.new(aside, "span", ")"))
+    for badge in tree.with_class_like(content, _BADGES):
+        # Only its margins kept it from the words around it.
+        if badge.tag == "span" and tree.text_of(badge)[:1].isalpha():
+            badge.text = " " + (badge.text or "")
+            if (badge.tail or "")[:1].isalnum():
+                badge.tail = f" {badge.tail}"
     for keys in tree.with_tag(content, "kbd"):
         if tree.holds(keys, "kbd"):
             keys.tag = "span"

@@ -31,6 +31,24 @@ def rewrite_tables(content: Content) -> None:
             _as_definitions(table)
         elif _is_layout(table):
             tree.unwrap_table(table)
+        else:
+            _find_coloured_header(table)
+
+
+def _find_coloured_header(table: HtmlElement) -> None:
+    """Old pages set the first row off by a colour that no other row has."""
+    rows = tree.rows_of(table)
+    first = next(rows, None)
+    if first is None or "" in (colours := _colours(first)):
+        return
+    others = [_colours(row) for row in rows]
+    if others and all(each != colours for each in others):
+        tree.retag(tree.cells_of(first), "th")
+
+
+def _colours(row: HtmlElement) -> set[str]:
+    shared = row.get("bgcolor", "")
+    return {cell.get("bgcolor", shared).lower() for cell in tree.cells_of(row)}
 
 
 def _as_definitions(table: HtmlElement) -> None:

@@ -1,0 +1,82 @@
+"""Lists that are drawn as tables, and lists that count in letters."""
+
+import re
+import unicodedata
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.rewrites import tree
+
+_BULLETS = frozenset("・•‣")
+_STEP = re.compile(r"\(?(\d{1,3})[.)]")
+# These explain the numbered marks in the code block above them.
+_REMARKS = ("colist", "calloutlist")
+_COUNTING = {
+    "loweralpha": "a",
+    "upperalpha": "A",
+    "lowerroman": "i",
+    "upperroman": "I",
+}
+_ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_ROMAN = [t + one for t in ("", "x", "xx", "xxx") for one in _ROMAN_ONES][1:]
+_SPELLED_BULLET = re.compile(r"^\s*[-*•]\s")
+
+
+def rewrite_lists(content: Content) -> None:
+    for table in tree.with_tag(content, "table"):
+        if table.get("border", "0") == "0":
+            _from_table(content, table)
+    for items in tree.with_tag(content, "ol"):
+        _spell_out_letters(items)
+    for items in tree.with_class(content, "no-bullet"):
+        # Texinfo spells out any bullet but the usual one.
+        for item in items.iterchildren("li"):
+            item.text = _SPELLED_BULLET.sub("", item.text or "")
+
+
+def _from_table(content: Content, table: HtmlElement) -> None:
+    """Each row is a bullet or the next number, and then the item."""
+    is_remarks = tree.has_class(table.getparent(), *_REMARKS)
+    rows = []
+    for number, row in enumerate(tree.rows_of(table), 1):
+        cells = tree.cells_of(row)
+        if [cell.tag for cell in cells] != ["td", "td"]:
+            return
+        text = tree.text_of(cells[0])
+        step = _STEP.fullmatch(unicodedata.normalize("NFKC", text))
+        if is_remarks or (step and int(step[1]) == number):
+            rows.append(("ol", row, *cells))
+        elif text in _BULLETS:
+            rows.append(("ul", row, *cells))
+        else:
+            return
+    if len({tag for tag, *_ in rows}) != 1:
+        return
+    tree.retag(table.iterchildren("tbody"), "div")
+    for table.tag, row, marker, item in rows:
+        tree.discard(content, marker)
+        row.tag, item.tag = "li", "div"
+
+
+def _spell_out_letters(items: HtmlElement) -> None:
+    """Markdown counts in digits alone, and the text may cite "step b"."""
+    named = (_COUNTING[c] for c in tree.classes(items) if c in _COUNTING)
+    style = items.get("type") or next(named, "")
+    start = items.get("start", "1")
+    if style not in _COUNTING.values() or not start.isdecimal():
+        return
+    sequence = _LETTERS if style in "aA" else _ROMAN
+    labels = sequence[max(int(start) - 1, 0) :]
+    lines = list(items.iterchildren("li"))
+    if len(lines) > len(labels):
+        return
+    items.tag = "ul"
+    for line, label in zip(lines, labels, strict=False):
+        while (first := tree.first_child(line)) is not None and (
+            first.tag in ("p", "div")
+        ):
+            line = first
+        label = label.upper() if style.isupper() else label
+        line.text = f"{label}. {line.text or ''}"
