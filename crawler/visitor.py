@@ -68,11 +68,9 @@ class Visitor:
         async def with_retries() -> Result:
             return await self._network.outages.attempt(task.url, attempt)
 
-        if task.kind == "index":
-            # Sites forbid index files to users who are signed in, too.
-            await self.sign_in.ready(task.url)
-            return await with_retries()
-        return await self.sign_in.guard(task.url, with_retries)
+        return await self.sign_in.guard(
+            task.url, with_retries, is_index=task.kind == "index"
+        )
 
     async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
         """Render a page whose script group proved dynamic after its visit."""
@@ -178,7 +176,10 @@ class Visitor:
             return fetched
         source = fetched.source
         if not file_types.is_html(task.url, "") and _is_web_page(source):
-            raise Declined(Cause.MISSING, "a web page came in its place")
+            # With a session, that page may be the sign-in form.
+            signed_in = self._network.credentials.keeps_session(task.url)
+            cause = Cause.LOGIN if signed_in else Cause.MISSING
+            raise Declined(cause, "a web page came in its place")
         return IndexRead(
             await self._workers.read_index(task.role, source), fetched
         )
@@ -189,6 +190,7 @@ class Visitor:
             "WHERE key >= ?1 || '/' AND key < ?1 || '0' ORDER BY id DESC",
             host,
         )
+        url = url or self.sign_in.start_url(host)
         if not url:
             return False
         trail = Trail([url])

@@ -17,7 +17,7 @@ from utils.errors import ConfigError
 Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
-_UNQUOTED_ID = re.compile(r"[ \t]+(#\w\S*)")
+_UNQUOTED_ID = re.compile(r"[ \t]+(#\w[^\s\0]*)")
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,9 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
 
 
 def _suggestion(key: str, model: type[BaseModel]) -> str:
-    models = (model, schema.Site, schema.Rule, schema.Auth, schema.Limits)
+    models = [model]
+    if model is Config:
+        models += [schema.Site, schema.Rule, schema.Auth, schema.Limits]
     known = {name for each in models for name in each.model_fields}
     if key in known:
         return " here; it belongs at another level"

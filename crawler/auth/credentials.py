@@ -20,9 +20,9 @@ from utils.urls import page_key, split
 
 # Other cookies hold what pages need: a language, a version, a CSRF token.
 _SESSION_COOKIE = re.compile(
-    r"(?i)(?!.*[cx]srf).*(sess|sid|auth|token|jwt|login|remember)"
+    r"(?i)(?!.*[cx]srf).*(sess|sid(?![a-z])|auth(?!or)|token|jwt|login|remember)"
 )
-_RANDOM_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^/].{15,}")
+_RANDOM_VALUE = re.compile(r"(?!/|%2[Ff]|http)(?=.*\d)(?=.*[A-Za-z]).{16}")
 _SECRET_HEADER = re.compile(r"(?i)auth|cookie|token|key|secret")
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -38,6 +39,16 @@ class _Session:
     tried_for: set[Cause] = field(default_factory=set)
     ended: Docs2VaultError | None = None
 
+    @contextmanager
+    def visit(self) -> Iterator[None]:
+        over = asyncio.Event()
+        self.visits.add(over)
+        try:
+            yield
+        finally:
+            self.visits.remove(over)
+            over.set()
+
 
 class SignIn:
     """`still_open` asks again for a page of the host that was open to us,
@@ -71,35 +82,50 @@ class SignIn:
                     raise session.ended
             return session.sign_ins
 
-    async def guard(self, url: str, work: Callable[[], Awaitable[T]]) -> T:
+    def start_url(self, host: str) -> str:
+        starts = self._urls.start_urls
+        return next((url for url in starts if split(url).host == host), "")
+
+    async def guard(
+        self,
+        url: str,
+        work: Callable[[], Awaitable[T]],
+        *,
+        is_index: bool = False,
+    ) -> T:
+        """An index file says little about the session: many are public, and
+        many are closed to everyone."""
         if not self._credentials.keeps_session(url):
             return await work()
         session = self._sessions[split(url).host]
-        cured = None
+        cured: set[Cause] = set()
         while True:
             sign_ins = await self.ready(url)
             try:
-                result = await _visit(session, work)
+                with session.visit():
+                    result = await work()
             except Declined as refusal:
-                if refusal.cause not in SIGNED_OUT_CAUSES and (
-                    not isinstance(refusal, SignInPage)
-                ):
+                is_form = isinstance(refusal, SignInPage)
+                if not (is_form or refusal.cause in SIGNED_OUT_CAUSES):
                     raise
-                if not await self._recover(url, sign_ins, refusal):
+                is_weak = is_form or is_index
+                if not await self._recover(url, sign_ins, refusal, is_weak):
                     raise
-                cured = refusal.cause
+                cured.add(refusal.cause)
                 continue
-            if doubt := _doubt(result):
-                if not await self._recover(url, sign_ins, doubt):
+            # A script's page is sent to anyone, and only its data is refused.
+            if isinstance(result, Document) and result.unauthorized:
+                doubt = LoginNeeded(result.shortfall)
+                if not await self._recover(url, sign_ins, doubt, False):
                     return result
-                cured = doubt.cause
+                cured.add(doubt.cause)
                 continue
-            if cured:
-                session.tried_for.discard(cured)
+            session.opened_a_page |= not is_index
+            session.tried_for -= cured
             return result
 
     async def _recover(
-        self, url: str, sign_ins: int, refusal: Declined
+        self, url: str, sign_ins: int, refusal: Declined, is_weak: bool
     ) -> bool:
         """Sign in again or end the run; False if the refusal stands."""
         host = split(url).host
@@ -118,7 +144,7 @@ class SignIn:
             if (
                 may_sign_in
                 and refusal.cause not in session.tried_for
-                and not isinstance(refusal, SignInPage)
+                and not is_weak
             ):
                 session.tried_for.add(refusal.cause)
                 failure = await self._sign_in(url, session, steps)
@@ -132,7 +158,8 @@ class SignIn:
             elif may_sign_in:
                 session.ended = await self._sign_in(url, session, steps)
             else:
-                session.ended = _closed(url, refusal, has_steps=bool(steps))
+                start = "" if steps else self.start_url(host) or url
+                session.ended = _closed(url, refusal, start)
         return True
 
     async def _sign_in(
@@ -152,32 +179,11 @@ class SignIn:
         return None
 
 
-async def _visit(session: _Session, work: Callable[[], Awaitable[T]]) -> T:
-    over = asyncio.Event()
-    session.visits.add(over)
-    try:
-        result = await work()
-        session.opened_a_page |= not _doubt(result)
-        return result
-    finally:
-        session.visits.remove(over)
-        over.set()
-
-
-def _doubt(result: object) -> Declined | None:
-    """A script's page is sent to anyone, and only its data is refused."""
-    if isinstance(result, Document) and result.unauthorized:
-        return LoginNeeded(result.shortfall)
-    return None
-
-
-def _closed(
-    url: str, refusal: Declined, *, has_steps: bool
-) -> Docs2VaultError:
+def _closed(url: str, refusal: Declined, login_url: str) -> Docs2VaultError:
     advice = (
-        "The login steps ran but did not help: check them and the password"
-        if has_steps
-        else f"Run `login {url}`, or renew the credentials in the config"
+        f"Run `login {login_url}`, or renew the credentials in the config"
+        if login_url
+        else "The login steps did not help: check them and the password"
     )
     return Docs2VaultError(
         f"{url} is closed to us ({refusal}), so the login is wrong or has "

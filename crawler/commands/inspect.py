@@ -89,9 +89,11 @@ class _Inspection:
             stack.push_async_callback(workers.close)
             kept = None if afresh else await self._kept(url, workers)
             if kept:
-                origin = "the kept source (--force fetches it again)"
+                origin = "kept in the mirror (--force fetches it again)"
             else:
                 kept, origin = await self._fetch(url, workers), "fetched now"
+            if kept.fetched.url != url:
+                origin += f", from {kept.fetched.url}"
             return await self._describe(kept, origin, workers)
 
     async def _kept(self, url: str, workers: Workers) -> KeptSource | None:
@@ -134,7 +136,7 @@ class _Inspection:
         rule = self._setup.urls.rule_for(url)
         settings = self._setup.urls.settings_for(url)
         lines = [
-            f"Source:    {origin}, from {url}",
+            f"Source:    {origin}",
             f"Rule:      {f'match: {rule.match}' if rule else 'none'}",
             f"Result:    {_FATES[analysis.kind]}{analysis.redirect}",
             f"Browser:   {self._browser(kept, plain, analysis)}",

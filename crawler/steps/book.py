@@ -121,12 +121,6 @@ class StepBook:
             )
         name = actions[0]
         model, value = known[name], entry.pop(name)
-        if value is None and _needs_value(model, entry):
-            raise file.error(
-                place,
-                f"{name} needs a {model.shorthand}; one that starts with # "
-                "must be in quotes",
-            )
         if isinstance(value, dict):
             if not all(key.isidentifier() for key in value):
                 # YAML reads a bare `{{ env.NAME }}` as a mapping.
@@ -140,8 +134,3 @@ class StepBook:
             raise file.error(place, str(error)) from None
         step = file.validate(model, fields, place)
         return PlacedStep(name, file.name(place), step)
-
-
-def _needs_value(model: type[Step], given: dict[str, Any]) -> bool:
-    field = model.model_fields.get(model.shorthand)
-    return bool(field and field.is_required() and model.shorthand not in given)

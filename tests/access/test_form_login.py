@@ -121,3 +121,49 @@ def test_a_manual_keeps_its_page_about_signing_out(serve, vault):
     vault.run()
     assert "op12.md" in vault.pages()
     assert members.sign_outs == 0
+
+
+def test_single_sign_on_at_another_origin(serve, vault):
+    def provide(request):
+        if request.command == "GET":
+            return Reply(FORM, headers={"Set-Cookie": "flow=1; Path=/"})
+        if request.headers["Cookie"] != "flow=1":
+            return Reply(status=400)
+        return redirect(members.url + "callback?ticket=one-time-ticket", 303)
+
+    def accept(_):
+        cookie = f"SESSION={members.new_session()}; Path=/"
+        return redirect("/", **{"Set-Cookie": cookie})
+
+    provider = serve(routes={"/account/login": provide})
+    away = redirect(provider.url + "account/login")
+    members = Members(serve, 4, lifetimes=[2], turn_away=lambda _: away)
+    members.site.routes["/callback"] = accept
+    members.site.routes["/account/login"] = away
+    vault.configure(
+        sites=members.config(login=STEPS), trusted_hosts=provider.host
+    )
+    vault.env = ENV
+    vault.run()
+    assert set(vault.pages()) == members.all_pages
+    assert {seen.headers["Cookie"] for seen in provider.log} == {
+        None,
+        "flow=1",
+    }
+    assert files_holding(vault.root, "one-time-ticket", "c0rrect") == set()
+
+
+def test_a_stale_session_costs_no_sitemap_and_no_image(serve, vault):
+    members = Members(serve, pages=1, lifetimes=[0, 1])
+    members.site.routes["/unlinked.html"] = page("Unlinked")
+    protected = members.site.routes["*"]
+    members.site.routes["/sitemap.xml"] = lambda request: (
+        members.url + "unlinked.html"
+        if protected(request).status == 404
+        else Reply(status=401)
+    )
+    with_cookie_file(vault, members, login=STEPS)
+    vault.env = ENV
+    vault.run("--concurrency", "1")
+    assert set(vault.pages()) == members.all_pages | {"unlinked.md"}
+    assert PNG in vault.files().values()
