@@ -38,7 +38,7 @@ _KINDS_ALONE = re.compile(
     rf"|({_FRAME})[-_]*({_KIND})",
     re.IGNORECASE,
 )
-_BOX_TAGS = {"div", "p", "aside", "blockquote", "details", "dl", "section"}
+_BOX_TAGS = "div p aside blockquote details dl section table".split()
 _TITLE_CLASS = re.compile(r"title|head(ing|er)|label|\bttl\b", re.IGNORECASE)
 _DEEPEST_RANK = "99"
 _LONGEST_TITLE = 200
@@ -48,14 +48,23 @@ def rewrite_callouts(content: Content) -> None:
     boxes = tree.with_class_like(content, _BOXES)
     boxes += tree.with_class_like(content, _KINDS_ALONE)
     boxes += (d for d in tree.with_tag(content, "details") if _class_kind(d))
-    for box in dict.fromkeys(boxes):
-        if (outer := _wrapper(box)) is not None:
-            outer.set("kind", _class_kind(box) or outer.get("kind", ""))
+    kinds = {
+        box: _class_kind(box)
+        for box in boxes
+        if box.tag in _BOX_TAGS and _is_aside(box)
+    }
+    for box in list(kinds):
+        # A box that only wraps another leaves the work to the inner one.
+        body = tree.only_child(box)
+        if body is not None and body in kinds and body.tag != "table":
+            outer_kind = kinds.pop(box)
+            kinds[body] = kinds[body] or outer_kind
             box.tag = "div" if box.tag == "blockquote" else box.tag
-        elif box.tag in _BOX_TAGS and _is_aside(box):
-            _rewrite_box(content, box)
-        elif box.tag == "table" and _is_aside(box):
-            _rewrite_drawn_box(content, box)
+    tables = {box for box in kinds if box.tag == "table"}
+    for box, kind in kinds.items():
+        # A table that drew the box around it has been taken apart by now.
+        if box not in tables or box.tag == "table":
+            _rewrite_box(content, box, kind)
     for quote in tree.with_tag(content, "blockquote"):
         if (label := _leading_label(quote)) is not None:
             _make_callout(quote, label, "")
@@ -63,19 +72,6 @@ def rewrite_callouts(content: Content) -> None:
 
 def _is_aside(box: HtmlElement) -> bool:
     return not tree.holds(box, "h1", "h2") and tree.shows(box)
-
-
-def _wrapper(box: HtmlElement) -> HtmlElement | None:
-    """The call-out of which `box` is only the body."""
-    outer = box.getparent()
-    if outer is None or outer.tag != CALLOUT:
-        return None
-    if tree.only_child(outer) is box:
-        return outer
-    is_repeated = tree.classes(box) == tree.classes(outer)
-    before = tree.neighbour(box, back=True)
-    is_body = before is not None and before.tag == CALLOUT_TITLE
-    return outer if is_repeated and is_body and box.tag != "div" else None
 
 
 def _class_kind(box: HtmlElement) -> str:
@@ -94,22 +90,19 @@ def _class_kind(box: HtmlElement) -> str:
     return _KINDS.get(box.get("data-callout", box.get("data-type", "")), "")
 
 
-def _rewrite_box(content: Content, box: HtmlElement) -> None:
+def _rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
     title = None
-    table = tree.only_child(box)
+    table = box if box.tag == "table" else tree.only_child(box)
     if table is not None and table.tag == "table":
         title = _unwrap_layout(content, table)
+    if box.tag == "table":
+        # It holds data, and the class is only its colour.
+        return
     if title is None:
         title = _title(box, content.flavor)
     if box.tag == "dl":
         tree.retag(box.iterchildren("dt", "dd"), "div")
-    _make_callout(box, title, _class_kind(box))
-
-
-def _rewrite_drawn_box(content: Content, table: HtmlElement) -> None:
-    title = _unwrap_layout(content, table)
-    if table.tag != "table":
-        _make_callout(table, title, _class_kind(table))
+    _make_callout(box, title, kind)
 
 
 def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:

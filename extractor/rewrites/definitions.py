@@ -67,11 +67,15 @@ def _is_nested(definitions: HtmlElement, entries: list[Entry]) -> bool:
     return (
         before is not None
         and before.tag == "dt"
-        and bool(entries)
+        and not all(map(_is_field, entries))
         and all(child.tag in ("dt", "dd") for child in definitions)
         and definitions[0].tag == "dt"
         and not tree.holds(definitions, "table", *HEADINGS)
     )
+
+
+def _is_field(entry: Entry) -> bool:
+    return tree.text_of(entry[0][-1]).endswith((":", "："))
 
 
 def _as_items(definitions: HtmlElement, entries: list[Entry]) -> None:
