@@ -22,7 +22,28 @@ from crawler.browser.launch import launch_chromium
 from crawler.browser.playwright_tab import PlaywrightTab, browser_errors
 from utils.config import Config
 
+_DISABLED_FEATURES = (
+    # The address bar's popups cost half of a start, though none is shown.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    # This list replaces Playwright's. These of it bear on loading a page.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "PaintHolding",
+    "ThirdPartyStoragePartitioning",
+    "msForceBrowserSignIn",
+    # And these start services that would find no network.
+    "AimEnabled",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PreconnectToSearch",
+)
 _ARGUMENTS = (
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
     # The relay is the only way out. These close the others: WebSocket,
     # WebRTC, prefetching, and Chromium's own background requests.
     "--host-resolver-rules=MAP * ~NOTFOUND",
