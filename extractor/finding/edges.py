@@ -38,11 +38,12 @@ class Edges:
         self._headers: set[str] = set()
 
     def before_title(
-        self, blocks: list[HtmlElement], is_group: bool
+        self, blocks: list[HtmlElement], is_group: bool, is_beside: bool
     ) -> Verdicts:
         """Little content precedes a title, and less precedes a menu.
 
-        With `is_group`, the blocks share a wrapper with the title itself.
+        With `is_beside`, the blocks are siblings of the title itself. With
+        `is_group`, they also share a wrapper that is not the body.
         """
         verdicts: Verdicts = {}
         for block in reversed(blocks):
@@ -50,13 +51,15 @@ class Edges:
                 verdicts[block] = reason
             elif not self._measures[block].is_substantial and (
                 (verdicts and not self._is_marked)
-                or self._is_banner(block, is_group)
+                or self._is_banner(block, is_group, is_beside)
             ):
                 verdicts[block] = "stands before the title"
         self._headers.update(map(text_of, verdicts))
         return dict(reversed(verdicts.items()))
 
-    def _is_banner(self, block: HtmlElement, is_group: bool) -> bool:
+    def _is_banner(
+        self, block: HtmlElement, is_group: bool, is_beside: bool
+    ) -> bool:
         measure = self._measures[block]
         if block.tag == "hr":
             return True
@@ -65,7 +68,8 @@ class Edges:
             EDITION.search(text) or self._title.is_part(text)
         ):
             return True
-        if self._is_marked:
+        is_chapter = is_beside and block.tag in HEADINGS and not measure.links
+        if self._is_marked or is_chapter:
             return False
         if is_group:
             is_labelled = measure.links == 1 and measure.size > measure.linked
@@ -137,12 +141,6 @@ class Edges:
         blocks = [block for block in blocks if block.tag != "hr"]
         total = sum(measures[block].prose for block in blocks)
 
-        def is_innocent(block: HtmlElement) -> bool:
-            return not (
-                evidence.against(block, apart)
-                or evidence.is_footer(block, apart)
-            )
-
         def may_open(block: HtmlElement) -> bool:
             is_header = (
                 self._is_open
@@ -151,32 +149,55 @@ class Edges:
             )
             return not is_header and is_solid(block)
 
+        def is_figure(block: HtmlElement) -> bool:
+            """Beside any text, a lone picture may as well be a logo."""
+            return bool(measures[block].figures) and not (total or has_begun)
+
         def is_solid(block: HtmlElement) -> bool:
             measure = measures[block]
             is_most = measure.prose > max(0.6 * total, _SEVERAL_PARAGRAPHS)
             if is_most and (not has_begun or measure.exhibits):
                 return True
+            if is_figure(block) and not measure.links:
+                return self._is_innocent(block, apart)
             return (
                 bool(measure.prose or measure.exhibits)
                 and not measure.is_links
                 and not evidence.is_fine_print(block)
-                and is_innocent(block)
+                and self._is_innocent(block, apart)
             )
 
         if (first := next(filter(may_open, blocks), None)) is not None:
             return [first, next(filter(is_solid, reversed(blocks)))]
-        if has_begun:
-            return []
-        # Nothing but links follows the title, so some of them are the content.
-        links = [b for b in blocks if measures[b].links and is_innocent(b)]
+        return [] if has_begun else self._core_without_text(blocks, apart)
+
+    def _is_innocent(self, block: HtmlElement, apart: bool) -> bool:
+        return not (
+            self._evidence.against(block, apart)
+            or self._evidence.is_footer(block, apart)
+        )
+
+    def _core_without_text(
+        self, blocks: list[HtmlElement], apart: bool
+    ) -> list[HtmlElement]:
+        """Only links and labels follow the title, so some are the content."""
+        measures = self._measures
+        innocent = [b for b in blocks if self._is_innocent(b, apart)]
+        links = [block for block in innocent if measures[block].links]
         if any(block.tag not in HEADINGS for block in links):
             return [links[0], links[-1]]
         rows = [
             block
             for block in blocks
-            if is_container(block, measures) and evidence.is_mixed(block)
+            if is_container(block, measures) and self._evidence.is_mixed(block)
         ]
-        return [max(rows, key=lambda b: measures[b].size)] * 2 if rows else []
+        if not rows:
+            return []
+        row = max(rows, key=lambda block: measures[block].size)
+        has_columns = sum(is_container(e, measures) for e in row) > 1
+        if innocent and innocent[-1] is not blocks[0] and not has_columns:
+            return innocent[-1:] * 2
+        return [row, row]
 
     def _against_leading(
         self, block: HtmlElement, apart: bool, core: list[HtmlElement]

@@ -29,6 +29,8 @@ class Evidence:
 
     def __init__(self, measures: Measures, resolver: LinkResolver) -> None:
         self.measures = measures
+        # The `letters` of the page's title, once that is found.
+        self.page_name = ""
         self._resolver = resolver
         self._own_key = urls.page_key(resolver.page_url)
 
@@ -54,7 +56,7 @@ class Evidence:
         is_menu = measure.is_links and not self.stays_on_page(block)
         if not apart and not is_menu:
             return ""
-        if self._is_marked(block):
+        if self._is_marked(block) and (apart or not self._is_contents(block)):
             return "marked as chrome"
         if not measure.is_substantial and select(block, _SEARCH_BOX):
             return "search box"
@@ -82,7 +84,9 @@ class Evidence:
         if before is not None and before.tag in HEADINGS:
             return False
         return not measure.sentences and (
-            ruled_off or _is_small(block) or bool(select(block, "hr"))
+            ruled_off
+            or _is_small(block)
+            or block.xpath("boolean(.//hr | self::div/parent::body)")
         )
 
     def is_fine_print(self, block: HtmlElement) -> bool:
@@ -107,7 +111,7 @@ class Evidence:
         first = block
         while first.tag not in HEADINGS:
             inner = [e for e in first if not self.measures[e].is_blank]
-            if not inner or letters(first.text or ""):
+            if not inner or letters(first.text or "") or first.tag == "nav":
                 return False
             first = inner[0]
         return first.tag in ("h1", "h2") or block.tag == "section"
@@ -160,6 +164,15 @@ class Evidence:
                 return False
             block = inner[0]
 
+    def _is_contents(self, block: HtmlElement) -> bool:
+        """A bare list in running text may be called a menu by its author."""
+        return (
+            block.tag in ("ul", "ol", "dl", "table")
+            and block.get("class") == "menu"
+            and not self.leads_home(block)
+            and not self._lists_this_page(block)
+        )
+
     def _is_named_by_heading(self, block: HtmlElement) -> bool:
         return (
             block.tag in (*HEADINGS, "section", "dl", "dt")
@@ -171,10 +184,27 @@ class Evidence:
         )
 
     def _lists_this_page(self, block: HtmlElement) -> bool:
-        hrefs = block.xpath(".//a/@href")
-        return len(hrefs) > 1 and any(
-            not href.partition("#")[2] and self.is_this_page(href)
-            for href in hrefs
+        links = block.findall(".//a[@href]")
+        return len(links) > 1 and (
+            any(map(self._is_own_entry, links)) or self._names_this_page(block)
+        )
+
+    def _is_own_entry(self, link: HtmlElement) -> bool:
+        href = link.get("href", "")
+        if href == "#" and self.page_name:
+            # It may as well be a button, or lead to the top.
+            return self.page_name in letters(text_of(link))
+        return not href.partition("#")[2] and self.is_this_page(href)
+
+    def _names_this_page(self, block: HtmlElement) -> bool:
+        """A menu's entry for the page that it stands on may be no link."""
+        entries = block.xpath(
+            ".//text()[ancestor::li or ancestor::dd][not(ancestor::a/@href)]"
+        )
+        return (
+            bool(self.page_name)
+            and self.page_name in map(letters, entries)
+            and self.leads_home(block)
         )
 
     def _is_edition(self, block: HtmlElement, text: str) -> bool:

@@ -50,6 +50,8 @@ class Measure:
     # Code blocks and header cells, which chrome does not have.
     exhibits: int = 0
     images: int = 0
+    # Images that stand alone in a block, unlike icons and linked logos.
+    figures: int = 0
     imprints: int = 0
     blocks: int = 0
 
@@ -61,6 +63,7 @@ class Measure:
         self.sentences += other.sentences
         self.exhibits += other.exhibits
         self.images += other.images
+        self.figures += other.figures
         self.imprints += other.imprints
         self.blocks += other.blocks
 
@@ -137,6 +140,8 @@ class Measures(dict[HtmlElement, Measure]):
         else:
             measure.blocks += 1
             measure.images += tag in ("iframe", "video", "object", "embed")
+            if measure.images and not (measure.size or measure.links):
+                measure.figures = 1
             _weigh_run(element, text, linked_in_run, measure)
 
 

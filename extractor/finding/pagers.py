@@ -2,7 +2,7 @@
 
 from lxml.html import HtmlElement
 
-from extractor.finding.measures import HEADINGS, Measures, size_of
+from extractor.finding.measures import HEADINGS, INLINE, Measures, size_of
 from extractor.finding.wording import ARROWS, BAR_WORDS, RETURNING, TURNING
 from extractor.selecting import text_of
 
@@ -24,6 +24,8 @@ def is_pager(block: HtmlElement, measures: Measures, apart: bool) -> bool:
     turning = declared or _count_turns(block, links, apart)
     if not turning or block.tag in HEADINGS or block.xpath(_NOT_IN_A_BAR):
         return False
+    if _holds_more(block, measures):
+        return False
     if any(_beyond_bar_words(text_of(h)) for h in block.iter(*HEADINGS)):
         return False
     unlinked = block.xpath(".//text()[not(ancestor::a[@href])]")
@@ -40,6 +42,22 @@ def is_pager(block: HtmlElement, measures: Measures, apart: bool) -> bool:
     if before is not None and before.tag in HEADINGS[1:]:
         return False
     return is_mostly or (apart and turning > 1)
+
+
+def _holds_more(block: HtmlElement, measures: Measures) -> bool:
+    """Whether this is a wrapper that a bar shares with something else."""
+    if block.tag in ("table", "tbody", "tr", "ul", "ol"):
+        return False
+    parts = [e for e in block if e.tag not in INLINE]
+    parts = [e for e in parts if not measures[e].is_blank]
+    others = [e for e in parts if not is_pager(e, measures, apart=True)]
+    return any(
+        measures[other].exhibits
+        or measures[other].figures
+        or next(other.iter("li", "td"), None) is not None
+        or (len(parts) == 2 and len(others) == 1 and not measures[other].links)
+        for other in others
+    )
 
 
 def _count_turns(

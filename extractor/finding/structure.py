@@ -12,7 +12,12 @@ from extractor.cleaner import HTMLCleaner
 from extractor.finding.blocks import blocks_of, is_container, untable
 from extractor.finding.edges import Edges, Verdicts
 from extractor.finding.evidence import Evidence
-from extractor.finding.measures import HEADINGS, PARAGRAPH_SIZE, Measures
+from extractor.finding.measures import (
+    HEADINGS,
+    PARAGRAPH_SIZE,
+    Measures,
+    letters,
+)
 from extractor.finding.pagers import PAGER, is_pager
 from extractor.finding.titles import DocumentTitle, find_title
 from extractor.links import LinkResolver
@@ -47,6 +52,7 @@ class Sifter:
         self._is_named_in_title = False
         if self.title is not None:
             self._is_named_in_title = title.is_part(text_of(self.title))
+            self._evidence.page_name = letters(text_of(self.title))
             self.title = self._as_heading(self.title)
             self._to_title = {self.title, *self.title.iterancestors()}
         self._edges = Edges(
@@ -83,7 +89,9 @@ class Sifter:
             at = blocks.index(holder)
             is_beside = holder is self.title
             is_group = is_beside and node.tag != "body"
-            self._carry_out(self._edges.before_title(blocks[:at], is_group))
+            self._carry_out(
+                self._edges.before_title(blocks[:at], is_group, is_beside)
+            )
             blocks = blocks[at + 1 :]
             if is_container(holder, self._measures, holds_title=True):
                 self._sift(holder, may_be_layout, depth + 1)
@@ -104,7 +112,11 @@ class Sifter:
             return False
         measure = self._measures[holder]
         beside = measure.size - self._measures[self.title].size
-        return bool(measure.sentences or measure.exhibits) or (
+        has_exhibit = measure.exhibits or any(
+            self._measures[each].figures or each.tag in ("dl", "table")
+            for each in self.title.itersiblings()
+        )
+        return bool(measure.sentences or has_exhibit) or (
             beside > PARAGRAPH_SIZE / 2
             and not self._evidence.stays_on_page(holder)
         )

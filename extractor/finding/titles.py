@@ -22,11 +22,19 @@ _SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*"
 _WEAK_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[:：]\s+|\s+\((?=.*\)$)")
 # As in "Shelf (Depot 1.0 API)", and unlike "open(2)".
 _RELEASE = re.compile(r" \([^()]*(\d\.\d|\bAPI\b)[^()]*\)$")
+_VERSION = re.compile(r" \(v?\d+(\.\d+)+\)")
 _NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
 _MOST_PARTS = 8
 _LONGEST = 300
 _LINE_TAGS = ("font", "big", "b", "strong", "span", "div", "p", "td")
 _SAME_START, _LATER_PART, _NEAR = 5, 4, 2
+# One names the site and one the page, and the site comes first.
+_SITE_THEN_PAGE = (
+    (_SAME_START, _LATER_PART),
+    (_NEAR, _LATER_PART),
+    (_LATER_PART, _SAME_START),
+)
+_LINKS_AWAY = "a[@href][not(starts-with(@href, '#'))]"
 _LEAST_SCORE = 3
 _PERMALINK_MARKS = re.compile("[¶#§\\s\u200b\ue000-\uf8ff]+$")
 
@@ -47,7 +55,7 @@ class DocumentTitle:
             )
         )
         parts = _WEAK_SEPARATOR.split(self.text)[:_MOST_PARTS]
-        parts = [EDITION.sub("", part) for part in parts]
+        parts = [EDITION.sub("", _VERSION.sub("", part)) for part in parts]
         self._starts = {
             _key("".join(parts[:end])) for end in range(1, len(parts) + 1)
         }
@@ -59,7 +67,7 @@ class DocumentTitle:
 
     def likeness(self, text: str) -> int:
         """How much a line is like the title: one of the three scores, or 0."""
-        key = _key(EDITION.sub("", text))
+        key = _key(EDITION.sub("", _VERSION.sub("", text)))
         if not key or key == self._site:
             return 0
         if key in self._starts:
@@ -118,17 +126,46 @@ def find_title(
 
 def _beats(later: _Candidate, earlier: _Candidate) -> bool:
     between = later.prose_before - earlier.prose_before
-    if between and later.element.tag not in ("h1", "h2"):
+    is_under = earlier.element.getparent() in set(
+        later.element.iterancestors()
+    )
+    if is_under and _is_section_of(later, earlier):
+        return False
+    if later.likeness == earlier.likeness and _repeats(later, earlier):
+        return not is_under or later.score > earlier.score
+    is_minor = later.element.tag not in ("h1", "h2")
+    if between and (is_minor or not later.likeness):
         # A constructor or a first member is often named like its page.
         return later.score > earlier.score + 3
-    if {later.likeness, earlier.likeness} == {_SAME_START, _LATER_PART}:
-        # One names the site and one the page, and the site comes first.
-        is_under = earlier.element.getparent() in set(
-            later.element.iterancestors()
-        )
-        if between < PARAGRAPH_SIZE and later.score > _LATER_PART:
-            return not is_under or later.likeness == _SAME_START
+    if (
+        (earlier.likeness, later.likeness) in _SITE_THEN_PAGE
+        and between < PARAGRAPH_SIZE
+        and later.score > _LATER_PART
+    ):
+        is_banner = not is_under or earlier.element.xpath(_LINKS_AWAY)
+        return bool(is_banner) or later.likeness == _SAME_START
     return later.score > earlier.score
+
+
+def _repeats(later: _Candidate, earlier: _Candidate) -> bool:
+    """A banner may say the title before the content's own heading does."""
+    return (
+        later.likeness > 0
+        and later.element.tag in HEADINGS
+        and str(later.element.tag) <= str(earlier.element.tag)
+        and later.prose_before - earlier.prose_before < PARAGRAPH_SIZE
+        and later.score >= earlier.score - 2
+    )
+
+
+def _is_section_of(later: _Candidate, earlier: _Candidate) -> bool:
+    """A section may be named like its page, or more so than the title is."""
+    tags = (str(earlier.element.tag), str(later.element.tag))
+    if not set(tags) <= set(HEADINGS) or tags[0] >= tags[1]:
+        return False
+    if earlier.likeness == later.likeness:
+        return earlier.score >= earlier.likeness
+    return later.prose_before - earlier.prose_before > 2 * PARAGRAPH_SIZE
 
 
 def _early_lines(

@@ -1,0 +1,3 @@
+type: object
+properties:
+  weight: {type: number, description: In grams.}
