@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from extractor.cleaner import HTMLCleaner
+from extractor.finding.document_title import DocumentTitle
 from extractor.finding.structure import Sifter
-from extractor.finding.titles import DocumentTitle
 from extractor.links import LinkResolver
 from extractor.profiles import Profile
 from extractor.selecting import outermost, select, text_of

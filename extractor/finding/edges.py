@@ -3,10 +3,10 @@
 from lxml.html import HtmlElement
 
 from extractor.finding.blocks import is_container
+from extractor.finding.document_title import DocumentTitle
 from extractor.finding.evidence import Evidence
 from extractor.finding.measures import HEADINGS, PARAGRAPH_SIZE, letters
 from extractor.finding.pagers import PAGER
-from extractor.finding.titles import DocumentTitle
 from extractor.finding.wording import EDITION
 from extractor.selecting import text_of
 

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 
 from extractor.cleaner import HTMLCleaner
 from extractor.finding.blocks import blocks_of, is_container, untable
+from extractor.finding.document_title import DocumentTitle
 from extractor.finding.edges import Edges, Verdicts
 from extractor.finding.evidence import Evidence
 from extractor.finding.measures import (
@@ -19,7 +20,7 @@ from extractor.finding.measures import (
     letters,
 )
 from extractor.finding.pagers import PAGER, is_pager
-from extractor.finding.titles import DocumentTitle, find_title
+from extractor.finding.titles import find_title
 from extractor.links import LinkResolver
 from extractor.selecting import outermost, text_of
 

@@ -1,4 +1,4 @@
-"""The page's own title: in `<title>`, and where it stands on the page."""
+"""Where the page's own title stands on the page."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,13 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
+from extractor.finding.document_title import (
+    LATER_PART,
+    LONGEST,
+    NEAR,
+    SAME_START,
+    DocumentTitle,
+)
 from extractor.finding.evidence import Evidence
 from extractor.finding.measures import (
     HEADINGS,
@@ -17,85 +24,15 @@ from extractor.finding.measures import (
 from extractor.finding.wording import EDITION, is_chrome_name
 from extractor.selecting import text_of
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*")
-# These part a site's name from the page's on some sites, and not on others.
-_WEAK_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[:：]\s+|\s+\((?=.*\)$)")
-# As in "Shelf (Depot 1.0 API)", and unlike "open(2)".
-_RELEASE = re.compile(r" \([^()]*(\d\.\d|\bAPI\b)[^()]*\)$")
-_VERSION = re.compile(r" \(v?\d+(\.\d+)+\)")
-_NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
-_MOST_PARTS = 8
-_LONGEST = 300
 _LINE_TAGS = ("font", "big", "b", "strong", "span", "div", "p", "td")
-_SAME_START, _LATER_PART, _NEAR = 5, 4, 2
 # One names the site and one the page, and the site comes first.
 _SITE_THEN_PAGE = (
-    (_SAME_START, _LATER_PART),
-    (_NEAR, _LATER_PART),
-    (_LATER_PART, _SAME_START),
+    (SAME_START, LATER_PART),
+    (NEAR, LATER_PART),
+    (LATER_PART, SAME_START),
 )
 _LINKS_AWAY = "a[@href][not(starts-with(@href, '#'))]"
 _LEAST_SCORE = 3
-_PERMALINK_MARKS = re.compile("[¶#§\\s\u200b\ue000-\uf8ff]+$")
-
-
-def _key(text: str) -> str:
-    return _NUMBERING.sub("", letters(text)) or letters(text)
-
-
-class DocumentTitle:
-    """A `<title>`, which names the page, the site, and perhaps an edition."""
-
-    def __init__(self, document: HtmlElement) -> None:
-        text = document.xpath("string(.//title[not(ancestor::svg)])")
-        self.text = " ".join(text.split())[:_LONGEST]
-        self._site = letters(
-            document.xpath(
-                "string(head/meta[@property='og:site_name']/@content)"
-            )
-        )
-        parts = _WEAK_SEPARATOR.split(self.text)[:_MOST_PARTS]
-        parts = [EDITION.sub("", _VERSION.sub("", part)) for part in parts]
-        self._starts = {
-            _key("".join(parts[:end])) for end in range(1, len(parts) + 1)
-        }
-        self._others = {
-            _key("".join(parts[start:end]))
-            for start in range(1, len(parts))
-            for end in range(start + 1, len(parts) + 1)
-        }
-
-    def likeness(self, text: str) -> int:
-        """How much a line is like the title: one of the three scores, or 0."""
-        key = _key(EDITION.sub("", _VERSION.sub("", text)))
-        if not key or key == self._site:
-            return 0
-        if key in self._starts:
-            return _SAME_START
-        if key in self._others:
-            return _LATER_PART
-        is_near = any(
-            (part in key or key in part)
-            and 2 * min(len(part), len(key)) >= max(len(part), len(key))
-            for part in self._starts
-        )
-        return _NEAR if is_near else 0
-
-    def is_part(self, text: str) -> bool:
-        return self.likeness(text) >= _LATER_PART
-
-    def of_page(self, content: HtmlElement) -> str:
-        """The title without the site's name or edition."""
-        first = next(content.iter(*HEADINGS), None)
-        heading = "" if first is None else text_of(first)
-        heading = _PERMALINK_MARKS.sub("", heading)
-        if self.is_part(heading):
-            return EDITION.sub("", heading).strip() or heading
-        for part in _SEPARATOR.split(_RELEASE.sub("", self.text)):
-            name = " ".join(EDITION.sub("", part).split())
-            if name and letters(name) != self._site:
-                return name
-        return self.text or heading
 
 
 class _Candidate(NamedTuple):
@@ -140,10 +77,10 @@ def _beats(later: _Candidate, earlier: _Candidate) -> bool:
     if (
         (earlier.likeness, later.likeness) in _SITE_THEN_PAGE
         and between < PARAGRAPH_SIZE
-        and later.score > _LATER_PART
+        and later.score > LATER_PART
     ):
         is_banner = not is_under or earlier.element.xpath(_LINKS_AWAY)
-        return bool(is_banner) or later.likeness == _SAME_START
+        return bool(is_banner) or later.likeness == SAME_START
     return later.score > earlier.score
 
 
@@ -180,7 +117,7 @@ def _early_lines(
         measure = measures[element]
         if not measure.size or element.tag == "nav":
             continue
-        if measure.size < _LONGEST and (
+        if measure.size < LONGEST and (
             element.tag in HEADINGS or _is_dressed_up(element, measures)
         ):
             yield element, prose_before
@@ -200,7 +137,7 @@ def _score(
     text = text_of(element)
     if element.tag in HEADINGS:
         score = likeness + {"h1": 3, "h2": 1}.get(str(element.tag), 0)
-    elif likeness >= _LATER_PART:
+    elif likeness >= LATER_PART:
         score = likeness + (1 if _is_large(element) else -2)
     elif not title.text and "title" in element.classes:
         score = _LEAST_SCORE
