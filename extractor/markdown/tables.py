@@ -5,7 +5,15 @@ from collections.abc import Callable
 from extractor.markdown import grid
 from extractor.markdown.cells import one_line, span_attributes
 from extractor.markdown.inlines import Inlines
-from extractor.markdown.model import Cell, Listing, Run, Table, Title, descend
+from extractor.markdown.model import (
+    Cell,
+    Listing,
+    Run,
+    Table,
+    Title,
+    descend,
+    emboldened,
+)
 from extractor.markdown.nodes import NO_ATTRIBUTES, Node, attributes, node
 
 # A spanned value is repeated in each of its places, up to these lengths.
@@ -101,6 +109,8 @@ class _Lines:
         if place is None:
             return []
         runs = self.of(place.cell)
+        if place.cell.header and not any(run.marks for run in runs):
+            runs = emboldened(runs)
         if not (place.beside or place.below):
             return runs
         length = self._copies[id(place.cell)][1]

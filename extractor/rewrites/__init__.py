@@ -13,7 +13,7 @@ from extractor.rewrites.embeds import rewrite_embeds
 from extractor.rewrites.footnotes import rewrite_footnotes
 from extractor.rewrites.headings import remove_permalinks, rewrite_headings
 from extractor.rewrites.images import rewrite_images
-from extractor.rewrites.javadoc import rewrite_javadoc
+from extractor.rewrites.javadoc import caption_tabbed_tables, rewrite_javadoc
 from extractor.rewrites.listings import rewrite_scripted_listings
 from extractor.rewrites.lists import rewrite_lists
 from extractor.rewrites.math import rewrite_math
@@ -29,6 +29,7 @@ BUILTIN_REWRITES: tuple[Rewrite, ...] = (
     rewrite_scripted_listings,
     rewrite_images,
     rewrite_embeds,
+    caption_tabbed_tables,
     rewrite_tabs,
     remove_clutter,
     remove_permalinks,

@@ -20,11 +20,21 @@ _SIGNATURES = (
     *("package-signature", "module-signature"),
 )
 _GRIDS = ("summary-table", "details-table")
-_TABS = ("table-tabs", "tableTab", "tabEnd")
+_TABS = ("tableTab", "tabEnd")
 _COLUMNS = {"two": 2, "three": 3, "four": 4}
 _ANNOTATIONS = re.compile(r"(?:@(?!interface)[^\n]*\n)*")
 _NAMING = XPath("descendant::a[@title][contains(@href, $file)]")
 _CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
+
+
+def caption_tabbed_tables(content: Content) -> None:
+    """The tabs only filter one table, which the first of them names."""
+    for tabs in tree.with_class(content, "table-tabs"):
+        first = tabs.find("button")
+        if first is not None:
+            caption = tree.new(tabs, "strong", tree.text_of(first))
+            tree.replace(content, tabs, "p")
+            tabs.append(caption)
 
 
 def rewrite_javadoc(content: Content) -> None:
@@ -138,7 +148,7 @@ def _rewrite_captions(content: Content) -> None:
         had_tabs = tree.holds(caption, tree.GONE)
         if table is not None and had_tabs and _follows_heading(table):
             tree.discard(content, caption)
-    for caption in tree.with_class(content, "caption"):
+    for caption in tree.with_class(content, "caption", "table-tabs"):
         if _follows_heading(caption):
             tree.discard(content, caption)
 

@@ -14,6 +14,7 @@ _NAME = re.compile(r"[\w$.:#-]+")
 _ANCHORED_BOLD = XPath(
     "descendant::b[a/@id or a/@name] | descendant::strong[a/@id or a/@name]"
 )
+_ASIDES = (*FLOATED, "label", "badge")
 _LONGEST_SIGNATURE = 400
 
 
@@ -76,13 +77,13 @@ def _label(name: str, text: str) -> str:
 
 def _head_linked_line(line: HtmlElement, name: str) -> None:
     """The line stays as inline code, since its name is a link to cite."""
-    asides = [tree.take(e) for e in tree.inner(line, *FLOATED)]
+    asides = [tree.take(e) for e in tree.inner(line, *_ASIDES)]
     heading = signatures.member_heading(line, _label(name, tree.text_of(line)))
     line.addprevious(heading)
     for place in line.iter():
         for key in ("id", "name"):
             if anchor := place.attrib.pop(key, None):
-                heading.append(tree.new(line, "a", id=anchor))
+                heading.insert(0, tree.new(line, "a", id=anchor))
     tree.wrap_contents(line, "code")
     line.extend(asides)
 
