@@ -18,6 +18,7 @@ from extractor.navigation_listing import (
     label_of,
     read_listing,
 )
+from extractor.navigation_related import read_related
 from utils.navigation import Menu, NavEntry, Navigation
 from utils.urls import page_key
 
@@ -79,7 +80,7 @@ class NavigationParser:
                 )
         if toctree:
             menus.insert(0, Menu(tuple(toctree), certain=True, exact=True))
-        related = _related(document, resolve)
+        related = read_related(document, resolve)
         return Navigation(
             contents=tuple(contents),
             menus=tuple(dict.fromkeys(menus)),
@@ -242,16 +243,6 @@ def _captioned(
     if before is not None and "caption" in (before.get("class") or "").split():
         return (NavEntry(label_of(before), "", tuple(entries)),)
     return tuple(entries)
-
-
-def _related(document: HtmlElement, resolve: Resolve) -> dict[str, str]:
-    head = document.find("head")
-    found: dict[str, str] = {}
-    for link in () if head is None else head.iterchildren("link"):
-        rel = link.get("rel", "").lower()
-        if rel in ("next", "up") and (url := resolve(link.get("href", ""))):
-            found.setdefault(rel, url)
-    return found
 
 
 def _matches(

@@ -1,10 +1,10 @@
 """Give every page one parent, and make the tree."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
-from storage.navigation.evidence import CAPTION, Evidence, host_of
+from storage.navigation.evidence import CAPTION, Evidence, Rank, host_of
 from storage.navigation.folders import Folders, folder_of
 from storage.navigation.nodes import Node, PageInfo, descend
 from storage.navigation.ordering import Ordering
@@ -34,10 +34,32 @@ def build_tree(
     for key in starts:
         if key in by_key and key not in evidence.places:
             folders.offer(key)
+    _adopt_strays(sorted(by_key), evidence, folders)
     children = _children(sorted(by_key), evidence, folders)
     hosts = dict.fromkeys(map(host_of, [*starts, *sorted(by_key)]))
     builder = _Builder(by_key, children, evidence)
     return SiteTree([builder.site(host) for host in hosts if host in children])
+
+
+def _adopt_strays(
+    keys: list[str], evidence: Evidence, folders: Folders
+) -> None:
+    """A crowd that no menu names goes under the siblings that list it."""
+    crowds: dict[str, set[str]] = defaultdict(set)
+    for key in keys:
+        if not evidence.is_placed(key):
+            home = folders.parent(key)
+            if key not in evidence.listings.get(home, ()):
+                crowds[home].add(key)
+    for home, strays in crowds.items():
+        if len(strays) <= CROWD:
+            continue
+        for key in strays & evidence.catalogued.keys():
+            size, lister, listed = evidence.catalogued[key]
+            if lister not in strays and folders.parent(lister) == home:
+                evidence.parents[key] = (Rank.FLAT_LIST, -size, lister)
+                evidence.places.pop(key, None)
+                evidence.listings.setdefault(lister, {})[key] = listed
 
 
 def _children(
@@ -130,6 +152,8 @@ class _Builder:
         listing = self._evidence.listings.get(parent, {})
         manuals = sum(bool(node.children) for node in nodes) > CROWD
         base = folder_of(parent) or parent + "/"
+        folders = (folder_of(node.page.key) for node in nodes if node.page)
+        visits = Counter(folder for folder, _ in groupby(folders))
 
         def caption(node: Node) -> str:
             if not node.page:
@@ -137,7 +161,12 @@ class _Builder:
             key = node.page.key
             if key in listing:
                 return listing[key].heading if manuals else ""
-            if key in self._evidence.places or not key.startswith(base):
+            place = self._evidence.places.get(key)
+            # A flat list is divided only where it keeps a folder together.
+            in_menu = place and (
+                place.rank < Rank.FLAT_LIST or visits[folder_of(key)] > 1
+            )
+            if in_menu or not key.startswith(base):
                 return ""
             return folder_of(key).removeprefix(base).rstrip("/")
 

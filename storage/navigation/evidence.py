@@ -13,6 +13,8 @@ from utils.navigation import Menu, NavEntry, Navigation, walk
 from utils.urls import is_web, page_key
 
 CAPTION = "\0"
+# A page that lists fewer may be saying "see also".
+_MIN_CATALOGUE = 8
 
 
 def host_of(name: str) -> str:
@@ -58,6 +60,8 @@ class Evidence:
         self.parents: dict[str, tuple[Rank, int, str]] = {}
         self.places: dict[str, Place] = {}
         self.listings: dict[str, dict[str, Listed]] = {}
+        # For each page, the longest listing that names it outside a home.
+        self.catalogued: dict[str, tuple[int, str, Listed]] = {}
         self.following: dict[str, str] = {}
         self._pages = pages
         self._folders = folders
@@ -80,8 +84,11 @@ class Evidence:
         for menu in navigation.menus:
             if menu.certain or not menu.into_pages or (home and saved):
                 self._weigh(menu, key, home or not saved)
-        if navigation.listing and (home or not saved or self._leads(key)):
+        speaks_for_folder = home or not saved or self._folders.leads(key)
+        if navigation.listing and speaks_for_folder:
             self._list(navigation.listing, key, saved)
+        elif navigation.listing:
+            self._catalogue(navigation.listing, key)
         if saved and navigation.next:
             self.following[key] = self._key(navigation.next)
         if saved and navigation.up:
@@ -89,9 +96,12 @@ class Evidence:
             if up in self._pages:
                 self._claim(key, up, Rank.UP_LINK, 0)
 
-    def _leads(self, key: str) -> bool:
-        """Whether the page is `x.html`, and the home of `x/`."""
-        return self._folders.home(key.rsplit(".htm", 1)[0] + "/") == key
+    def is_placed(self, key: str) -> bool:
+        """A short flat list does not count: it may be a breadcrumb."""
+        if key in self.parents:
+            return True
+        place = self.places.get(key)
+        return place is not None and -place.minus_size >= _MIN_CATALOGUE
 
     def _key(self, url: str) -> str:
         key = self._keys.get(url)
@@ -190,6 +200,22 @@ class Evidence:
     ) -> None:
         """A menu frame or a class list speaks for the home of its folder."""
         owner = key if saved else self._folders.owner(folder_of(key))
+        found = self._listed(listing)
+        known = self.listings.get(owner)
+        longer = owner not in self._pages and len(found) > len(known or ())
+        if known is None or saved or longer:
+            self.listings[owner] = found
+
+    def _catalogue(self, listing: Sequence[NavEntry], key: str) -> None:
+        if sum(len(section.children) for section in listing) < _MIN_CATALOGUE:
+            return
+        found = self._listed(listing)
+        for name, listed in found.items():
+            known = self.catalogued.get(name)
+            if known is None or len(found) > known[0]:
+                self.catalogued[name] = (len(found), key, listed)
+
+    def _listed(self, listing: Sequence[NavEntry]) -> dict[str, Listed]:
         found: dict[str, Listed] = {}
         for section in listing:
             for entry in section.children:
@@ -198,7 +224,4 @@ class Evidence:
                     found.setdefault(
                         name, Listed(len(found), entry.title, section.title)
                     )
-        known = self.listings.get(owner)
-        longer = owner not in self._pages and len(found) > len(known or ())
-        if known is None or saved or longer:
-            self.listings[owner] = found
+        return found

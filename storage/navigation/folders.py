@@ -1,6 +1,6 @@
 """The hierarchy that addresses imply, for pages that no menu places."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 
 _PACKAGE = "package-summary.html"
 _HOME_NAMES = (
@@ -33,9 +33,14 @@ def common_folder(keys: Sequence[str]) -> str:
 class Folders:
     """Knows the home of each folder: the page that stands for it."""
 
-    def __init__(self, pages: Container[str]) -> None:
+    def __init__(self, pages: Collection[str]) -> None:
         self._pages = pages
         self._homes: dict[str, str | None] = {}
+        self._in_use: set[str] = set()
+        for folder in map(folder_of, pages):
+            while folder and folder not in self._in_use:
+                self._in_use.add(folder)
+                folder = above(folder)
 
     def home(self, folder: str) -> str | None:
         if folder not in self._homes:
@@ -53,6 +58,11 @@ class Folders:
 
     def is_home(self, key: str) -> bool:
         return self.home(folder_of(key)) == key
+
+    def leads(self, key: str) -> bool:
+        """Whether the page is `x.html`, and the home of pages in `x/`."""
+        folder = key.rsplit(".htm", 1)[0] + "/"
+        return folder in self._in_use and self.home(folder) == key
 
     def owner(self, folder: str) -> str:
         """The nearest home at or above a folder, else the host's name."""

@@ -55,11 +55,14 @@ class SiteTree:
     def _index(self, flavor: Flavor) -> str:
         """Each site and its manuals or chapters, but not their pages."""
         lines = [f"# {escape(self.title)}", ""]
+        total = _size(self.roots)
         stack = [(0, root) for root in reversed(self.roots)]
         while stack:
             depth, node = stack.pop()
             lines.append(_item(depth, node, flavor))
-            if depth == 0 or (not node.page and _has_manuals(node)):
+            # Some sites hang nearly everything below one "Contents" page.
+            is_trunk = depth == 1 and _size(node.children) > total * 0.9
+            if not depth or is_trunk or (not node.page and _has_manuals(node)):
                 stack.extend((depth + 1, n) for n in reversed(node.children))
             elif not node.page:
                 first = next(n.page for _, n in descend([node]) if n.page)
@@ -69,6 +72,10 @@ class SiteTree:
     def _summary(self, flavor: Flavor) -> str:
         lines = [_item(at, node, flavor) for at, node in descend(self.roots)]
         return "\n".join(lines or ["- [Index](index.md)"]) + "\n"
+
+
+def _size(nodes: list[Node]) -> int:
+    return sum(1 for _ in descend(nodes))
 
 
 def _has_manuals(node: Node) -> bool:

@@ -144,6 +144,41 @@ def test_words_that_are_no_title_give_way_to_the_pages_own(labels):
     assert found[1:] == ["  <a.html>", "  <b.html>"]
 
 
+@pytest.mark.parametrize(
+    "button",
+    [
+        '<a accesskey="u" href="part.html">Up</a>',
+        '<a href="part.html"><img alt="up" src="up.png"></a>',
+    ],
+)
+def test_an_up_button_counts_in_a_book_and_nowhere_else(button):
+    site = {
+        "index.html": "",
+        "part.html": "",
+        "chapter.html": f'<link rel="prev" href="part.html"><p>{button}',
+        "wiki.html": f"<p>{button}",
+    }
+    assert outline(site)[1:] == [
+        "  <part.html>",
+        "    <chapter.html>",
+        "  <wiki.html>",
+    ]
+
+
+@pytest.mark.parametrize(("count", "indent"), [(40, "    "), (10, "  ")])
+def test_a_crowd_in_no_menu_goes_under_the_page_that_lists_it(count, indent):
+    names = [f"c{number}.html" for number in range(count)]
+    rows = "".join(f'<tr><td><a href="{n}">{n}</a>' for n in reversed(names))
+    site = dict.fromkeys(names, "") | {
+        "index.html": items(("all.html", "Classes"), ("faq.html", "FAQ")),
+        "all.html": f"<table>{rows}</table>",
+        "faq.html": "",
+    }
+    found = [line for line in outline(site) if ".html" in line][1:]
+    assert len(found) == count
+    assert {line.removesuffix(line.lstrip()) for line in found} == {indent}
+
+
 def test_next_and_up_links_serve_when_there_is_no_menu():
     site = {
         "index.html": '<link rel="next" href="z.html">',

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import tracemalloc
 
 import pytest
 from hypothesis import given, settings
@@ -14,7 +15,7 @@ from storage.navigation import Node, PageInfo, SiteTree, build_tree
 from storage.navigation.builder import MAX_DEPTH
 from storage.navigation.nodes import descend
 from storage.vault_file import VaultFile, plain_text
-from tests.vault.small_sites import ROOT, grow, items, read
+from tests.vault.small_sites import ROOT, grow, items, read, toctree
 from utils.navigation import NavEntry, Navigation
 
 
@@ -37,6 +38,35 @@ def test_a_portal_of_many_manuals_is_grouped_by_its_headings():
     index = tree.files("portable")["index.md"]
     assert index.count("index.html)") == 301
     assert "page.html" not in index
+
+
+def test_manuals_without_an_index_page_become_captions():
+    menu = items(*((f"{name}.html", name) for name in "zyx"))
+    names = [f"m{n}/{name}.html" for n in range(20) for name in "zyx"]
+    tree = grow(["index.html", *names], {n: read(n, menu) for n in names})
+    manuals = tree.roots[0].children
+    assert sorted(n.title for n in manuals) == sorted(
+        f"m{n}" for n in range(20)
+    )
+    assert [node.page.path for node in manuals[0].children] == names[:3]
+
+
+def test_the_index_opens_a_contents_page_that_holds_the_whole_site():
+    names = [f"{number}.html" for number in range(30)]
+    contents = read("all.html", toctree(*((name, name) for name in names)))
+    tree = grow(["index.html", "all.html", *names], {"all.html": contents})
+    assert "[29.html](29.html)" in tree.files("portable")["index.md"]
+
+
+def test_a_sidebar_on_every_page_is_not_kept_for_each():
+    names = [f"{number}.html" for number in range(300)]
+    entries = tuple(NavEntry(name, ROOT + name) for name in names)
+    said = Navigation(listing=(NavEntry("", "", entries),))
+    tracemalloc.start()
+    grow(names, dict.fromkeys(names, said))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5000 * len(names)
 
 
 def test_a_very_deep_chain_keeps_its_order_and_a_usable_depth():
