@@ -30,10 +30,8 @@ class VaultChecker:
         self._flavor = mirror.flavor
         self._files = dict(_list_files(mirror.output))
         self._targets: dict[str, Targets] = {}
-        # For each target file and fragment, the links that need it.
-        self._waiting: dict[tuple[str, str], list[tuple[str, Link]]] = (
-            defaultdict(list)
-        )
+        # For each file not yet read, the links into it and where they stand.
+        self._waiting: dict[str, list[tuple[str, Link]]] = defaultdict(list)
         self.files_read = self.links_read = 0
 
     def faults(self) -> Iterator[Finding]:
@@ -45,10 +43,6 @@ class VaultChecker:
         for path, on_disk in self._files.items():
             if path.endswith(".md"):
                 yield from self._read(path, on_disk, pages.get(path))
-        for (target, fragment), links in self._waiting.items():
-            if cause := self._targets[target].why_not(fragment):
-                for path, (line, link, _) in links:
-                    yield _finding(path, line, "dead-fragment", link, cause)
 
     def _read(
         self, path: str, on_disk: Path, page: PageInfo | None
@@ -57,6 +51,8 @@ class VaultChecker:
         scan = Scan(file)
         self._targets[path] = Targets(file, self._flavor, scan.ids)
         self.files_read += 1
+        for source, link in self._waiting.pop(path, ()):
+            yield from self._land(source, link, path)
         for link in scan.links:
             if not _ABSOLUTE.match(link.destination):
                 self.links_read += 1
@@ -73,12 +69,20 @@ class VaultChecker:
             target = posixpath.normpath(joined).lstrip("/")
         if target in self._files:
             if fragment and target.endswith(".md"):
-                self._waiting[target, unquote(fragment)].append((path, link))
+                yield from self._land(path, link, target)
         elif not self._is_beyond_the_vault(target):
             is_asset = link.is_image or target.startswith("assets/")
             kind: Kind = "missing-asset" if is_asset else "dead-link"
             cause = f"there is no file output/{target}"
             yield _finding(path, link.line, kind, link.destination, cause)
+
+    def _land(self, path: str, link: Link, target: str) -> Iterator[Finding]:
+        line, destination, _ = link
+        fragment = unquote(destination.partition("#")[2])
+        if target not in self._targets:
+            self._waiting[target].append((path, link))
+        elif cause := self._targets[target].why_not(fragment):
+            yield _finding(path, line, "dead-fragment", destination, cause)
 
     def _is_beyond_the_vault(self, target: str) -> bool:
         """The user's notes may link to their own files around the mirror."""
