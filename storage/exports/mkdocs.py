@@ -41,11 +41,20 @@ def export_mkdocs(mirror: Mirror) -> ExportResult:
         scripts=_MATH_SCRIPTS if math else "",
     )
     result.write(mirror, "mkdocs.yml", config)
-    nav = [{"Index": "index.md"}, *map(_entry, tree.roots)]
+    nav = [{"Index": "index.md"}, *map(_entry, _top_level(tree.roots))]
     result.write(mirror, "mkdocs-nav.yml", _yaml({"nav": nav}))
     for name in ["main.html", "mirror.css", *(["math.js"] if math else [])]:
         result.write(mirror, f"mkdocs-theme/{name}", template(name))
     return result
+
+
+def _top_level(roots: list[Node]) -> list[Node]:
+    """The manuals of a lone site need no section around them."""
+    if len(roots) != 1:
+        return roots
+    root = roots[0]
+    home = [Node(root.title, root.page)] if root.page else []
+    return home + root.children
 
 
 def _entry(node: Node) -> dict[str, Any]:

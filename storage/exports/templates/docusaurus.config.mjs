@@ -19,6 +19,14 @@ export default {
     emoji: false,
     mdx1Compat: {comments: false, admonitions: false, headingIds: false},
     hooks: {onBrokenMarkdownLinks: 'throw'},
+    // Docusaurus copies front matter into JavaScript without escaping its
+    // backslashes, so a title gets a look-alike. The page's heading is exact.
+    async parseFrontMatter(file) {
+      const page = await file.defaultParseFrontMatter(file);
+      const {breadcrumb, source_url, ...frontMatter} = page.frontMatter;
+      frontMatter.title &&= String(frontMatter.title).replaceAll('\\', '⧵');
+      return {...page, frontMatter};
+    },
   },
   themeConfig: {navbar: {title}},
   presets: [

@@ -22,7 +22,6 @@ theme:
     - navigation.footer
     - navigation.indexes
     - navigation.prune
-    - navigation.sections
     - search.highlight
 extra_css:
   - mirror.css
