@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.finding.wording import IMPRINT, SENTENCE
@@ -21,6 +22,7 @@ UNREAD = frozenset(
 PARAGRAPH_SIZE = 60
 IMPRINT_SIZE = 300
 
+_IS_PLAIN = XPath("not(.//*[not(self::span or self::code)])")
 _NOT_LETTER = re.compile(r"[\W_]+")
 
 
@@ -30,6 +32,8 @@ def letters(text: str) -> str:
 
 def size_of(text: str) -> int:
     """Letters and digits. One of Chinese, Japanese or Korean counts as two."""
+    if not text or text.isspace():
+        return 0
     kept = _NOT_LETTER.sub("", text)
     return (len(kept) + len(kept.encode())) // 2
 
@@ -100,8 +104,19 @@ class Measures(dict[HtmlElement, Measure]):
         super().__init__()
         # The text of inline elements, which counts for the block around them.
         self._runs: dict[HtmlElement, tuple[str, int]] = {}
-        for element in reversed(list(root.iter())):
+        # The spans of highlighted code are most of a page's elements.
+        self._listings = {e for e in root.iter("pre") if _IS_PLAIN(e)}
+        elements = [root]
+        for element in elements:
+            if element not in self._listings:
+                elements.extend(element)
+        for element in reversed(elements):
             self.take(element)
+
+    def __missing__(self, element: HtmlElement) -> Measure:
+        """What lies inside a listing is measured once it is asked for."""
+        self.update(Measures(element))
+        return self[element]
 
     def retake(self, element: HtmlElement) -> None:
         """Measure an element that has changed, and those around it."""
@@ -116,6 +131,12 @@ class Measures(dict[HtmlElement, Measure]):
         tag = element.tag
         measure = self[element] = Measure()
         if tag in UNREAD:
+            return
+        if element in self._listings:
+            size = size_of(element.text_content())
+            self[element] = Measure(
+                size=size, prose=size, exhibits=int(size > 0), blocks=1
+            )
             return
         own = [element.text or ""]
         inner: list[str] = []

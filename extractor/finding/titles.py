@@ -71,7 +71,10 @@ def _beats(later: _Candidate, earlier: _Candidate) -> bool:
     if later.likeness == earlier.likeness and _repeats(later, earlier):
         return not is_under or later.score > earlier.score
     is_minor = later.element.tag not in ("h1", "h2")
-    if between and (is_minor or not later.likeness):
+    is_member = (earlier.likeness, later.likeness) == (NEAR, SAME_START)
+    if (is_minor and (between or is_member)) or (
+        between and not later.likeness
+    ):
         # A constructor or a first member is often named like its page.
         return later.score > earlier.score + 3
     if (

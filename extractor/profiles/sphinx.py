@@ -11,6 +11,7 @@ SPHINX = Profile(
     ),
     content=(
         "article.bd-article",  # PyData and Book
+        "main.bd-content[role=main]",  # PyData before it had an article
         "article[role=main]",  # Furo
         "div.rst-content div[itemprop=articleBody]",  # Read the Docs
         "div.bodywrapper > div.body, div.body[role=main]",

@@ -87,7 +87,7 @@ def is_frame_holder(document: HtmlElement) -> bool:
         return True
     base = document.find("head/base[@target]")
     default = "" if base is None else base.get("target", "")
-    if not default and body.find(".//a[@target]") is None:
+    if not default and not body.xpath("boolean(.//a/@target)"):
         return False
     targets = [a.get("target", default) for a in body.iterfind(".//a[@href]")]
     # A name for a new window is no frame.
