@@ -31,6 +31,10 @@ _REFERENCE = re.compile(
 _XMLNS = re.compile(
     r' xmlns(?::[^\s="<>]*)?="[^"<>]*"(?=(?: [^\s="<>]+="[^"]*")*/?>)'
 )
+# XHTML's `<script/>` would make raw text of the rest of the page.
+_SELF_CLOSED = re.compile(
+    r"<(script|iframe|textarea|title|style)\b[^<>]*/>", re.IGNORECASE
+)
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
 _NEEDS_NO_END_TAG = re.compile(
     "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
@@ -54,6 +58,7 @@ def parse_html(text: str, max_nesting: int = 1000) -> HtmlElement:
     """
     safe = _REFUSED.sub(lambda char: _stand_in(char[0]), text)
     safe = _REFERENCE.sub(_safe_reference, safe)
+    safe = _SELF_CLOSED.sub(_with_end_tag, safe)
     source = turbohtml.parse(
         safe, positions=False, allow_declarative_shadow_roots=False
     ).root
@@ -77,6 +82,13 @@ def _stand_in(char: str) -> str:
 def _safe_reference(match: re.Match[str]) -> str:
     char = chr(int(match[1], 16) if match[1] else int(match[2]))
     return _stand_in(char) if _REFUSED.match(char) else match[0]
+
+
+def _with_end_tag(tag: re.Match[str]) -> str:
+    same_name = re.compile(rf"<(/?){tag[1]}\b", re.IGNORECASE)
+    following = same_name.search(tag.string, tag.end())
+    is_closed_later = following is not None and following[1]
+    return tag[0] if is_closed_later else f"{tag[0][:-2]}></{tag[1]}>"
 
 
 def _read_xml(xml: str) -> HtmlElement:
