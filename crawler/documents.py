@@ -10,6 +10,7 @@ from crawler.render_policy import RenderPolicy
 from crawler.results import Document
 from crawler.setup import Setup
 from crawler.steps.book import StepBook
+from crawler.steps.runner import StepError
 from crawler.workers import Analyze
 from storage.sources import KeptSource, SourceStore
 from utils.analysis import Analysis, Source
@@ -44,6 +45,11 @@ class Documents:
                 raise
             document.awaits_browser = True
             return document
+        except StepError:
+            # The steps were written for a page, not a notice in its place.
+            if plain.kind in ("login", "not_found", "maintenance"):
+                return document
+            raise
 
     async def verify(self, source: Source) -> Document | None:
         """The rendered page, if the plain one will not do."""

@@ -10,7 +10,7 @@ from typing import TypeVar
 from loguru import logger
 
 from crawler.auth.credentials import Credentials
-from crawler.auth.sign_in_page import SignInPage
+from crawler.auth.sign_in_page import SignInPage, is_form_address
 from crawler.browser.renderer import Renderer
 from crawler.errors import Declined, LoginNeeded, NoBrowser
 from crawler.results import Document
@@ -108,7 +108,7 @@ class SignIn:
                 is_form = isinstance(refusal, SignInPage)
                 if not (is_form or refusal.cause in SIGNED_OUT_CAUSES):
                     raise
-                is_weak = is_form or is_index
+                is_weak = is_form or is_index or is_form_address(url)
                 if not await self._recover(url, sign_ins, refusal, is_weak):
                     raise
                 cured.add(refusal.cause)
@@ -127,7 +127,9 @@ class SignIn:
     async def _recover(
         self, url: str, sign_ins: int, refusal: Declined, is_weak: bool
     ) -> bool:
-        """Sign in again or end the run; False if the refusal stands."""
+        """Sign in again or end the run; False if the refusal stands.
+
+        A weak refusal is one that a user who is signed in gets too."""
         host = split(url).host
         session = self._sessions[host]
         steps = self._steps.login(self._urls.site_for(url))

@@ -25,6 +25,11 @@ def is_login_address(url: str) -> bool:
     return bool(_LOGIN_ADDRESS.search(url))
 
 
+def is_form_address(url: str) -> bool:
+    """Stricter: the path ends in a word for signing in."""
+    return bool(_LOGIN_PATH.search(split(url).path))
+
+
 def _is_same_form(trail: Trail) -> bool:
     """Whether a sign-in address was asked for, and not left."""
     asked, got = split(trail.urls[0]), split(trail.end)
@@ -45,7 +50,7 @@ def redirects_to_sign_in(trail: Trail, *, signed_in: bool) -> bool:
     asked, got = split(trail.urls[0]), split(trail.end)
     if _is_same_form(trail):
         return False
-    if signed_in and _LOGIN_PATH.search(got.path):
-        return not _LOGIN_PATH.search(asked.path)
+    if signed_in and is_form_address(trail.end):
+        return not is_form_address(trail.urls[0])
     names_way_back = unquote(asked.path) in unquote(unquote(got.query))
     return names_way_back and is_login_address(got.path)

@@ -9,7 +9,7 @@ from loguru import logger
 
 from crawler.browser.adapter import Browser, BrowserError, Tab
 from crawler.browser.relay import PageRelay, Subresources
-from crawler.errors import Declined, NoBrowser
+from crawler.errors import Declined, LoginNeeded, NoBrowser
 from crawler.net.network import Network
 from crawler.steps.runner import PlacedStep, StepError, StepRunner
 from crawler.workers import usable_cores
@@ -60,6 +60,12 @@ class Renderer:
         async with self._tabs:
             try:
                 html = await self._capture(source.url, relay, steps)
+            except StepError as error:
+                if relay.unauthorized:
+                    raise LoginNeeded(
+                        f"a script was answered with HTTP 401, and {error}"
+                    ) from None
+                raise
             finally:
                 if relay.outage:
                     raise relay.outage

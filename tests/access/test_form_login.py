@@ -2,6 +2,8 @@
 
 import stat
 
+import pytest
+
 from tests.access.members import ENV, FORM, STEPS, Members, files_holding
 from tests.support.cli import PNG
 from tests.support.server import Reply, page, redirect
@@ -9,11 +11,17 @@ from tests.support.server import Reply, page, redirect
 STATE = "data/login-state.json"
 
 
-def with_cookie_file(vault, members, **auth):
+def needs(selector):
+    """A step that fails at once if nothing matches."""
+    return {"evaluate": f"document.querySelector('{selector}').id"}
+
+
+def with_cookie_file(vault, members, before_capture=(), **auth):
     path = vault.config.with_name("cookies.txt")
     token = members.new_session()
     path.write_text(f"127.0.0.1\tFALSE\t/\tFALSE\t0\tSESSION\t{token}\n")
-    vault.configure(sites=members.config(cookies_file="cookies.txt", **auth))
+    sites = members.config(cookies_file="cookies.txt", **auth)
+    vault.configure(sites=sites, before_capture=list(before_capture))
 
 
 def test_a_login_that_expires_twice(serve, vault):
@@ -95,16 +103,17 @@ def test_a_sign_in_page_with_no_password_field_is_not_saved(serve, vault):
     assert set(vault.pages()) == {"index.md", "guide/login.md"}
 
 
-def test_a_script_that_is_refused_its_data_signs_in_again(serve, vault):
+@pytest.mark.parametrize("wait", [[], [needs("b")]])
+def test_a_script_that_is_refused_its_data_signs_in_again(serve, vault, wait):
     members = Members(serve, pages=1, lifetimes=[0])
     members.turn_away = lambda _: Reply(status=401)
     script = (
-        "<script>fetch('p0.html').then(r => r.ok && document"
-        ".querySelector('main').append('Members only.'))</script>"
+        "<script>fetch('p0.html').then(r => r.ok && (document.querySelector"
+        "('main').innerHTML += '<b>Members only.</b>'))</script>"
     )
     members.site.routes["/"] = page("App", script)
     steps = [{"goto": members.url + "account/login"}, *STEPS]
-    with_cookie_file(vault, members, login=steps)
+    with_cookie_file(vault, members, login=steps, before_capture=wait)
     vault.env = ENV
     vault.run("--render", "always")
     assert "Members only." in vault.text("index.md")
@@ -150,20 +159,23 @@ def test_single_sign_on_at_another_origin(serve, vault):
         None,
         "flow=1",
     }
+    assert len(members.sessions) == 2
     assert files_holding(vault.root, "one-time-ticket", "c0rrect") == set()
 
 
-def test_a_stale_session_costs_no_sitemap_and_no_image(serve, vault):
-    members = Members(serve, pages=1, lifetimes=[0, 1])
+def test_a_stale_session_costs_no_sitemap_page_or_image(serve, vault):
+    form = Reply(FORM, headers={"Content-Type": "text/html"})
+    members = Members(serve, 2, lifetimes=[0, 1, 1], turn_away=lambda _: form)
     members.site.routes["/unlinked.html"] = page("Unlinked")
     protected = members.site.routes["*"]
     members.site.routes["/sitemap.xml"] = lambda request: (
-        members.url + "unlinked.html"
-        if protected(request).status == 404
-        else Reply(status=401)
+        Reply(status=401)
+        if protected(request) is form
+        else members.url + "unlinked.html"
     )
-    with_cookie_file(vault, members, login=STEPS)
+    # This step fails on the form that comes in a page's place.
+    with_cookie_file(vault, members, [needs("main")], login=STEPS)
     vault.env = ENV
     vault.run("--concurrency", "1")
     assert set(vault.pages()) == members.all_pages | {"unlinked.md"}
-    assert PNG in vault.files().values()
+    assert list(vault.files().values()).count(PNG) == 2

@@ -62,6 +62,11 @@ def test_the_guide_puts_a_wrong_content_area_right(serve, tmp_path):
     assert "conference" not in setup.read_text("utf-8")
     assert not site.log
 
+    site.routes["/setup.html"] = themed("Changed since")
+    before = snapshot(tmp_path)
+    assert "# Changed since" in run(inspect + " --force")
+    assert snapshot(tmp_path) == before
+
 
 def test_inspect_explains_a_page_that_was_never_mirrored(serve, vault):
     body = (
@@ -107,12 +112,3 @@ def test_inspect_signs_in_and_saves_nothing(serve, vault):
     vault.env = ENV
     assert "say of p1" in vault.run("inspect", members.url + "p1.html")
     assert not vault.root.exists()
-
-
-def test_force_inspects_the_page_as_it_is_now(serve, vault):
-    site = serve(routes={"/": page("Old")})
-    vault.run(site.url)
-    site.routes["/"] = page("New")
-    before = snapshot(vault.root)
-    assert "# New" in vault.run("inspect", site.url, "--force")
-    assert snapshot(vault.root) == before
