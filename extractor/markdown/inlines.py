@@ -11,6 +11,7 @@ from extractor.markdown.nodes import (
     NO_ATTRIBUTES,
     Node,
     attributes,
+    joined,
     node,
     raw,
 )
@@ -87,7 +88,7 @@ class Inlines:
                 inner = self._nest(at, end, depth + 1)
                 nodes += (raw(f"<{mark}>"), *inner, raw(f"</{mark}>"))
             at = end
-        return nodes
+        return joined(nodes)
 
     def _leaf(self, at: int, nodes: list[Node]) -> None:
         run = self._runs[at]
@@ -177,6 +178,8 @@ class Inlines:
             return {"t": "Str", "c": text}
         if self._place == "cell" and "|" in text:
             return raw(f"<code>{escaping.escape_html(text)}</code>")
+        if "`" not in text and text == text.strip():
+            return raw(f"`{text}`")
         return {"t": "Code", "c": (NO_ATTRIBUTES, text)}
 
     def _is_delimited(self, start: int, stop: int, depth: int) -> bool:

@@ -16,6 +16,23 @@ def raw(text: str) -> Node:
     return {"t": "RawInline", "c": ("gfm", text)}
 
 
+def joined(inlines: list[Node]) -> list[Node]:
+    """Neighbouring text as one node, since Pandoc's time goes by the node."""
+    if len(inlines) < 2:
+        return inlines
+    nodes: list[Node] = []
+    pieces: list[str] = []
+    for each in inlines:
+        if each["t"] == "Str":
+            pieces.append(each["c"])
+        elif each["t"] == "RawInline":
+            pieces.append(each["c"][1])
+        else:
+            nodes += (raw("".join(pieces)), each) if pieces else (each,)
+            pieces.clear()
+    return [*nodes, raw("".join(pieces))] if pieces else nodes
+
+
 def raw_block(text: str) -> Node:
     return {"t": "RawBlock", "c": ("gfm", text)}
 
