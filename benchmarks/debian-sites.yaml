@@ -21,19 +21,20 @@ gtk-doc:
   package: libcairo2-doc
   path: usr/share/gtk-doc/html/cairo
   content: "body > div:not(.footer)"
-  chrome: "none"
+  chrome: "td.listing_lines"
   optional: '^$'
 asciidoc:
   package: git-doc
   path: usr/share/doc/git-doc
   content: "#header, #content, #footnotes"
   chrome: "none"
+  either: "div.admonitionblock td.icon"
   optional: '^$'
 doxygen:
   package: libjsoncpp-doc
   path: usr/share/doc/libjsoncpp-doc
   content: "div.headertitle, div.contents"
-  chrome: "span.permalink, span.lineno"
+  chrome: "span.permalink, span.lineno, div.ttc, img[src='closed.png']"
   optional: '^search/'
 nodejs:
   package: nodejs-doc
@@ -46,4 +47,35 @@ exim:
   path: usr/share/doc/exim4-doc-html/spec_html
   content: "#chapter, #info, #chapters, #options"
   chrome: "none"
-  optional: '^ch\d+\.html$'
+  # Copies of the chapters, and a second manual that no page links to.
+  optional: '^ch\d+\.html$|^filter'
+latex2html:
+  package: gnuplot-doc
+  path: usr/share/doc/gnuplot/htmldocs
+  content: "body"
+  chrome: "div.navigation, address"
+  optional: '^$'
+postfix:
+  package: postfix-doc
+  path: usr/share/doc/postfix/html
+  content: "body"
+  chrome: "none"
+  optional: '^$'
+docutils:
+  package: python-lxml-doc
+  path: usr/share/doc/python-lxml/html
+  content: "div.document"
+  chrome: "div.sidemenu, div.banner"
+  optional: '^apidoc/'
+ant:
+  package: ant-doc
+  path: usr/share/doc/ant/manual
+  content: "body"
+  chrome: "none"
+  optional: '^api/|^(index|toc|\w+list)\.html$'
+tomcat:
+  package: tomcat10-docs
+  path: usr/share/tomcat10-docs/docs
+  content: "#content"
+  chrome: "none"
+  optional: '^(api|elapi|jspapi|servletapi|websocketapi|annotationapi|jaspicapi|appdev/sample)/'

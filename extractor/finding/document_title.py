@@ -15,7 +15,7 @@ _WEAK_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[:：]\s+|\s+\((?=.*\)$)")
 _RELEASE = re.compile(r" \([^()]*(\d\.\d|\bAPI\b)[^()]*\)$")
 _VERSION = re.compile(r" \(v?\d+(\.\d+)+\)")
 _NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]+")
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]+")
 _MOST_PARTS = 8
 LONGEST = 300
 SAME_START, LATER_PART, NEAR = 5, 4, 2
@@ -63,7 +63,7 @@ class DocumentTitle:
             for part in self._starts
         )
         # As "Class Box" is to "Box".
-        names = [name.casefold() for name in _NAME.findall(text)]
+        names = [letters(name) for name in _NAME.findall(text)]
         is_labelled = 0 < len(names) <= 2 and names[-1] in self._starts
         return NEAR if is_near or is_labelled else 0
 

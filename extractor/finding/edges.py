@@ -37,6 +37,10 @@ class Edges:
         self._is_open = not has_title and not is_marked
         self._headers: set[str] = set()
 
+    def note_text(self) -> None:
+        """The header is over once some of the text has been passed."""
+        self._is_open = False
+
     def before_title(
         self, blocks: list[HtmlElement], is_group: bool, is_beside: bool
     ) -> Verdicts:
@@ -257,7 +261,16 @@ class Edges:
             and measure.links > 1
             and not self._evidence.opens_section(block)
             and not self._evidence.stays_on_page(block)
+            and not _has_permalink(block)
         )
+
+
+def _has_permalink(block: HtmlElement) -> bool:
+    """A member of a class links to itself, and a menu does not."""
+    names = block.xpath("descendant-or-self::*/@id | .//a/@name")
+    return not {f"#{name}" for name in names}.isdisjoint(
+        block.xpath(".//a[not(ancestor::li)]/@href")
+    )
 
 
 def _are_alike(one: HtmlElement, other: HtmlElement) -> bool:

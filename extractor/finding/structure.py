@@ -129,6 +129,8 @@ class Sifter:
         measures = self._measures
         texts = [block for block in kept if measures[block].prose] or kept
         for block in dict.fromkeys(kept[:1] + texts[:1] + kept[-1:]):
+            if block is kept[-1] and block is not texts[0]:
+                self._edges.note_text()
             if not is_container(block, measures):
                 continue
             if self.title is not None and self._evidence.opens_section(block):

@@ -151,7 +151,8 @@ def _score(
         href = link.get("href")
         is_whole = 2 * len(text_of(link)) >= len(text)
         if is_whole and not (href.startswith("#") and href != "#"):
-            is_own = href != "#" and evidence.is_this_page(href)
+            is_brand = href == "#" and text_of(link) == text
+            is_own = not is_brand and evidence.is_this_page(href)
             score -= 1 if is_own else 4
             break
     if EDITION.search(text):

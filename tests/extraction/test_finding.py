@@ -22,6 +22,10 @@ MENU = "".join(f'<li><a href="{n}.html">Topic {n}</a></li>' for n in range(12))
         '</a><li><a href="s.html">It stays</a></ul>',
         f'<h1>Shelf</h1>{TEXT}<div id="menus"><h2>Menus</h2>It stays</div>',
         f"<h1>Shelf</h1>{TEXT}<h2>Copyright</h2><p>© 2025 It stays</p>",
+        f"<div><h1>Shelf</h1>{TEXT * 4}</div><section><div id='size'><a "
+        'href="t.html">It stays</a> <a href="#size">¶</a></div></section>',
+        f'<div>{TEXT}</div><div><div><a href="t.html">It stays</a> '
+        f'<a href="s.html">source</a></div>{TEXT}</div>',
         # What precedes a heading that is named like the page.
         f"<h1>It stays</h1>{TEXT * 4}<hr><h2>Shelf</h2>{TEXT}",
         f"<h1>It stays</h1><h2>Shelf</h2>{TEXT}",
