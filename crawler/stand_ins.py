@@ -46,25 +46,22 @@ class LastGoodCopy:
             raise Declined(
                 Cause.UNREADABLE, "it is empty now; the last copy was kept"
             )
-        if (
-            new
-            and new.title != old.title
-            and await self._is_catch_all(url, new)
-        ):
-            raise ServerFault("the site gives this page for every address")
+        if new and new.title != old.title:
+            other = await self.catch_all(url)
+            if other and other.title == new.title:
+                raise ServerFault("the site gives this page for every address")
 
-    async def _is_catch_all(self, url: str, page: CompiledPage) -> bool:
-        """Whether an address that cannot exist gives the same page."""
+    async def catch_all(self, url: str) -> CompiledPage | None:
+        """The page for an address beside `url` that cannot exist."""
         probe = f"{folder_of(url)}docs2vault-{secrets.token_hex(6)}.html"
         task = Task("asset", page_key(probe), probe)
         try:
             fetched = await self._fetcher.fetch(task, Trail([probe]))
         except Declined:
-            return False
+            return None
         if not isinstance(fetched, Body):
-            return False
-        other = (await self._analyze(fetched.source)).compiled
-        return bool(other and other.title == page.title)
+            return None
+        return (await self._analyze(fetched.source)).compiled
 
 
 def _has_text(page: CompiledPage) -> bool:

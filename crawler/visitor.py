@@ -4,7 +4,9 @@ writes it, so visits can run ahead of the loop that commits them."""
 from dataclasses import replace
 
 from crawler import file_types
+from crawler.auth.forms import SignInForms
 from crawler.auth.sign_in import SIGNED_OUT_CAUSES, SignIn
+from crawler.auth.sign_in_page import refusal_of_form
 from crawler.browser.renderer import Renderer
 from crawler.discovery import ROBOTS
 from crawler.documents import Documents
@@ -24,6 +26,7 @@ from crawler.results import (
 from crawler.setup import Setup
 from crawler.stand_ins import LastGoodCopy, refuse_notice
 from crawler.steps.book import StepBook
+from crawler.steps.runner import StepError
 from crawler.workers import Workers
 from storage.mirror import Mirror
 from storage.sources import KeptSource
@@ -53,6 +56,9 @@ class Visitor:
         )
         self._last_good_copy = LastGoodCopy(
             mirror.catalog, self.fetcher, analyze
+        )
+        self.forms = SignInForms(
+            network.credentials, analyze, self._last_good_copy.catch_all
         )
         self._last_open_page: dict[str, str] = {}
 
@@ -115,7 +121,7 @@ class Visitor:
                 source = shell
             else:
                 return fetched
-            document = await self.documents.read(source)
+            document = await self._read_unless_form(source, trail)
             if document.analysis.kind != "redirect":
                 break
             self.fetcher.follow(trail, document.analysis.redirect)
@@ -129,6 +135,19 @@ class Visitor:
         await self._note_sign_outs(document)
         document.validators = fetched.validators
         self._last_open_page[split(trail.end).host] = trail.end
+        return document
+
+    async def _read_unless_form(
+        self, source: Source, trail: Trail
+    ) -> Document:
+        try:
+            document = await self.documents.read(source)
+        except StepError:
+            if await self.forms.is_form(source):
+                raise refusal_of_form(trail) from None
+            raise
+        if await self.forms.is_form(document.kept.best):
+            raise refusal_of_form(trail)
         return document
 
     async def _note_sign_outs(self, document: Document) -> None:
@@ -200,8 +219,9 @@ class Visitor:
             )
         except Declined as refusal:
             return refusal.cause not in SIGNED_OUT_CAUSES
-        return not isinstance(fetched, Body) or (
-            (await self._workers.analyze(fetched.source)).kind != "login"
+        return not (
+            isinstance(fetched, Body)
+            and await self.forms.is_form(fetched.source)
         )
 
 

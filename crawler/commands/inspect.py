@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crawler.auth.sign_in_page import is_login_address
+from crawler.auth.sign_in_page import refusal_of_form
 from crawler.commands.crawl import make_setup
 from crawler.commands.plan import Plan, as_url, make_plan
-from crawler.errors import ABOUT_ONE_URL, LoginNeeded
+from crawler.errors import ABOUT_ONE_URL
 from crawler.render_policy import RenderPolicy
+from crawler.results import Trail
 from crawler.session import open_session
 from crawler.setup import Setup
 from crawler.urls import URLManager
@@ -116,12 +117,8 @@ class _Inspection:
 
             async def preview() -> KeptSource:
                 kept = await visitor.preview(url)
-                if credentials.keeps_session(url) and not is_login_address(
-                    url
-                ):
-                    analysis = await workers.analyze(kept.best)
-                    if analysis.kind == "login":
-                        raise LoginNeeded("the site asks to sign in")
+                if await visitor.forms.is_form(kept.best):
+                    raise refusal_of_form(Trail([url, kept.best.url]))
                 return kept
 
             return await visitor.sign_in.guard(url, preview)

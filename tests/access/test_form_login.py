@@ -8,6 +8,8 @@ from tests.access.members import ENV, FORM, STEPS, Members, files_holding
 from tests.support.cli import PNG
 from tests.support.server import Reply, page, redirect
 
+# Too much text to be known as a sign-in page by its words alone.
+WORDY_FORM = FORM + "<p>Use of this system is watched and recorded.</p>" * 20
 STATE = "data/login-state.json"
 
 
@@ -62,7 +64,8 @@ def test_a_wrong_password_is_tried_once(serve, vault):
 
 def test_without_steps_the_run_stops_and_resumes(serve, vault):
     # The form comes in the page's place, with status 200.
-    members = Members(serve, lifetimes=[2], turn_away=lambda _: FORM)
+    members = Members(serve, lifetimes=[2], turn_away=lambda _: WORDY_FORM)
+    members.site.routes["/account/login"] = WORDY_FORM
     members.names.append("oauth")
     with_cookie_file(vault, members)
     printed = vault.run("--concurrency", "1", exit_code=1)
@@ -120,15 +123,16 @@ def test_a_script_that_is_refused_its_data_signs_in_again(serve, vault, wait):
     assert vault.failures() == {}
 
 
-def test_a_manual_keeps_its_page_about_signing_out(serve, vault):
+def test_a_manual_keeps_its_pages_about_signing_in_and_out(serve, vault):
     members = Members(serve, pages=0)
     members.extra = {
+        "fields": page("Fields", "<pre>type</pre><input type=password>"),
         "guide": page("Guide", "<p>See <a href=op12.html>ログアウト</a>.</p>"),
     }
     members.site.routes["/op12.html"] = page("ログアウト")
     with_cookie_file(vault, members)
     vault.run()
-    assert "op12.md" in vault.pages()
+    assert {"op12.md", "fields.md"} <= set(vault.pages())
     assert members.sign_outs == 0
 
 
