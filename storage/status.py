@@ -57,12 +57,15 @@ class Status:
 
     def why_empty(self) -> str:
         failure = self._db.row(
-            "SELECT failures.url, message FROM failures JOIN crawl_queue "
-            "USING (key, kind) WHERE kind = 'page' ORDER BY id"
+            "SELECT failures.url, message, cause FROM failures "
+            "JOIN crawl_queue USING (key, kind) WHERE kind = 'page' "
+            "ORDER BY id"
         )
         if failure is None:
             return "Nothing could be mirrored: no page with content was found."
-        return "Nothing could be mirrored. {}: {}.".format(*failure)
+        url, message, cause = failure
+        advice = " Sign in with `login URL`." if cause == Cause.LOGIN else ""
+        return f"Nothing could be mirrored. {url}: {message}.{advice}"
 
     def _lines(self, most: int | None) -> list[str]:
         done, queued, failed = self.counts
