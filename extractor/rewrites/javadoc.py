@@ -92,10 +92,14 @@ def _rewrite_members(content: Content) -> None:
     labels = signatures.distinct_labels(
         [(name, tree.text_of(signature)) for _, signature, name in members]
     )
+    heads = {heading for heading, _, _ in members}
+    bars = set(tree.with_class(content, "TableHeadingColor"))
     for (heading, signature, name), label in zip(members, labels, strict=True):
         tree.empty(heading, str(heading.tag))
         heading.append(tree.new(heading, "code", label))
         for block in signature.itersiblings():
+            if block in heads or block in bars:
+                break
             for inner in block.iter(*HEADINGS):
                 rank = signatures.MEMBER_RANK + int(str(inner.tag)[1])
                 inner.set(canonical.RANK, str(rank))
@@ -124,9 +128,9 @@ def _rewrite_signature(signature: HtmlElement, name: str) -> None:
         # The member's own name may link to a listing of its source.
         if "src-html/" in link.get("href", ""):
             del link.attrib["href"]
-    rule = next(signature.itersiblings("hr", preceding=True), None)
-    if rule is not None:
-        rule.tag = tree.GONE
+    if not name:
+        # A rule parts a class's signature from its supertypes.
+        tree.retag(signature.itersiblings("hr", preceding=True), tree.GONE)
     if signature.tag == "pre":
         signature.set(canonical.LANGUAGE, "java")
         for part in signature.iter():

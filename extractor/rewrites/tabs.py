@@ -1,5 +1,7 @@
 """Every tab's panel is kept, each after its own label in bold."""
 
+from itertools import islice
+
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
@@ -10,16 +12,18 @@ _ARIA_BARS = XPath("descendant::*/@role[.='tablist']/..")
 _BARS = ("tabbed-labels", "nav-tabs", "tabs", "tablist", "tabs__nav")
 _PANELS = ("tabbed-block", "tab-pane", "tabpanel", "tab-panel")
 _ROLE_PANELS = XPath("descendant::*[@role='tabpanel']")
-_BY_ID = XPath("descendant::*[@id=$name]")
 # How far above its bar the element that also holds the panels may lie.
 _REACH = 3
 
 
 def rewrite_tabs(content: Content) -> None:
     bars = [*_ARIA_BARS(content.root), *tree.with_class(content, *_BARS)]
-    for bar in dict.fromkeys(bars):
-        if labels := _labels(bar):
-            for label, panel in _pairs(content, bar, labels):
+    if labelled := {bar: labels for bar in bars if (labels := _labels(bar))}:
+        panels = _Panels(content)
+        for bar, labels in labelled.items():
+            for label, panel in zip(
+                labels, panels.of(bar, labels), strict=False
+            ):
                 tree.put_first(panel, _as_title(tree.take(label)))
     # Tabs drawn by CSS alone have each label right ahead of its panel.
     for label in tree.with_tag(content, "label"):
@@ -41,46 +45,71 @@ def _labels(bar: HtmlElement) -> list[HtmlElement]:
     return [each for each in inner if each.tag in ("label", "a", "button")]
 
 
-def _pairs(
-    content: Content, bar: HtmlElement, labels: list[HtmlElement]
-) -> list[tuple[HtmlElement, HtmlElement]]:
-    for reach, outer in enumerate((bar, *bar.iterancestors())):
-        if reach > _REACH:
-            break
-        panels = _named_panels(outer, labels) or _panels_in(outer, bar)
-        if len(set(panels)) == len(labels):
-            return list(zip(labels, panels, strict=True))
-        if panels or outer is content.root:
-            break
-    return []
+class _Panels:
+    """What may be a panel, listed once for each element around it."""
 
+    def __init__(self, content: Content) -> None:
+        self._root = content.root
+        self._named: dict[tuple[HtmlElement, str], HtmlElement] = {}
+        for box in tree.with_tag(content, "div", "section"):
+            if name := box.get("id"):
+                for outer in box.iterancestors():
+                    self._named.setdefault((outer, name), box)
+        self._by_role = _outermost_within(_ROLE_PANELS(content.root))
+        self._by_class = _outermost_within(tree.with_class(content, *_PANELS))
 
-def _named_panels(
-    outer: HtmlElement, labels: list[HtmlElement]
-) -> list[HtmlElement]:
-    panels = []
-    for label in labels:
-        name = (
+    def of(
+        self, bar: HtmlElement, labels: list[HtmlElement]
+    ) -> list[HtmlElement]:
+        """A panel for each label, or none."""
+        for outer in (bar, *islice(bar.iterancestors(), _REACH)):
+            panels = self._named_by(labels, outer) or self._within(outer, bar)
+            if len(panels) == len(labels) == len(set(panels)):
+                return panels
+            if panels or outer is self._root:
+                break
+        return []
+
+    def _named_by(
+        self, labels: list[HtmlElement], outer: HtmlElement
+    ) -> list[HtmlElement]:
+        names = (
             label.get("aria-controls")
             or label.get("data-bs-target")
             or label.get("href", "")
+            for label in labels
         )
-        found = _BY_ID(outer, name=name.removeprefix("#")) if name else []
-        if not found or found[0].tag not in ("div", "section"):
-            return []
-        panels.append(found[0])
-    return panels
+        keys = [(outer, name.removeprefix("#")) for name in names]
+        if all(key in self._named for key in keys):
+            return [self._named[key] for key in keys]
+        return []
+
+    def _within(
+        self, outer: HtmlElement, bar: HtmlElement
+    ) -> list[HtmlElement]:
+        panels = self._by_role.get(outer) or self._by_class.get(outer, [])
+        after = bar.getnext()
+        if (
+            not panels
+            and after is not None
+            and tree.has_class(after, "blocks")
+        ):
+            return tree.children(after)
+        return panels
 
 
-def _panels_in(outer: HtmlElement, bar: HtmlElement) -> list[HtmlElement]:
-    panels: list[HtmlElement] = _ROLE_PANELS(outer)
-    panels = panels or tree.inner(outer, *_PANELS)
-    after = bar.getnext()
-    if not panels and after is not None and tree.has_class(after, "blocks"):
-        return tree.children(after)
-    # Panels of tabs within a panel belong to another bar.
+def _outermost_within(
+    panels: list[HtmlElement],
+) -> dict[HtmlElement, list[HtmlElement]]:
+    """Panels of tabs within a panel belong to another bar."""
     known = set(panels)
-    return [p for p in panels if known.isdisjoint(p.iterancestors())]
+    within: dict[HtmlElement, list[HtmlElement]] = {}
+    for panel in panels:
+        for outer in panel.iterancestors():
+            within.setdefault(outer, []).append(panel)
+            if outer in known:
+                break
+    return within
 
 
 def _as_title(label: HtmlElement) -> HtmlElement:
