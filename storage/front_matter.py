@@ -25,7 +25,10 @@ def front_matter(
     if flavor == "obsidian" and title:
         fields["aliases"] = [title]
     file = PurePosixPath(path)
-    if file.stem.lower() == file.parent.name.lower():
+    if "(" in path or ")" in path:
+        # Docusaurus would read them as a pattern, which misses the page.
+        fields["slug"] = "/" + re.sub("[()]", "~", path.removesuffix(".md"))
+    elif file.stem.lower() == file.parent.name.lower():
         # Docusaurus would give x/x.md the route of x/index.md.
         fields["slug"] = file.stem
     lines = (f"{name}: {_quoted(value)}\n" for name, value in fields.items())

@@ -45,3 +45,7 @@ def test_no_property_is_a_link_in_obsidian(title):
 
 def test_a_page_named_after_its_folder_keeps_a_route_of_its_own():
     assert fields("x", path="Setup/setup.md")["slug"] == "setup"
+
+
+def test_a_route_holds_no_parentheses():
+    assert fields("x", path="a(1)/b (2).md")["slug"] == "/a~1~/b ~2~"

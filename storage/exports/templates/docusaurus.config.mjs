@@ -6,6 +6,19 @@ import math from 'remark-math';
 
 const title = @title@;
 
+// Docusaurus copies these into JavaScript and leaves backslashes unescaped,
+// so that a title such as C:\users would stop the build.
+const escapeBackslashes = () => (tree, {data}) => {
+  const escaped = (value) =>
+    Array.isArray(value)
+      ? value.map(escaped)
+      : (value?.replaceAll?.('\\', '\\u005c') ?? value);
+  data.contentTitle = escaped(data.contentTitle);
+  for (const [name, value] of Object.entries(data.frontMatter)) {
+    data.frontMatter[name] = escaped(value);
+  }
+};
+
 export default {
   title,
   url: 'http://localhost',
@@ -19,14 +32,6 @@ export default {
     emoji: false,
     mdx1Compat: {comments: false, admonitions: false, headingIds: false},
     hooks: {onBrokenMarkdownLinks: 'throw'},
-    // Docusaurus copies front matter into JavaScript without escaping its
-    // backslashes, so a title gets a look-alike. The page's heading is exact.
-    async parseFrontMatter(file) {
-      const page = await file.defaultParseFrontMatter(file);
-      const {breadcrumb, source_url, ...frontMatter} = page.frontMatter;
-      frontMatter.title &&= String(frontMatter.title).replaceAll('\\', '⧵');
-      return {...page, frontMatter};
-    },
   },
   themeConfig: {navbar: {title}},
   presets: [
@@ -42,7 +47,7 @@ export default {
           numberPrefixParser: false,
           sidebarPath: './sidebars.json',
           beforeDefaultRemarkPlugins: [alerts],
-          remarkPlugins: [math],
+          remarkPlugins: [math, escapeBackslashes],
           rehypePlugins: [katex],
         },
         theme: {customCss: './node_modules/katex/dist/katex.min.css'},
