@@ -53,7 +53,9 @@ class Evidence:
                 return "page tools"
             if self._is_edition(block, text):
                 return "edition line"
-        is_menu = measure.is_links and not self.stays_on_page(block)
+        is_menu = measure.is_links and not all(
+            map(self.is_this_page, block.xpath(".//a/@href"))
+        )
         if not apart and not is_menu:
             return ""
         if self._is_marked(block) and (apart or not self._is_contents(block)):
@@ -125,9 +127,9 @@ class Evidence:
         )
 
     def leads_downward(self, block: HtmlElement) -> bool:
-        """Whether it lists only pages below this one, as contents do."""
+        """Whether it lists pages below this one, and no way up."""
         folder = self._own_key.removesuffix(".html").rstrip("/") + "/"
-        return all(
+        return not self.leads_home(block) and any(
             self._key(href).startswith(folder)
             for href in block.xpath(".//a/@href")
         )

@@ -23,6 +23,8 @@ PARAGRAPH_SIZE = 60
 IMPRINT_SIZE = 300
 
 _IS_PLAIN = XPath("not(.//*[not(self::span or self::code)])")
+# A line of a listing, perhaps after its number.
+_COMMENT = re.compile(r"[\s\d]*(//|/\*|# )")
 _NOT_LETTER = re.compile(r"[\W_]+")
 
 
@@ -190,6 +192,8 @@ def _weigh_run(
 
 
 def _is_imprint(text: str, size: int) -> bool:
+    if _COMMENT.match(text):
+        return False
     if size >= IMPRINT_SIZE:
         return size < 2 * IMPRINT_SIZE and text.lstrip().startswith("©")
     return bool(IMPRINT.search(" ".join(text.split())))

@@ -26,6 +26,12 @@ MENU = "".join(f'<li><a href="{n}.html">Topic {n}</a></li>' for n in range(12))
         'href="t.html">It stays</a> <a href="#size">¶</a></div></section>',
         f'<div>{TEXT}</div><div><div><a href="t.html">It stays</a> '
         f'<a href="s.html">source</a></div>{TEXT}</div>',
+        f'<div><h1>Shelf</h1>{TEXT * 4}</div><section><div><a href="page/a">'
+        'It stays</a> <a href="https://api.example/">API</a></div></section>',
+        f'<div><h1>Shelf</h1>{TEXT}<div class="toolbar"><a href="#">It stays'
+        '</a> <a href="#">Delete</a></div></div>',
+        "<div><h1>Shelf</h1></div><div><div>1 // Copyright 2025 Example</div>"
+        "<div>2 It stays</div></div>",
         # What precedes a heading that is named like the page.
         f"<h1>It stays</h1>{TEXT * 4}<hr><h2>Shelf</h2>{TEXT}",
         f"<h1>It stays</h1><h2>Shelf</h2>{TEXT}",
