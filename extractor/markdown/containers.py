@@ -58,7 +58,9 @@ def _one_line(blocks: list[Block]) -> tuple[list[Run], list[Block]]:
 
 
 def _heading(reader: Reader, element: HtmlElement, marks: Marks) -> None:
-    runs, rest = _one_line(reader.blocks_of(element, marks))
+    blocks = reader.blocks_of(element, marks)
+    further = _take_further_targets(blocks)
+    runs, rest = _one_line(blocks)
     if runs:
         names = [name for run in runs for name in run.names]
         for run in runs:
@@ -70,7 +72,18 @@ def _heading(reader: Reader, element: HtmlElement, marks: Marks) -> None:
         names.sort(key=lambda name: name != (own if own in names else None))
         rank = _number(element, canonical.RANK, int(str(element.tag)[1]))
         reader.blocks.append(Title(_merged(runs), rank, tuple(names)))
-    reader.blocks += rest
+    reader.blocks += [*rest, *further]
+
+
+def _take_further_targets(blocks: list[Block]) -> list[Block]:
+    """A heading ends ahead of a line that is a target in its own right."""
+    if len(blocks) == 1 and isinstance(blocks[0], Paragraph):
+        runs = blocks[0].runs
+        for at in range(2, len(runs)) if runs[0].names else ():
+            if runs[at].names and runs[at - 1].kind == "break":
+                blocks[0].runs = runs[: at - 1]
+                return [Paragraph(runs[at:])]
+    return []
 
 
 def _merged(runs: list[Run]) -> list[Run]:

@@ -19,6 +19,7 @@ _WIDGETS = re.compile(
 )
 _FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "screen-reader-text")
 _OPENS_A_SECTION = ("aria-expanded", "data-toggle", "data-bs-toggle")
+_TOGGLES = re.compile(r"\S*(toggle|collaps)\S*")
 _FOLD_CLASS = re.compile("accordion|collaps")
 
 
@@ -30,6 +31,9 @@ def remove_clutter(content: Content) -> None:
     for hint in tree.with_class(content, *_FOR_SCREEN_READERS):
         if _is_aside(hint):
             tree.discard(content, hint)
+    for toggle in tree.with_class_like(content, _TOGGLES):
+        if tree.text_of(toggle) in ("[+]", "[-]", "[−]"):
+            tree.discard(content, toggle)
     controls = ("button", "input", "select", "textarea")
     for control in tree.with_tag(content, *controls):
         _rewrite_control(content, control)

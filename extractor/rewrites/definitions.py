@@ -30,7 +30,8 @@ def _entries(definitions: HtmlElement) -> list[Entry]:
     for child in definitions:
         for part in child if child.tag == "div" else (child,):
             if part.tag == "dt":
-                if not entries or entries[-1][1]:
+                # A label such as "Parameters:" heads the terms after it.
+                if not entries or entries[-1][1] or _is_field(entries[-1]):
                     entries.append(([], []))
                 entries[-1][0].append(part)
             elif part.tag == "dd" and entries:

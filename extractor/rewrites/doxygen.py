@@ -33,7 +33,7 @@ def _rewrite_prototype(prototype: HtmlElement) -> None:
     labels = [tree.take(each) for each in tree.inner(prototype, "mlabel")]
     for part in prototype.iter("td", "div"):
         if part is not prototype:
-            part.tail = " "
+            part.tail = " " + (part.tail or "")
     names = [e for e in tree.inner(prototype, "memname") if e.tag == "td"]
     name = tree.text_of(names[0]).rpartition(" ")[2] if names else ""
     text = _LOOSE_SPACE.sub("", tree.text_of(prototype))

@@ -87,6 +87,8 @@ def _rewrite_members(content: Content) -> None:
     members = []
     for heading in tree.with_tag(content, "h3", "h4"):
         after = heading.getnext()
+        if after is not None and tree.has_class(after, "horizontal-scroll"):
+            after = next(iter(after), None)
         if after is not None and _is_member(heading, after):
             members.append((heading, after, tree.text_of(heading)))
     labels = signatures.distinct_labels(

@@ -39,23 +39,25 @@ def rewrite_lists(content: Content) -> None:
 def _from_table(content: Content, table: HtmlElement) -> None:
     """Each row is a bullet or the next number, and then the item."""
     is_remarks = tree.has_class(table.getparent(), *_REMARKS)
-    rows = []
-    for number, row in enumerate(tree.rows_of(table), 1):
+    rows, tags = list(tree.rows_of(table)), set()
+    for number, row in enumerate(rows, 1):
         cells = tree.cells_of(row)
         if [cell.tag for cell in cells] != ["td", "td"]:
             return
         text = tree.text_of(cells[0])
         step = _STEP.fullmatch(unicodedata.normalize("NFKC", text))
         if is_remarks or (step and int(step[1]) == number):
-            rows.append(("ol", row, *cells))
+            tags.add("ol")
         elif text in _BULLETS:
-            rows.append(("ul", row, *cells))
+            tags.add("ul")
         else:
             return
-    if len({tag for tag, *_ in rows}) != 1:
+    if len(tags) != 1:
         return
+    table.tag = tags.pop()
     tree.retag(table.iterchildren("tbody"), "div")
-    for table.tag, row, marker, item in rows:
+    for row in rows:
+        marker, item = tree.cells_of(row)
         tree.discard(content, marker)
         row.tag, item.tag = "li", "div"
 

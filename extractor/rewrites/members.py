@@ -27,8 +27,15 @@ def rewrite_members(content: Content) -> None:
     # JsDoc Toolkit and Texinfo.
     for line in tree.with_class(content, "fixedFont"):
         name = line.find("b")
-        if line.tag == "div" and name is not None:
+        if line.tag != "div" or name is None:
+            continue
+        if tree.has_class(line.getparent(), "nameDescription"):
+            tree.wrap_contents(line, "code")
+        else:
             _give_heading(line, tree.text_of(name))
+    for title in tree.with_class(content, "sectionTitle"):
+        if title.tag == "div" and _is_one_line(title):
+            title.tag = "h2"
     for name in tree.with_class(content, "def-name"):
         term = next(name.iterancestors("dt"), None)
         if term is not None:
