@@ -18,7 +18,7 @@ MAX_FOLDER_BYTES = 500
 
 # Disks forbid the first few; the rest break links in Obsidian or Docusaurus.
 _UNSAFE = re.compile(
-    r'[<>:"/\\|?*#%^\[\]\x00-\x1f\x7f-\x9f\u2028-\u202e\ufdd0-\ufdef]'
+    r'[<>:"/\\|?*!#%^\[\]\x00-\x1f\x7f-\x9f\u2028-\u202e\ufdd0-\ufdef]'
     r"|^[.\s]|[.\s]$"
 )
 _PAGE_SUFFIX = re.compile(r"(?<=.)\.([sx]?html?|php|jsp|aspx?|md)$", re.I)

@@ -36,7 +36,7 @@ def paths():
         ("a/b/", "a/b/index.md"),
         ("%E6%A6%82%E8%A6%81.html", "概要.md"),
         ("Map.Entry.html", "Map.Entry.md"),
-        ("a:b*c.html", "a_b_c.md"),
+        ("a:b*c!.html", "a_b_c_.md"),
         ("con.html", "con_.md"),
         ("#/guide/start", "guide/start.md"),
     ],
