@@ -13,6 +13,10 @@ from extractor.profiles import Profile
 from extractor.selecting import outermost, select, text_of
 
 _LANDMARK = "main, [role=main]"
+_PROSE_OUTSIDE = (
+    "(preceding::p | following::p)[not(ancestor::nav or ancestor::aside or "
+    "ancestor::header or ancestor::footer or ancestor::dialog)]"
+)
 # These mean nothing once they are out of their place in the page.
 _BOUND_TAGS = ("body", "html", "main", "td", "th", "li", "dd", "form")
 
@@ -68,11 +72,18 @@ class HTMLExtractor:
             return [], "the page has no body"
         regions = (*profile.around_content, *[_LANDMARK] * landmarks)
         for selector, parts in self._matches(regions):
-            if len(parts) == 1:
+            if len(parts) == 1 and not self._misses_the_point(parts[0]):
                 name = "landmark" if selector == _LANDMARK else origin
                 return self._trim(parts[0]), f"{name}: {selector}"
         Sifter(body, self._title, self._resolver, self._cleaner).sift()
         return [body], "structure"
+
+    def _misses_the_point(self, region: HtmlElement) -> bool:
+        """Whether the title, and most of the prose, are somewhere else."""
+        if any(map(self._is_title, region.iter("h1", "h2"))):
+            return False
+        outside = sum(len(text_of(p)) for p in region.xpath(_PROSE_OUTSIDE))
+        return outside > len(text_of(region))
 
     def _trim(self, region: HtmlElement) -> list[HtmlElement]:
         """The region, after the page's title if that stands outside it."""

@@ -14,13 +14,13 @@ ADDRESS = "https://docs.example.com/"
 
 
 def themed(title):
-    """A theme whose landmark is around the wrong thing."""
+    """A theme with a box of news that nothing marks as chrome."""
     return f"""<html lang=en><title>{title}</title>
     <div class=menu><a href=index.html>Home</a> <a href=setup.html>Setup</a>
     </div><div class=article-body><h1>{title}</h1>
     <p>Unpack the archive and run the installer as an administrator.</p>
     <p>The service starts by itself once the installer has finished.</p></div>
-    <main><h1>News</h1><p>Our spring conference is open for booking.</p></main>
+    <div><h2>News</h2><p>Our spring conference is open for booking.</p></div>
     """
 
 
@@ -45,7 +45,7 @@ def test_the_guide_puts_a_wrong_content_area_right(serve, tmp_path):
 
     run(crawl)
     (setup,) = tmp_path.rglob("setup.md")
-    assert "installer" not in setup.read_text("utf-8")
+    assert "conference" in setup.read_text("utf-8")
     site.log.clear()
     before = snapshot(tmp_path)
     assert (

@@ -85,3 +85,12 @@ def test_selectors_overrule_the_search_and_are_explained(analyze, markdown_of):
     assert "Drafted" not in markdown_of(analysis)
     assert analysis.explanation.content_rule == "content_selectors: nav"
     assert ("remove_selectors: p", "Drafted.") in analysis.explanation.removed
+
+
+def test_a_landmark_around_the_wrong_thing_loses_nothing(markdown):
+    found = markdown(
+        f"<title>Shelf</title><div><h1>Shelf</h1>{TEXT}{TEXT}</div>"
+        "<main><h1>News</h1><p>We moved.</p></main>"
+    )
+    assert found.startswith("# Shelf\n")
+    assert found.count(TEXT[3:20]) == 2
