@@ -63,12 +63,13 @@ def _rewrite_object(
             listing.append(term)
             continue
         heading = signatures.member_heading(term, label, depth)
-        if label != last_label:
+        is_new = label != last_label
+        if is_new:
             term.addprevious(heading)
             if anchor := term.attrib.pop("id", None):
                 heading.set("id", anchor)
         last_label, listing = label, None
-        if label.endswith(text) and not has_links:
+        if is_new and label.endswith(text) and not has_links:
             tree.empty(term, tree.GONE)
             heading.append(term)
         else:

@@ -24,7 +24,9 @@ def rewrite_tabs(content: Content) -> None:
             for label, panel in zip(
                 labels, panels.of(bar, labels), strict=False
             ):
-                tree.put_first(panel, _as_title(tree.take(label)))
+                # A label that was never closed holds its panel already.
+                if label not in (panel, *panel.iterancestors()):
+                    tree.put_first(panel, _as_title(tree.take(label)))
     # Tabs drawn by CSS alone have each label right ahead of its panel.
     for label in tree.with_tag(content, "label"):
         before, after = label.getprevious(), label.getnext()
