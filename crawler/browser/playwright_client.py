@@ -26,6 +26,8 @@ _DISABLED_FEATURES = (
     # The address bar's popups cost half of a start, though none is shown.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
+    # Setting up a new frame for each page is a fifth of the work.
+    "RenderDocument",
     # This list replaces Playwright's. These of it bear on loading a page.
     "AvoidCorsURLLoaderRestartOnRedirect",
     "AvoidUnnecessaryBeforeUnloadCheckSync",

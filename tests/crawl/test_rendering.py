@@ -89,3 +89,16 @@ def test_the_browser_skips_decoration_and_is_recycled(serve, vault):
     assert "Visit 1" in vault.text("b.md")
     assert site.requested().count("/p.png") == 1
     assert not {"/f.woff", "/favicon.ico"} & set(site.requested())
+
+
+def test_a_page_is_drawn_as_if_someone_looked_at_it(serve, vault):
+    script = """<p id=p>Seen:</p><script>
+      new IntersectionObserver(([entry]) => entry.isIntersecting &&
+        requestAnimationFrame(() => requestAnimationFrame(() =>
+          p.append(` ${document.visibilityState}, ${innerWidth}`)))
+      ).observe(p)</script>"""
+    routes = {"/": page("Home", script + links("a.html"))}
+    site = serve(routes=routes | {"/a.html": page("A", script)})
+    vault.run(site.url, "--render", "always")
+    for name in ("index.md", "a.md"):
+        assert "Seen: visible, 1280" in vault.text(name)
