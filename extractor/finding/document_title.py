@@ -4,8 +4,9 @@ import re
 
 from lxml.html import HtmlElement
 
-from extractor.finding.measures import HEADINGS, letters
+from extractor.finding.measures import letters
 from extractor.finding.wording import EDITION
+from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import text_of
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*")

@@ -5,9 +5,10 @@ from lxml.html import HtmlElement
 from extractor.finding.blocks import is_container
 from extractor.finding.document_title import DocumentTitle
 from extractor.finding.evidence import Evidence
-from extractor.finding.measures import HEADINGS, PARAGRAPH_SIZE, letters
+from extractor.finding.measures import PARAGRAPH_SIZE, letters
 from extractor.finding.pagers import PAGER
 from extractor.finding.wording import EDITION
+from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import text_of
 
 # Each block that is to go, with the reason.
@@ -16,6 +17,7 @@ Verdicts = dict[HtmlElement, str]
 _FOOTER = "footer"
 _BESIDE = "links beside the content"
 _RUNNING_TEXT = ("p", "pre", "dl", "blockquote", "table")
+_RULED_OFF = "hr[not(following-sibling::*//a)]"
 _SEVERAL_PARAGRAPHS = 5 * PARAGRAPH_SIZE
 _LONG_MENU = 8
 
@@ -188,6 +190,8 @@ class Edges:
         measures = self._measures
         innocent = [b for b in blocks if self._is_innocent(b, apart)]
         links = [block for block in innocent if measures[block].links]
+        if self._is_open and links[1:] and links[0].xpath(_RULED_OFF):
+            del links[0]
         if any(block.tag not in HEADINGS for block in links):
             return [links[0], links[-1]]
         rows = [

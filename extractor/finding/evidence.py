@@ -4,7 +4,6 @@ from lxml.html import HtmlElement
 
 from extractor.finding import wording
 from extractor.finding.measures import (
-    HEADINGS,
     IMPRINT_SIZE,
     PARAGRAPH_SIZE,
     Measures,
@@ -13,6 +12,7 @@ from extractor.finding.measures import (
 )
 from extractor.finding.pagers import BAR_LINKS, BAR_SIZE, PAGER, is_pager
 from extractor.links import LinkResolver
+from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import select, text_of
 from utils import urls
 
@@ -21,6 +21,8 @@ _SEARCH_BOX = (
     "input[type=search], input[name=q], input[name=query], "
     "form[action*=search]"
 )
+_RULED_TABLE = "descendant-or-self::table[@border > 0]/*/tr[2]/td[2]"
+_NEIGHBOURS = "preceding-sibling::*[1] | following-sibling::*[1]"
 _FOOTER_SIZE = 1000
 
 
@@ -45,13 +47,19 @@ class Evidence:
             return ""
         if is_pager(block, self.measures, apart):
             return PAGER
-        if self._is_trail(block):
+        if self._is_trail(block) and (apart or not self._is_cited(block)):
             return "breadcrumbs"
         if measure.size < 1.5 * PARAGRAPH_SIZE and block.tag not in HEADINGS:
             text = text_of(block)
-            if wording.PAGE_TOOL.search(text) and not measure.exhibits:
+            is_tool = not measure.sentences and wording.PAGE_TOOL.search(text)
+            if not measure.exhibits and (
+                is_tool or wording.RATING.search(text)
+            ):
                 return "page tools"
-            if self._is_edition(block, text):
+            # Several in a row are the history of the editions.
+            if self._is_edition(block) and not any(
+                map(self._is_edition, block.xpath(_NEIGHBOURS))
+            ):
                 return "edition line"
         is_menu = measure.is_links and not all(
             map(self.is_this_page, block.xpath(".//a/@href"))
@@ -60,7 +68,12 @@ class Evidence:
             return ""
         if self._is_marked(block) and (apart or not self._is_contents(block)):
             return "marked as chrome"
-        if not measure.is_substantial and select(block, _SEARCH_BOX):
+        # Beside a sentence, a field that leads nowhere is an example.
+        if (
+            not measure.is_substantial
+            and select(block, _SEARCH_BOX)
+            and (not measure.sentences or select(block, "form[action]"))
+        ):
             return "search box"
         if apart and measure.is_links and self._lists_this_page(block):
             return "menu that lists this page"
@@ -81,8 +94,10 @@ class Evidence:
             return ruled_off or bool(measure.imprints)
         if not measure.imprints or measure.prose > IMPRINT_SIZE:
             return False
-        if self._is_marked(block) or apart:
+        if self._is_marked(block):
             return True
+        if apart:
+            return not block.xpath(_RULED_TABLE)
         if before is not None and before.tag in HEADINGS:
             return False
         return not measure.sentences and (
@@ -159,7 +174,7 @@ class Evidence:
             # A section's id is made from its heading, which may be "Menus".
             if not self._is_named_by_heading(block):
                 names += " " + block.get("id", "")
-            if wording.is_chrome_name(names):
+            if wording.is_chrome_name(names, alone=measure.is_text):
                 return True
             inner = [e for e in block if self.measures[e].size]
             if len(inner) != 1 or self.measures[inner[0]].size < measure.size:
@@ -209,7 +224,8 @@ class Evidence:
             and self.leads_home(block)
         )
 
-    def _is_edition(self, block: HtmlElement, text: str) -> bool:
+    def _is_edition(self, block: HtmlElement) -> bool:
+        text = text_of(block)
         return (
             block.tag not in ("ul", "ol", "dl", "table")
             and not self.measures[block].sentences
@@ -231,6 +247,16 @@ class Evidence:
         gaps = [(link.tail or "").strip()[:2] for link in links]
         parted = [gap for gap in gaps if wording.TRAIL_SEPARATOR.match(gap)]
         return len(parted) >= max(1, len(links) - 1)
+
+    def _is_cited(self, block: HtmlElement) -> bool:
+        """Whether it is a paragraph that goes on from the one before."""
+        before = block.getprevious()
+        return (
+            before is not None
+            and block.tag == before.tag == "p"
+            and not block.keys()
+            and bool(self.measures[before].sentences)
+        )
 
     def _leads_upward(self, link: HtmlElement) -> bool:
         key = self._key(link.get("href", ""))

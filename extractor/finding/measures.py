@@ -7,8 +7,8 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.finding.wording import IMPRINT, SENTENCE
+from extractor.markdown.canonical import HEADINGS
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE_NAMES = (
     "a abbr acronym b bdi bdo big br button cite code del dfn em font i img "
     "input ins kbd label mark math nobr picture q ruby s samp select small "
@@ -87,6 +87,15 @@ class Measure:
     def is_substantial(self) -> bool:
         """More than a banner or a menu would say."""
         return bool(self.exhibits) or self.prose > 2 * PARAGRAPH_SIZE
+
+    @property
+    def is_text(self) -> bool:
+        """Sentences or exhibits, with few links and no copyright line."""
+        return (
+            bool(self.sentences or self.exhibits)
+            and not self.imprints
+            and self.prose > 2 * self.linked
+        )
 
     @property
     def is_links(self) -> bool:

@@ -2,8 +2,9 @@
 
 from lxml.html import HtmlElement
 
-from extractor.finding.measures import HEADINGS, INLINE, Measures, size_of
+from extractor.finding.measures import INLINE, Measures, size_of
 from extractor.finding.wording import ARROWS, BAR_WORDS, RETURNING, TURNING
+from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import text_of
 
 PAGER = "previous and next links"
@@ -99,5 +100,9 @@ def _reads_as_turn(link: HtmlElement) -> bool:
         or TURNING.search(before)
         or (ARROWS.search(label) and not {"<", ">"} <= set(label))
         or before.strip() in ("«", "≪", "←", "<<")
-        or (link.tail or "").strip() in ("»", "≫", "→", ">>")
+        # An arrow between two links is a step in a path.
+        or (
+            (link.tail or "").strip() in ("»", "≫", "→", ">>")
+            and not link.xpath("following-sibling::*[1][self::a]")
+        )
     )

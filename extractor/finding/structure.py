@@ -13,15 +13,11 @@ from extractor.finding.blocks import blocks_of, is_container, untable
 from extractor.finding.document_title import DocumentTitle
 from extractor.finding.edges import Edges, Verdicts
 from extractor.finding.evidence import Evidence
-from extractor.finding.measures import (
-    HEADINGS,
-    PARAGRAPH_SIZE,
-    Measures,
-    letters,
-)
+from extractor.finding.measures import PARAGRAPH_SIZE, Measures, letters
 from extractor.finding.pagers import PAGER, is_pager
 from extractor.finding.titles import find_title
 from extractor.links import LinkResolver
+from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import outermost, text_of
 
 # Layout is never this deep, and the walk recurses.

@@ -15,13 +15,13 @@ from extractor.finding.document_title import (
 )
 from extractor.finding.evidence import Evidence
 from extractor.finding.measures import (
-    HEADINGS,
     INLINE,
     PARAGRAPH_SIZE,
     Measures,
     letters,
 )
 from extractor.finding.wording import EDITION, is_chrome_name
+from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import text_of
 
 _LINE_TAGS = ("font", "big", "b", "strong", "span", "div", "p", "td")

@@ -13,10 +13,13 @@ IMPRINT = _any_of(
     r"^\W*copyright\b.{0,80}\d{4}|無断(転載|複製)|版权所有",
     r"^\W*((this )?(page|document(ation)?|file|site|manual) (was |is )?)?"
     r"(automatically )?(generated|created|built|powered|produced|made)"
-    r" (automatically )?(on|by|with|using|at|for|from|\w{3} \w{3} +\d)\b",
+    r" (automatically )?(on|by|with|using|at|for|from|\w{3} \w{3} +\d)\b"
+    r"(?! (an?|each|its|this|(?-i:(?!using)[a-z]+ing))\b)",
     r"^\W*((this )?(page|document) (was )?)?"
-    r"last (updated?|modified|changed?|edited|revised|published)",
-    r"^\W*(最終更新|更新日)|により生成|で生成しました",
+    r"last (updated?|modified|changed?|edited|revised|published)"
+    r"(.*\d|\W*$|\W+(on|at|by)\b|\s*:)",
+    r"^\W*(最終更新|更新日)[日時]*(\W*$|\s*[:：]|.{0,4}\d)",
+    r"により生成(\W*$|されました|しました)|で生成しました",
 )
 _DATE = r"\d{4}\s*[-/.年]\s*\d{1,2}(\s*[-/.月]\s*\d{1,2})?\s*[日月]?"
 EDITION = re.compile(
@@ -48,8 +51,10 @@ TRAIL_SEPARATOR = re.compile(r"[>»›＞≫→/／▸]|::")
 PAGE_TOOL = _any_of(
     r"^\W*(edit|improve|print) (this|on)\b|^\W*(view|show) (page )?source\W*$",
     r"^\W*(skip|jump) to (the )?(main )?(content|navigation)",
-    r"^\W*was this (page |article )?(helpful|useful)",
     r"^\W*(このページを(編集|印刷)|本文へ(移動|スキップ|ジャンプ)?\W*$)",
+)
+RATING = _any_of(
+    r"^\W*was this (page |article )?(helpful|useful)",
     r"^\W*この(ページ|記事)は.{0,6}役に立",
 )
 SENTENCE = re.compile(r"[。！？]|[^\W\d]{2}[)\"']?[.!?](\s|$)")
@@ -62,14 +67,23 @@ _CHROME_NAME = re.compile(
     r"|topicpath|pager|pagination|masthead|toolbar|topbar|banner"
 )
 _CONTENT_NAME = re.compile(r"content|article|body|has|with|no|example|demo")
+_PLACE_NAME = re.compile(
+    r"top|bottom|left|right|site|global|main|page|docs?|common|sub|inner|outer"
+    r"|wrap(per)?|container|area|box|bar|text|cookies?|consent|.{1,2}"
+)
 
 
-def is_chrome_name(names: str) -> bool:
-    """Whether one of these ids and classes is a common name for chrome."""
+def is_chrome_name(names: str, alone: bool = False) -> bool:
+    """Whether one of these ids and classes is a common name for chrome.
+
+    With `alone`, a name must say no more than that and where it stands:
+    `site-footer` does, and `footer-notes` or `menu-settings` does not.
+    """
     for name in names.split():
         parts = [part.lower() for part in _NAME_PART.findall(name)]
-        if any(map(_CHROME_NAME.fullmatch, parts)) and not any(
-            map(_CONTENT_NAME.fullmatch, parts)
-        ):
+        others = [part for part in parts if not _CHROME_NAME.fullmatch(part)]
+        if others == parts or any(map(_CONTENT_NAME.fullmatch, parts)):
+            continue
+        if not alone or all(map(_PLACE_NAME.fullmatch, others)):
             return True
     return False
