@@ -93,7 +93,9 @@ class CompiledPage(Struct, frozen=True):
                 done[-1] = done[-1][: done[-1].rfind("\n") + 1]
                 after = "".join(after.split("\n", 2)[2:])
             done.append(after)
-        return "".join(done)
+        text = "".join(done)
+        # A slot on the last line has its empty line ahead of it.
+        return text[:-1] if text.endswith("\n\n") else text
 
 
 def slot(kind: Literal["r", "a", "b"], index: int) -> str:

@@ -7,6 +7,7 @@ from extractor.content import Rewrite
 from extractor.rewrites.callouts import rewrite_callouts
 from extractor.rewrites.clutter import remove_clutter
 from extractor.rewrites.code import rewrite_code
+from extractor.rewrites.controls import name_lone_icons, rewrite_controls
 from extractor.rewrites.definitions import rewrite_definitions
 from extractor.rewrites.doxygen import rewrite_doxygen
 from extractor.rewrites.embeds import rewrite_embeds
@@ -27,11 +28,13 @@ BUILTIN_REWRITES: tuple[Rewrite, ...] = (
     # These need the scripts, drawings and controls that go as clutter.
     rewrite_math,
     rewrite_scripted_listings,
+    name_lone_icons,
     rewrite_images,
     rewrite_embeds,
     caption_tabbed_tables,
     rewrite_tabs,
     remove_clutter,
+    rewrite_controls,
     remove_permalinks,
     # These make signatures, which then are code like any other.
     rewrite_javadoc,

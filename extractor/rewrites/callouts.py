@@ -1,6 +1,7 @@
 """Admonitions of every make become call-outs of one of GitHub's five kinds."""
 
 import re
+from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
@@ -40,6 +41,7 @@ _KINDS_ALONE = re.compile(
 )
 _BOX_TAGS = "div p aside blockquote details dl section table".split()
 _TITLE_CLASS = re.compile(r"title|head(ing|er)|label|\bttl\b", re.IGNORECASE)
+_BOX_TITLES = re.compile(r"(\S+[-_])?(title|ttl|heading)")
 _DEEPEST_RANK = "99"
 _LONGEST_TITLE = 200
 
@@ -48,6 +50,7 @@ def rewrite_callouts(content: Content) -> None:
     boxes = tree.with_class_like(content, _BOXES)
     boxes += tree.with_class_like(content, _KINDS_ALONE)
     boxes += (d for d in tree.with_tag(content, "details") if _class_kind(d))
+    boxes += _boxes_by_title(content, set(boxes))
     kinds = {
         box: _class_kind(box)
         for box in boxes
@@ -68,6 +71,25 @@ def rewrite_callouts(content: Content) -> None:
     for quote in tree.with_tag(content, "blockquote"):
         if (label := _leading_label(quote)) is not None:
             _make_callout(quote, label, "")
+
+
+def _boxes_by_title(
+    content: Content, known: set[HtmlElement]
+) -> Iterator[HtmlElement]:
+    """A theme may call its boxes anything, but titles them like any other."""
+    for title in tree.with_class_like(content, _BOX_TITLES):
+        box = title.getparent()
+        if (
+            box is not None
+            and box.tag in ("div", "aside")
+            and tree.classes(box)
+            and _title_kind(title)
+            and tree.first_child(box) is title
+            and tree.only_child(box) is None
+            and not tree.holds(box, *HEADINGS)
+            and known.isdisjoint(box.iterancestors())
+        ):
+            yield box
 
 
 def _is_aside(box: HtmlElement) -> bool:
@@ -100,6 +122,9 @@ def _rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
         return
     if title is None:
         title = _title(box, content.flavor)
+    first = tree.first_child(box)
+    if first is not None and first.tag in HEADINGS:
+        kind = kind or _title_kind(first)
     if box.tag == "dl":
         tree.retag(box.iterchildren("dt", "dd"), "div")
     _make_callout(box, title, kind)

@@ -9,23 +9,37 @@ from extractor.markdown.canonical import HEADINGS
 from extractor.rewrites import tree
 
 _UNREAD = (
-    *("script", "style", "noscript", "template", "noembed", "noframes"),
-    *("title", "datalist", "rp"),
+    *("script", "style", "template", "noembed", "noframes", "title"),
+    *("datalist", "rp"),
 )
 _WIDGETS = re.compile(
     r"copybtn|copybutton|copy-?button\S*|copyButton\S*|copy-(code|btn|icon)\S*"
     r"|code-?copy\S*|md-clipboard|md-code__nav|btn-(clipboard|copy)|clip-button"
-    r"|material-(icons|symbols)\S*|hideme|tooltiptext|mw-editsection"
+    r"|material-(icons|symbols)\S*|hideme|mw-editsection"
 )
 _FOR_SCREEN_READERS = ("sr-only", "visually-hidden", "screen-reader-text")
-_OPENS_A_SECTION = ("aria-expanded", "data-toggle", "data-bs-toggle")
 _TOGGLES = re.compile(r"\S*(toggle|collaps)\S*")
-_FOLD_CLASS = re.compile("accordion|collaps")
+_BUTTON_WORDS = re.compile("×|Copy( code)?|コピー")
+_ASKS_FOR_SCRIPTS = re.compile(
+    "script|スクリプト|脚本|스크립트", re.IGNORECASE
+)
 
 
 def remove_clutter(content: Content) -> None:
     tree.discard_all(content, tree.with_tag(content, *_UNREAD))
+    for fallback in tree.with_tag(content, "noscript"):
+        text = tree.text_of(fallback)
+        # With links it stands in for a menu, or is a tracker's frame.
+        is_text = text and not tree.holds(fallback, "a")
+        if not is_text or _ASKS_FOR_SCRIPTS.search(text):
+            tree.discard(content, fallback)
+    for button in tree.with_class(content, "close", "copy"):
+        if _BUTTON_WORDS.fullmatch(tree.text_of(button)):
+            tree.discard(content, button)
     for widget in tree.with_class_like(content, _WIDGETS):
+        # An icon that has been given a name has lost its class.
+        if not tree.classes(widget):
+            continue
         if len(tree.text_of(widget)) < 40 and not tree.holds(widget, "pre"):
             tree.discard(content, widget)
     for hint in tree.with_class(content, *_FOR_SCREEN_READERS):
@@ -34,9 +48,6 @@ def remove_clutter(content: Content) -> None:
     for toggle in tree.with_class_like(content, _TOGGLES):
         if tree.text_of(toggle) in ("[+]", "[-]", "[−]"):
             tree.discard(content, toggle)
-    controls = ("button", "input", "select", "textarea")
-    for control in tree.with_tag(content, *controls):
-        _rewrite_control(content, control)
 
 
 def _is_aside(hint: HtmlElement) -> bool:
@@ -52,37 +63,4 @@ def _is_aside(hint: HtmlElement) -> bool:
     return link.get("href", "").startswith("#") and (
         tree.is_inside(link, *HEADINGS)
         or (before is not None and before.tag in HEADINGS)
-    )
-
-
-def _rewrite_control(content: Content, control: HtmlElement) -> None:
-    if control.tag == "textarea":
-        control.tag = "pre"
-    elif control.get("type") == "checkbox" and _starts_an_item(control):
-        is_checked = control.get("checked") is not None
-        tree.empty(control, "span", "☑ " if is_checked else "☐ ")
-    elif control.tag != "button" or not _is_worded(control):
-        tree.discard(content, control)
-
-
-def _starts_an_item(control: HtmlElement) -> bool:
-    return tree.is_inside(control, "li", "td") and (
-        control.get("disabled") is not None
-    )
-
-
-def _is_worded(button: HtmlElement) -> bool:
-    """Whether a button's text is part of a sentence, or titles a section."""
-    parent = button.getparent()
-    if parent is None or tree.is_inside(button, "pre"):
-        return False
-    if tree.is_inside(button, *HEADINGS):
-        return tree.text_of(button) == tree.text_of(parent)
-    return bool(
-        (parent.text or "").strip()
-        or (button.tail or "").strip()
-        or parent.tag in ("td", "dt", "summary")
-        or any(button.get(name) is not None for name in _OPENS_A_SECTION)
-        or _FOLD_CLASS.search(button.get("class", ""))
-        or tree.holds(button, *HEADINGS)
     )

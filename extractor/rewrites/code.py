@@ -19,6 +19,11 @@ _LINE_NUMBERS = re.compile(
 _LINES = re.compile(r"(token-|code-|ec-|highlight-|c)?line|codeLine_\S*")
 _LABELS = ("lang", "toolbar", "language-label", "source-toolbox")
 _UNSELECTABLE = XPath("descendant::span/@style[contains(., 'user-select')]/..")
+_UNCLASSED_LINES = XPath(
+    "(. | code)/span/@*[name() = 'data-line' or name() = 'style' and "
+    "contains(translate(., ' ', ''), 'display:block')]/.."
+)
+_WORD = re.compile(r"[!-~]*")
 _NUMBERS_ONLY = re.compile(r"[\d\s.:|]*")
 
 
@@ -59,7 +64,11 @@ def _remove_labels(content: Content) -> None:
     """Toolbars, and the name of the language in a corner of the block."""
     for label in tree.with_class(content, *_LABELS):
         beside = (label.getparent(), label.getprevious(), label.getnext())
-        if len(tree.text_of(label)) < 30 and any(
+        text = tree.text_of(label)
+        # A language's name is one word, and anything else is the author's.
+        if tree.has_class(label, "lang") and not _WORD.fullmatch(text):
+            continue
+        if len(text) < 30 and any(
             other is not None and other.tag == "pre" for other in beside
         ):
             is_token = label.tag != "div" and tree.is_inside(label, "pre")
@@ -92,6 +101,8 @@ def _is_by_code(number: HtmlElement) -> bool:
     if tree.is_inside(number, "pre"):
         # A class such as line-numbers also marks the code that has them.
         return number.tag != "code"
+    if tree.holds(number, "code"):
+        return False
     return any(
         other is not None and next(other.iter("pre"), None) is not None
         for other in (number.getprevious(), number.getnext())
@@ -139,6 +150,8 @@ def _rewrite_listing(pre: HtmlElement) -> None:
     if language is None:
         language = language_of(pre)
     if len(pre):
+        for line in _UNCLASSED_LINES(pre):
+            _end_line(line)
         for line_break in pre.iter("br"):
             line_break.text = "\n"
         for line in reversed(

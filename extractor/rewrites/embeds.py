@@ -33,6 +33,9 @@ def _address(element: HtmlElement) -> str:
 def _rewrite_embed(content: Content, element: HtmlElement) -> None:
     address = _address(element)
     label = element.get("title") or element.get("aria-label") or ""
+    # A player's own text asks for another browser; an object's describes it.
+    if element.tag == "object" and not label:
+        label = tree.text_of(element)
     if _IMAGE.search(address):
         tree.replace(content, element, "img")
         element.set("src", address)

@@ -9,7 +9,10 @@ from lxml.html import HtmlElement
 from extractor.content import Content
 from extractor.rewrites import svg, tree
 
-_LAZY = ("data-src", "data-original", "data-lazy-src", "data-actualsrc")
+_LAZY = (
+    *("data-src", "data-original", "data-lazy-src", "data-actualsrc"),
+    *("data-lazy", "data-echo", "data-lazyload", "data-original-src"),
+)
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+([\d.]*)[^,]*,?|$)")
 _PIXELS = re.compile(r"\s*(\d+(?:\.\d+)?)(px|pt|r?em|ex)?\s*")
 _ICON_CLASS = re.compile(r"icon|emoji|lucide|feather|\bfa-", re.IGNORECASE)
@@ -23,19 +26,39 @@ def rewrite_images(content: Content) -> None:
     for dark in tree.with_class_like(content, _DARK_ONLY):
         if dark.tag == "img":
             tree.discard(content, dark)
+    for fallback in tree.with_tag(content, "noscript"):
+        _use_fallback(fallback)
     for image in tree.with_tag(content, "img"):
         _rewrite_image(content, image)
     for regions in tree.with_tag(content, "map"):
         _list_regions(regions)
     drawings = tree.with_tag(content, "svg")
     drawings = [each for each in drawings if not tree.is_inside(each, "svg")]
-    icons = [each for each in drawings if _is_icon(each)]
-    if diagrams := [each for each in drawings if not _is_icon(each)]:
+    icons = [each for each in drawings if is_icon(each)]
+    if diagrams := [each for each in drawings if not is_icon(each)]:
         shared = svg.shared_parts(drawings)
         files = [svg.as_file(each, shared) for each in diagrams]
         for diagram, file in zip(diagrams, files, strict=True):
             _embed(content, diagram, file)
     tree.discard_all(content, icons)
+
+
+def _use_fallback(fallback: HtmlElement) -> None:
+    """The image for readers without scripts, unless its twin names it too."""
+    image = tree.only_child(fallback)
+    if image is None or image.tag != "img":
+        return
+    for beside in (fallback.getprevious(), fallback.getnext()):
+        for twin in () if beside is None else beside.iter("img"):
+            source = _best_source(twin)
+            if source.startswith("data:") or not source:
+                twin.set("src", _best_source(image))
+                return
+            if source != twin.get("src") or source == _best_source(image):
+                return
+    # A tracker's pixel has a query and no description.
+    if image.get("alt") or "?" not in image.get("src", ""):
+        fallback.tag = "span"
 
 
 def _rewrite_image(content: Content, image: HtmlElement) -> None:
@@ -102,7 +125,7 @@ def _is_small(sizes: list[float | None]) -> bool:
     return bool(known) and max(known) <= _ICON_PIXELS
 
 
-def _is_icon(drawing: HtmlElement) -> bool:
+def is_icon(drawing: HtmlElement) -> bool:
     sizes = [_pixels(drawing.get(side)) for side in ("width", "height")]
     if _is_small(sizes) or tree.is_inside(drawing, "button"):
         return True

@@ -15,7 +15,11 @@ _LIKELY_LISTINGS = re.compile(
 )
 _CODE_CELLS = re.compile(r"(blob-|line-|lines-)code|code-?line")
 _PREFORMATTED = XPath("descendant::div/@style[contains(., 'white-space')]/..")
+_BLOCK_CODE = XPath(
+    "descendant::div/code[contains(., '\n')][not(ancestor::pre or .//br)]"
+)
 _KEEPS_SPACE = re.compile(r"white-space:\s*pre\b(?!-line)")
+_SHOWN_AS_BLOCK = re.compile(r"highlight|language-|code|block|hljs|\bpre\b")
 _MONOSPACE = re.compile("mono|courier|consolas", re.IGNORECASE)
 _SOURCE_NEWLINE = re.compile(r"[ \t]*\n[ \t\n]*")
 
@@ -41,6 +45,10 @@ def find_listings(content: Content) -> None:
     for element in (*tree.with_class(content, *_LISTINGS), *styled):
         if element.tag in ("div", "p") and _is_bare_listing(element):
             _join_lines(element)
+    for code in _BLOCK_CODE(content.root):
+        if _is_block_of_code(code):
+            tree.wrap_contents(code, "code").attrib.update(code.attrib)
+            code.tag = "pre"
     for table in _tables_of_lines(content):
         _join_lines(table)
     for items in tree.with_tag(content, "ol"):
@@ -50,6 +58,17 @@ def find_listings(content: Content) -> None:
         if not tree.is_inside(code, "pre") and not tree.holds(code, "a"):
             code.tag = "pre"
             _collapse_source_newlines(code)
+
+
+def _is_block_of_code(code: HtmlElement) -> bool:
+    """Lines in a `<code>` that a style sheet shows as a block."""
+    outer = code.getparent()
+    if outer is None or tree.only_child(outer) is not code:
+        return False
+    names = f"{outer.get('class')} {code.get('class')} {code.get('style')}"
+    return "\n" in tree.raw_text(code).strip() and bool(
+        _SHOWN_AS_BLOCK.search(names)
+    )
 
 
 def _is_bare_listing(element: HtmlElement) -> bool:
@@ -109,17 +128,23 @@ def _broken_lines(content: Content) -> list[HtmlElement]:
     ]
     holders = (br.getparent() for br in tree.with_tag(content, "br"))
     for code in dict.fromkeys(holders):
-        if code is None or code.tag not in ("code", "tt"):
+        if code is None or not _is_monospaced(code):
             continue
         outer = code.getparent()
-        if (
-            outer is not None
-            and outer.tag in ("p", "div", "blockquote")
-            and tree.only_child(outer) is code
-            and not tree.is_inside(code, "td", "th")
-        ):
+        if outer is None or tree.only_child(outer) is not code:
+            continue
+        # A table of one cell is only the frame around it.
+        table = next(code.iterancestors("table"), None)
+        is_framed = table is None or tree.text_of(table) == tree.text_of(code)
+        if is_framed and outer.tag in ("p", "div", "blockquote", "td"):
             found.append(code)
     return found
+
+
+def _is_monospaced(element: HtmlElement) -> bool:
+    return element.tag in ("code", "tt") or bool(
+        _MONOSPACE.search(element.get("face", ""))
+    )
 
 
 def _collapse_source_newlines(code: HtmlElement) -> None:

@@ -30,6 +30,8 @@ def rewrite_lists(content: Content) -> None:
             _from_table(content, table)
     for items in tree.with_tag(content, "ol"):
         _spell_out_letters(items)
+        if items.get("reversed") is not None:
+            _count_down(items)
     for items in tree.with_class(content, "no-bullet"):
         # Texinfo spells out any bullet but the usual one.
         for item in items.iterchildren("li"):
@@ -62,9 +64,18 @@ def _from_table(content: Content, table: HtmlElement) -> None:
         row.tag, item.tag = "li", "div"
 
 
+def _count_down(items: HtmlElement) -> None:
+    lines = items.findall("li")
+    start = items.get("start", "")
+    first = int(start) if start.isdecimal() else len(lines)
+    for at, line in enumerate(lines):
+        line.set("value", line.get("value", str(first - at)))
+
+
 def _spell_out_letters(items: HtmlElement) -> None:
     """Markdown counts in digits alone, and the text may cite "step b"."""
-    named = (_COUNTING[c] for c in tree.classes(items) if c in _COUNTING)
+    names = f"{items.get('class')} {items.get('style')}".replace("-", "")
+    named = (_COUNTING[name] for name in _COUNTING if name in names)
     style = items.get("type") or next(named, "")
     start = items.get("start", "1")
     if style not in _COUNTING.values() or not start.isdecimal():

@@ -2,6 +2,7 @@
 
 import re
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement, tostring
 
 from extractor.content import Content
@@ -14,6 +15,17 @@ _DELIMITED = re.compile(
     r"\\\((?P<inline>.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(?P<dollar>.*)\$"
     r"|(\\begin\{.*\})",
     re.DOTALL,
+)
+_TYPESETTERS = re.compile("mathjax|katex|tex-(mml-)?(chtml|svg)", re.I)
+# What MathJax and KaTeX look for by default, and where they do not look.
+_IN_TEXT = re.compile(
+    r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$", re.S
+)
+_WITH_DELIMITERS = XPath(
+    "descendant::text()[contains(., '\\') or contains(., '$$')]"
+    "[not(ancestor::*[self::pre or self::code or self::tt or self::script"
+    f" or self::style or self::textarea or self::svg or self::{MATH}"
+    " or contains(@class, 'jax_ignore')])]"
 )
 
 
@@ -32,6 +44,32 @@ def rewrite_math(content: Content) -> None:
         _from_mathml(content, element)
     for element in tree.with_class(content, *_SOURCES):
         _from_source(content, element)
+    if _typesets_its_text(content):
+        for text in _WITH_DELIMITERS(content.root):
+            _from_text(content, text.getparent(), text.is_tail)
+
+
+def _typesets_its_text(content: Content) -> bool:
+    scripts = content.root.getroottree().iter("script")
+    return any(
+        _TYPESETTERS.search(script.get("src", ""))
+        for script in (*scripts, *content.root.iter("script"))
+    )
+
+
+def _from_text(content: Content, holder: HtmlElement, is_tail: bool) -> None:
+    """Formulas that only their delimiters mark."""
+    text = (holder.tail if is_tail else holder.text) or ""
+    for match in reversed(list(_IN_TEXT.finditer(text))):
+        formula = tree.new(holder, "span")
+        _formula(content, formula, match[match.lastindex or 0], not match[1])
+        formula.tail, text = text[match.end() :], text[: match.start()]
+        if is_tail:
+            holder.tail = text
+            holder.addnext(formula)
+        else:
+            holder.text = text
+            holder.insert(0, formula)
 
 
 def _formula(

@@ -1,18 +1,29 @@
 """Members in API references that have no rewrite of their own."""
 
 import re
+from collections import Counter
+from itertools import takewhile
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.content import Content
-from extractor.markdown.canonical import HEADINGS
+from extractor.markdown.canonical import BLOCKS, HEADINGS
 from extractor.rewrites import signatures, tree
 from extractor.rewrites.structure import FLOATED
 
 _NAME = re.compile(r"[\w$.:#-]+")
 _ANCHORED_BOLD = XPath(
     "descendant::b[a/@id or a/@name] | descendant::strong[a/@id or a/@name]"
+)
+_MEMBERS = re.compile(
+    r"(\w+[-_])?(member|method|function|property)([-_](detail|item))?"
+)
+# Modifiers and a type may precede the name, and a call or a type follows it.
+_DECLARATION = re.compile(
+    r"(?:(?:<\w+>|\{[^{}]*\}|[\w.<>\[\]]+) ){0,3}(?:[\w$]+[.#])*"
+    r"(?P<name>[\w$]+)(?: ?\(.*\)(?: ?(?::|→|->) ?\S+)?| ?: ?\S+)?",
+    re.ASCII,
 )
 _ASIDES = (*FLOATED, "label", "badge")
 _LONGEST_SIGNATURE = 400
@@ -40,6 +51,7 @@ def rewrite_members(content: Content) -> None:
         term = next(name.iterancestors("dt"), None)
         if term is not None:
             _give_heading(term, tree.text_of(name))
+    _head_boxes(content)
     # JSDoc and rustdoc put the whole signature into the heading.
     for part in tree.with_class(content, "signature", "type-signature"):
         outer = part.getparent()
@@ -52,6 +64,47 @@ def rewrite_members(content: Content) -> None:
             for aside in list(heading.itersiblings(preceding=True)):
                 if tree.has_class(aside, "rightside"):
                     tree.put_after(heading, tree.take(aside))
+
+
+def _head_boxes(content: Content) -> None:
+    """Boxes that open with a declaration, where a heading should be."""
+    boxes = tree.with_class_like(content, _MEMBERS)
+    members = list(filter(None, map(_declaration, boxes)))
+    uses = Counter(name for _, name in members)
+    labels = signatures.distinct_labels(
+        [(name, tree.text_of(line)) for line, name in members]
+    )
+    for (line, name), label in zip(members, labels, strict=True):
+        _give_heading(line, name, label if uses[name] > 1 else "")
+
+
+def _declaration(box: HtmlElement) -> tuple[HtmlElement, str] | None:
+    """The box's first line, in an element of its own, and the name in it."""
+    if box.tag != "div" or not tree.holds_blocks(box):
+        return None
+    if tree.is_inside(box, "td", "li") or tree.holds(box, *HEADINGS):
+        return None
+    line = box
+    while (
+        first := tree.first_child(line)
+    ) is not None and first.tag in BLOCKS:
+        line = first
+    lead = list(takewhile(lambda part: part.tag not in BLOCKS, line))
+    pieces = (tree.raw_text(part) + (part.tail or "") for part in lead)
+    text = " ".join(((line.text or "") + "".join(pieces)).split())
+    found = len(text) <= _LONGEST_SIGNATURE and _DECLARATION.fullmatch(text)
+    if not found or line.tag not in ("div", "p"):
+        return None
+    # Other words are prose, unless they are a marked name and its type.
+    name = found["name"]
+    is_typed = text != name and name in map(tree.text_of, lead)
+    if not (f"{name}(" in text or (is_typed and set(text) & set(":{"))):
+        return None
+    signature = tree.new(line, "div", line.text)
+    signature.extend(lead)
+    line.text = None
+    line.insert(0, signature)
+    return signature, name
 
 
 def _is_one_line(line: HtmlElement) -> bool:
@@ -95,13 +148,13 @@ def _head_linked_line(line: HtmlElement, name: str) -> None:
     line.extend(asides)
 
 
-def _give_heading(line: HtmlElement, name: str) -> None:
+def _give_heading(line: HtmlElement, name: str, label: str = "") -> None:
     for link in line.iter("a"):
         if tree.text_of(link) == name:
             link.attrib.pop("href", None)
     text = tree.text_of(line).replace(f"{name} (", f"{name}(")
     text = text.replace("( ", "(").replace(" )", ")")
-    heading = signatures.member_heading(line, _label(name, text))
+    heading = signatures.member_heading(line, label or _label(name, text))
     line.addprevious(heading)
     signatures.as_listing(line, signatures.wrapped(text, name), "")
     if anchor := line.attrib.pop("id", None):

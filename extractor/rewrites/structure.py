@@ -20,6 +20,7 @@ _SPANS = {
 }
 _BADGES = re.compile(r"badge|label|mlabel|chip|pill|VPBadge")
 _STYLED = XPath("descendant::span/@style/..")
+_OWN_LINE = re.compile(r"display:\s*block")
 _STYLES = {
     "strong": re.compile(r"font-weight:\s*(bold|[6-9]00)"),
     "em": re.compile(r"font-style:\s*italic"),
@@ -109,6 +110,8 @@ def _rewrite_inlines(content: Content) -> None:
             if span.tag == "span":
                 span.tag = tag
     for span in _STYLED(content.root):
+        if _OWN_LINE.search(span.get("style", "")) and tree.shows(span):
+            tree.put_after(span, tree.new(span, "br"))
         for tag, style in _STYLES.items():
             if style.search(span.get("style", "")):
                 tree.wrap_contents(span, tag)
@@ -126,8 +129,7 @@ def _rewrite_inlines(content: Content) -> None:
     for aside in tree.with_class(content, *FLOATED):
         # It stood at the far end of the line, and would now run into it.
         if aside.tag == "span" and tree.text_of(aside)[:1].isalnum():
-            aside.text = " (" + (aside.text or "").lstrip()
-            aside.append(tree.new(aside, "span", ")"))
+            tree.parenthesise(aside)
     for badge in tree.with_class_like(content, _BADGES):
         # Only its margins kept it from the words around it.
         if badge.tag == "span" and tree.text_of(badge)[:1].isalpha():

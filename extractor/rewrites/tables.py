@@ -32,6 +32,8 @@ def rewrite_tables(content: Content) -> None:
         elif _is_layout(table):
             tree.unwrap_table(table)
         else:
+            # HTML 4 has the footer ahead of the rows that it sums up.
+            table.extend(table.findall("tfoot"))
             _find_coloured_header(table)
 
 
@@ -73,7 +75,14 @@ def _is_layout(table: HtmlElement) -> bool:
         return not is_list or tree.holds(table, "pre", "table", *HEADINGS)
     if has_header:
         return False
-    if all(sum(map(tree.shows, row)) < 2 for row in rows) and len(rows) < 3:
-        return True
     is_ruled = table.get("border", "0") != "0"
+    if all(sum(map(tree.shows, row)) < 2 for row in rows) and (
+        len(rows) < 3 or not (is_ruled or any(map(_opens_row, rows)))
+    ):
+        return True
     return not is_ruled and tree.holds(table, "h1", "h2")
+
+
+def _opens_row(row: list[HtmlElement]) -> bool:
+    """False where the first column is there only to indent the second."""
+    return len(row) > 1 and tree.shows(row[0])

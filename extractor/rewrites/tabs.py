@@ -1,6 +1,6 @@
 """Every tab's panel is kept, each after its own label in bold."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -9,8 +9,8 @@ from extractor.content import Content
 from extractor.rewrites import tree
 
 _ARIA_BARS = XPath("descendant::*/@role[.='tablist']/..")
-_BARS = ("tabbed-labels", "nav-tabs", "tabs", "tablist", "tabs__nav")
-_PANELS = ("tabbed-block", "tab-pane", "tabpanel", "tab-panel")
+_BARS = ("tabbed-labels", "nav-tabs", "tabs", "tablist", "tabs__nav", "tab")
+_PANELS = ("tabbed-block", "tab-pane", "tabpanel", "tab-panel", "tabcontent")
 _ROLE_PANELS = XPath("descendant::*[@role='tabpanel']")
 # How far above its bar the element that also holds the panels may lie.
 _REACH = 3
@@ -68,6 +68,8 @@ class _Panels:
             panels = self._named_by(labels, outer) or self._within(outer, bar)
             if len(panels) == len(labels) == len(set(panels)):
                 return panels
+            if len(panels) > len(labels) == len(own := _after(bar, panels)):
+                return own
             if panels or outer is self._root:
                 break
         return []
@@ -98,6 +100,14 @@ class _Panels:
         ):
             return tree.children(after)
         return panels
+
+
+def _after(bar: HtmlElement, panels: list[HtmlElement]) -> list[HtmlElement]:
+    """A bar's own panels, where several sets of tabs share one parent."""
+    after = bar.getnext()
+    if after is None or after in panels:
+        return list(takewhile(panels.__contains__, bar.itersiblings()))
+    return [child for child in after if child in panels]
 
 
 def _outermost_within(

@@ -174,6 +174,11 @@ def wrap_contents(element: HtmlElement, tag: str) -> HtmlElement:
     return wrapper
 
 
+def parenthesise(element: HtmlElement) -> None:
+    element.text = " (" + (element.text or "").lstrip()
+    element.append(new(element, "span", ")"))
+
+
 def put_after(element: HtmlElement, added: HtmlElement) -> None:
     """Unlike `addnext`, this puts `added` ahead of the text that follows."""
     tail, element.tail = element.tail, None

@@ -1,0 +1,122 @@
+"""Icons and form controls leave words where they say something."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from extractor.content import Content
+from extractor.markdown.canonical import HEADINGS
+from extractor.rewrites import tree
+from extractor.rewrites.images import is_icon
+
+_OPENS_A_SECTION = ("aria-expanded", "data-toggle", "data-bs-toggle")
+_FOLD_CLASS = re.compile("accordion|collaps")
+_ICON_FONTS = re.compile(
+    r"material-(icons|symbols)\S*|(glyph)?icon-\S+|(fa|bi|octicon|lucide)-\S+"
+)
+_SIGNS = {
+    "✓": re.compile(r"\b(ok|check|checkmark|done|yes)\b"),
+    "✗": re.compile(r"\b(remove|times|xmark|close|cross|no)\b"),
+}
+_CARRIES_VALUE = ("text", "button", "submit", "reset", "number")
+
+
+def name_lone_icons(content: Content) -> None:
+    """An icon that is all of a cell, or of a link, says what that means."""
+    icons = tree.with_class_like(content, _ICON_FONTS)
+    icons = [icon for icon in icons if icon.tag in ("i", "span")]
+    icons += filter(is_icon, tree.with_tag(content, "svg"))
+    for icon in icons:
+        holder = next(icon.iterancestors("a", "td", "button"), None)
+        if (
+            holder is None
+            or holder.tag == "button"
+            or tree.holds(holder, "img")
+        ):
+            continue
+        # A font may draw its icon from a word, which is no text to read.
+        is_drawn = icon.tag == "svg" or "material-" in icon.get("class", "")
+        drawn = tree.text_of(icon) if is_drawn else ""
+        if tree.text_of(holder) == drawn and (name := _name(icon, holder)):
+            tree.replace(content, icon, "span", name)
+
+
+def _name(icon: HtmlElement, holder: HtmlElement) -> str:
+    # A cell that is there to hold an icon decorates the cell beside it.
+    if holder.tag == "td" and tree.has_class(holder, "icon"):
+        return ""
+    if holder.tag == "a" and (
+        holder.get("href", "#").startswith(("#", "javascript:"))
+        or not tree.is_inside(holder, "td", "li", "p")
+    ):
+        return ""
+    for each in (icon, holder):
+        if name := each.get("aria-label") or each.get("title"):
+            return name
+    words = f"{icon.get('class', '')} {tree.text_of(icon)}".replace("_", " ")
+    signs = (sign for sign in _SIGNS if _SIGNS[sign].search(words))
+    return icon.findtext("title") or next(signs, "")
+
+
+def rewrite_controls(content: Content) -> None:
+    for tip in tree.with_class(content, "tooltiptext"):
+        if tree.is_inside(tip, "button", "pre") or not tree.text_of(tip):
+            tree.discard(content, tip)
+        else:
+            tree.parenthesise(tip)
+    tags = ("button", "input", "select", "textarea")
+    for control in tree.with_tag(content, *tags):
+        if control.tag == "textarea":
+            control.tag = "pre"
+        elif control.tag == "button":
+            if not _is_worded(control):
+                tree.discard(content, control)
+        elif shown := _shown(control):
+            tree.replace(content, control, "span", shown)
+        else:
+            tree.discard(content, control)
+
+
+def _shown(control: HtmlElement) -> str:
+    """What a field shows, if it is there as an example or as data."""
+    kind = control.get("type", "text").lower()
+    parent = control.getparent()
+    if parent is None:
+        return ""
+    if kind == "checkbox":
+        is_task = tree.is_inside(control, "li", "td") and (
+            control.get("disabled") is not None
+        )
+        if not is_task and parent.tag != "td":
+            return ""
+        return "☐ " if control.get("checked") is None else "☑ "
+    if control.get("onchange") or not _is_in_text(control, parent):
+        return ""
+    if control.tag == "select":
+        return " / ".join(map(tree.text_of, control.iter("option")))
+    if kind == "image":
+        return control.get("alt", "")
+    return control.get("value", "") if kind in _CARRIES_VALUE else ""
+
+
+def _is_in_text(control: HtmlElement, parent: HtmlElement) -> bool:
+    return bool(
+        (parent.text or "").strip()
+        or (control.tail or "").strip()
+        or parent.tag in ("td", "dt", "summary")
+    )
+
+
+def _is_worded(button: HtmlElement) -> bool:
+    """Whether a button's text is part of a sentence, or titles a section."""
+    parent = button.getparent()
+    if parent is None or tree.is_inside(button, "pre"):
+        return False
+    if tree.is_inside(button, *HEADINGS):
+        return tree.text_of(button) == tree.text_of(parent)
+    return bool(
+        _is_in_text(button, parent)
+        or any(button.get(name) is not None for name in _OPENS_A_SECTION)
+        or _FOLD_CLASS.search(button.get("class", ""))
+        or tree.holds(button, *HEADINGS)
+    )
