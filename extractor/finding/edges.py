@@ -7,7 +7,7 @@ from extractor.finding.document_title import DocumentTitle
 from extractor.finding.evidence import Evidence
 from extractor.finding.measures import PARAGRAPH_SIZE, letters
 from extractor.finding.pagers import PAGER
-from extractor.finding.wording import EDITION
+from extractor.finding.wording import EDITION, SEE_ALSO
 from extractor.markdown.canonical import HEADINGS
 from extractor.selecting import text_of
 
@@ -241,6 +241,8 @@ class Edges:
         if not is_container(block, self._measures) or _are_alike(block, last):
             return ""
         # Links after the text are often its "see also", or its own contents.
+        if SEE_ALSO.match(text_of(block)):
+            return ""
         if last is column and self._measures[last].is_substantial:
             return "" if evidence.leads_downward(block) else _BESIDE
         is_long = self._measures[block].links >= _LONG_MENU

@@ -78,6 +78,9 @@ def _label(link: HtmlElement) -> str:
     """What a link says, unless that is a name from a program."""
     if link.xpath("code | tt | parent::code"):
         return ""
+    fragment = link.get("href", "").partition("#")[2]
+    if link.text in ("next", "previous") and link.text in fragment:
+        return ""
     return "\n".join(link.xpath(".//text()[normalize-space()] | .//img/@alt"))
 
 

@@ -32,6 +32,11 @@ _SITE_THEN_PAGE = (
     (LATER_PART, SAME_START),
 )
 _LINKS_AWAY = "a[@href][not(starts-with(@href, '#'))]"
+# A value beside its label in a table of data, however large its type.
+_IN_RULED_ROW = (
+    "ancestor-or-self::td[1][ancestor::table[1]/@border > 0]"
+    "/preceding-sibling::td[normalize-space()][not(.//a)]"
+)
 _LEAST_SCORE = 3
 
 
@@ -185,6 +190,8 @@ def _is_dressed_up(element: HtmlElement, measures: Measures) -> bool:
     if element.tag not in ("b", "strong") and not _is_large(element):
         return False
     if next(element.iterancestors("li", "a", "dt"), None) is not None:
+        return False
+    if element.xpath(_IN_RULED_ROW):
         return False
     line = element
     while line.tag in INLINE and (parent := line.getparent()) is not None:

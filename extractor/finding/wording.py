@@ -57,6 +57,7 @@ RATING = _any_of(
     r"^\W*was this (page |article )?(helpful|useful)",
     r"^\W*この(ページ|記事)は.{0,6}役に立",
 )
+SEE_ALSO = _any_of(r"\W*(see also|references|関連(項目|情報|資料)|参考|参照)")
 SENTENCE = re.compile(r"[。！？]|[^\W\d]{2}[)\"']?[.!?](\s|$)")
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -143,6 +143,8 @@ def _is_login(content: HtmlElement, title: str, sample: str) -> bool:
     form = next(passwords[0].iterancestors("form"), None)
     if form is not None and form.get("action", "").startswith("#"):
         return False
+    if form is None and _EXPLAINING.search(sample):
+        return False
     beside = size_of(sample) - (0 if form is None else size_of(text_of(form)))
     first = next(content.iter("h1", "h2", "h3"), None)
     heading = "" if first is None else text_of(first)

@@ -57,10 +57,14 @@ def test_doubtful_text_stays(markdown, html):
         '<div><p>It stays in view.</p><input type="search"></div>',
         '<div><table border="1"><tr><td>by<td>Copyright 2020 A<tr><td>b<td>'
         "It stays</table></div>",
+        '<div><table><tr><td><a href="#next">next</a><td>It stays<tr><td>'
+        '<a href="#previous">previous</a><td>Box</table></div>',
+        '<div><h3>関連項目</h3><ul><li><a href="a.html">It stays</a><li>'
+        '<a href="b.html">Bays</a></ul></div>',
     ],
 )
 def test_text_that_resembles_chrome_stays_at_the_end(markdown, block):
-    page = f"<title>Shelf</title><div><h1>Shelf</h1>{TEXT}</div>{block}"
+    page = f"<title>Shelf</title><div><h1>Shelf</h1>{TEXT * 4}</div>{block}"
     assert "It stays" in markdown(page)
 
 
@@ -86,6 +90,19 @@ def test_a_history_of_editions_is_no_edition_line(markdown):
         "<h1>改訂</h1><p>2012-10-01 初版</p><p>2013-04-01 第2版</p>"
     )
     assert found == "# 改訂\n\n2012-10-01 初版\n\n2013-04-01 第2版\n"
+
+
+def test_a_large_value_in_a_table_of_data_is_no_title(markdown):
+    found = markdown(
+        '<title>get</title><table border="1"><tr><td>名前<td><font size="4">'
+        "get</font><tr><td>引数<td>id</table>"
+    )
+    assert "| 名前 | get |\n| 引数 | id |" in found
+
+
+def test_a_sample_password_field_is_no_sign_in(analyze):
+    page = '<h1>secret</h1><p>入力欄を表示します。</p><input type="password">'
+    assert analyze(page).kind == "page"
 
 
 def test_a_cited_path_is_no_breadcrumb(markdown):
