@@ -17,7 +17,6 @@ Verdicts = dict[HtmlElement, str]
 _FOOTER = "footer"
 _BESIDE = "links beside the content"
 _RUNNING_TEXT = ("p", "pre", "dl", "blockquote", "table")
-_RULED_OFF = "hr[not(following-sibling::*//a)]"
 _SEVERAL_PARAGRAPHS = 5 * PARAGRAPH_SIZE
 _LONG_MENU = 8
 
@@ -190,7 +189,7 @@ class Edges:
         measures = self._measures
         innocent = [b for b in blocks if self._is_innocent(b, apart)]
         links = [block for block in innocent if measures[block].links]
-        if self._is_open and links[1:] and links[0].xpath(_RULED_OFF):
+        if self._is_open and links[1:] and self._evidence.ends_ruled(links[0]):
             del links[0]
         if any(block.tag not in HEADINGS for block in links):
             return [links[0], links[-1]]

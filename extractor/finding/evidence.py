@@ -123,6 +123,14 @@ class Evidence:
             or self.is_footer(block, apart=True)
         )
 
+    def ends_ruled(self, block: HtmlElement) -> bool:
+        """Whether a rule closes it, with at most a marked menu after that."""
+        rules = block.findall("hr")
+        return bool(rules) and all(
+            self.measures[after].is_blank or self._is_marked(after)
+            for after in rules[-1].itersiblings()
+        )
+
     def opens_section(self, block: HtmlElement) -> bool:
         """Whether a block starts with a heading of the content's kind."""
         first = block

@@ -110,9 +110,10 @@ def test_a_cited_path_is_no_breadcrumb(markdown):
     assert "[Bays]" in markdown(f"<div><h1>Shelf</h1>{TEXT}<p>{path}</p>")
 
 
-def test_a_ruled_off_bar_goes_from_a_page_of_links(markdown):
+@pytest.mark.parametrize("menu", ["", '<nav><a href="c.html">All</a></nav>'])
+def test_a_ruled_off_bar_goes_from_a_page_of_links(markdown, menu):
     bar = '<a href="a.html">Classes</a> <a href="b.html">Files</a><hr>'
-    found = markdown(f"<div>{bar}</div><div><ul>{MENU}</ul></div>")
+    found = markdown(f"<div>{bar}{menu}</div><div><ul>{MENU}</ul></div>")
     assert "Topic 0" in found
     assert "Classes" not in found
 
