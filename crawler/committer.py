@@ -18,7 +18,7 @@ from storage.changes import Changes
 from storage.mirror import Mirror
 from storage.sources import KeptSource
 from utils.events import AssetFinished, Event, IndexFinished, PageFinished
-from utils.tasks import GUESSED, Cause, Task, Validators
+from utils.tasks import Cause, Task, Validators
 from utils.urls import page_key
 
 # Verifying waits this many levels, so that starting Chromium holds up nothing.
@@ -70,6 +70,8 @@ class Committer:
                 if (key := page_key(url)) != end.key:
                     self._catalog.set_alias(key, end.key, trail.fragment)
                     self._changes.page_left(key, url, redirects=True)
+                    if self._catalog.remove_asset(key):
+                        self._sources.drop(key)
             self._catalog.drop_alias(end.key)
         if end.key != task.key:
             self._discovery.from_redirect(task, end)
@@ -119,11 +121,15 @@ class Committer:
                 self._queue.add(page._replace(kind="verify", key=key, url=url))
         elif document.kept.rendered or kind == "verify":
             return
-        elif self.policy.should_verify(
-            page.url, group, sampling=kind != "rebuild"
-        ) or (
-            (document.awaits_browser or kind == "rebuild")
-            and self.policy.reason_to_render(page.url, document.plain)
+        elif (
+            self.policy.should_verify(
+                page.url, group, sampling=kind != "rebuild"
+            )
+            or document.awaits_browser
+            or (
+                kind == "rebuild"
+                and self.policy.reason_to_render(page.url, document.plain)
+            )
         ):
             self._verify_later(page)
 
@@ -174,6 +180,9 @@ class Committer:
             self._queue.defer(task, cause, "not yet checked in a browser")
         elif isinstance(error, HostDown):
             cause = Cause.UNREACHABLE
+            if error.url:
+                # Otherwise one page could end every run at the same place.
+                self._queue.send_back(page_key(error.url))
             if error.host in self._setup.urls.site_hosts:
                 self.hosts_down.setdefault(error.host, message)
                 self._queue.defer(task)
@@ -186,8 +195,7 @@ class Committer:
             )
             if cause is Cause.MISSING and task.kind != "verify":
                 self._changes.page_left(task.key, task.url, redirects=False)
-            is_guess = task.kind == "index" or task.role == GUESSED
-            if is_guess and cause in _ABSENT:
+            if task.is_guess and cause in _ABSENT:
                 self._queue.finish(task)
                 return _event(task, "absent")
             self._queue.finish(task, cause, message)

@@ -5,14 +5,19 @@ order of the queue. So the mirror is the same at any concurrency.
 """
 
 import asyncio
+import sqlite3
 import time
+import traceback
 from collections.abc import Awaitable, Collection
 from typing import Protocol
+
+from loguru import logger
 
 from crawler.committer import Committer
 from crawler.errors import ABOUT_ONE_URL, HostDown
 from crawler.results import Result, Trail, Visit
 from storage.mirror import Mirror
+from utils.errors import Docs2VaultError, PageError
 from utils.events import EventBus, PageFinished, Progress
 from utils.tasks import Task, TaskKind
 
@@ -154,3 +159,9 @@ async def _outcome(trail: Trail, work: Awaitable[Result]) -> Visit:
         return Visit(trail, await work)
     except ABOUT_ONE_URL as error:
         return Visit(trail, error)
+    except (Docs2VaultError, OSError, sqlite3.Error):
+        raise
+    except Exception as error:
+        # Whatever a site sent to cause this, the other pages go on.
+        logger.debug("{}", traceback.format_exc())
+        return Visit(trail, PageError(f"{type(error).__name__}: {error}"))

@@ -49,11 +49,12 @@ class Discovery:
 
     def from_redirect(self, task: Task, end: Task) -> None:
         self._queue.note_source(end.key, "redirect", task.url)
-        if end.url == f"{task.url}/" and task.url in self._urls.start_urls:
+        folder = f"{task.url}/"
+        if end.url.startswith(folder) and task.url in self._urls.start_urls:
             self._urls.start_is_folder(task.url)
             folders = {task.url, *self._db.recall("start_folders", [])}
             self._db.remember("start_folders", sorted(folders))
-            self._guess_indexes(end.url)
+            self._guess_indexes(folder)
 
     def from_page(self, page: Task, analysis: Analysis) -> None:
         for index in analysis.indexes:
@@ -91,7 +92,7 @@ class Discovery:
         url = self._current_address(found)
         if (
             url
-            and not file_types.looks_like_file(url)
+            and not file_types.is_surely_file(url)
             and self._urls.judge(url).in_scope
         ):
             self._add("page", url, role, source, parent)
@@ -107,8 +108,10 @@ class Discovery:
             return
         if kind == "image":
             self._add("asset", url, IMAGE, kind, page)
-        elif self._urls.is_site_host(url) and (
-            kind == "download" or file_types.looks_like_file(url)
+        elif (
+            self._urls.is_site_host(url)
+            and (kind == "download" or file_types.looks_like_file(url))
+            and not self._queue.state_of(page_key(url), "page")
         ):
             self._add("asset", url, "", "download", page)
 
@@ -150,9 +153,10 @@ class Discovery:
             return (
                 f"longer than limits.max_url_length ({limits.max_url_length})"
             )
-        if task.kind == "asset":
+        if task.role == IMAGE:
             return None
-        if task.depth > limits.max_depth:
+        # The deepest pages keep their downloads, which may prove to be pages.
+        if task.depth > limits.max_depth + (task.kind == "asset"):
             return f"deeper than limits.max_depth ({limits.max_depth})"
         path, has_query, _ = task.key.partition("?")
         most = limits.max_query_variants

@@ -1,5 +1,6 @@
 """From a fetched page to an analysed one, through the browser if need be."""
 
+import re
 from contextlib import suppress
 
 from loguru import logger
@@ -16,6 +17,8 @@ from storage.sources import KeptSource, SourceStore
 from utils.analysis import Analysis, Source
 from utils.errors import Docs2VaultError
 from utils.urls import page_key
+
+_SWITCHED_OFF = "render is set to never"
 
 
 class Documents:
@@ -35,10 +38,12 @@ class Documents:
     async def read(self, source: Source) -> Document:
         plain = await self._analyze(source)
         document = Document(KeptSource(source), plain, plain)
-        if not self.policy.reason_to_render(source.url, plain):
-            return document
         try:
-            return await self._rendered(source, plain)
+            if self.policy.reason_to_render(source.url, plain):
+                return await self._rendered(source, plain)
+            if self.policy.is_denied_the_browser(plain):
+                raise NoBrowser(_SWITCHED_OFF)
+            return document
         except NoBrowser:
             if self._sources.rendering_of(page_key(source.url))[0]:
                 # Plain HTML must not replace what was rendered before.
@@ -54,7 +59,7 @@ class Documents:
     async def verify(self, source: Source) -> Document | None:
         """The rendered page, if the plain one will not do."""
         if self._setup.render_mode(source.url) == "never":
-            raise NoBrowser("render is set to never")
+            raise NoBrowser(_SWITCHED_OFF)
         plain = await self._analyze(source)
         document = await self._rendered(source, plain)
         if self.policy.reason_to_render(source.url, plain):
@@ -98,8 +103,10 @@ class Documents:
         faults = rendering.own_faults
         if analysis.empty_shell:
             faults = faults + rendering.other_faults
+        # A query may change with each visit, or hold a token.
+        gaps = {re.split("[ ?]", f)[0] for f in faults + rendering.missing}
         return Document(
-            KeptSource(source, rendered),
+            KeptSource(source, rendered, tuple(sorted(gaps))),
             plain,
             analysis,
             shortfall=f"rendered without {faults[0]}" if faults else "",

@@ -22,16 +22,18 @@ class ServerFault(TransientError):
 
 
 class HostDown(Exception):
-    """The host answers nothing, so its URLs wait for a later run."""
+    """The host answers nothing, so its URLs wait for a later run.
 
-    def __init__(self, host: str, message: str) -> None:
+    `url` is the one whose answer sent us away, if one did."""
+
+    def __init__(self, host: str, message: str, url: str = "") -> None:
         super().__init__(message)
-        self.host = host
+        self.host, self.url = host, url
 
 
 class NoBrowser(Exception):
     """No browser is installed, or it does not start."""
 
 
-# These end one task. Any other error ends the run.
+# The foreseen ways for one task to end.
 ABOUT_ONE_URL = (Declined, HostDown, NoBrowser, PageError, TransientError)

@@ -33,6 +33,8 @@ class Fetcher:
         self, task: Task, trail: Trail, *, afresh: bool = False
     ) -> Fetched:
         """With `afresh`, what the mirror already has makes no difference."""
+        if task.kind == "page" and trail.end == task.url:
+            self._follow_rewrite(trail)
         while True:
             url = trail.end
             self._admit(task, trail)
@@ -48,6 +50,12 @@ class Fetcher:
                     return await self._receive(task, response, known)
                 await response.drain()
             self.follow(trail, response.location)
+
+    def _follow_rewrite(self, trail: Trail) -> None:
+        """A rewrite newer than the page counts as a redirect."""
+        moved = self._urls.rewrite(trail.end)
+        if moved != trail.end and not self._urls.judge(trail.end).in_scope:
+            trail.urls.append(moved)
 
     def is_finished(self, task: Task, key: str) -> bool:
         mirror = self._mirror
@@ -82,7 +90,9 @@ class Fetcher:
         credentials = self._network.credentials
         if credentials.is_logout(url):
             raise Declined(Cause.SKIPPED, "it may sign us out")
-        if task.kind == "page":
+        if task.kind == "page" and not (
+            redirected and file_types.looks_like_file(url)
+        ):
             in_scope, reason = self._urls.judge(url)
         else:
             # Files are often served from another host.
@@ -124,8 +134,12 @@ class Fetcher:
         if response.status not in (200, 203):
             await response.drain()
             raise_for_fault(response.status)
-            raise _refusal(response.status)
-        etag, modified = map(response.header, ("ETag", "Last-Modified"))
+            raise _refusal(response.status, task)
+        etag, modified = (
+            # Anything else could not be sent back in a header.
+            value if value.isprintable() else ""
+            for value in map(response.header, ("ETag", "Last-Modified"))
+        )
         url, media_type = response.url, response.media_type
         fetched: Body | Download
         if task.kind == "index" or file_types.is_html(url, media_type):
@@ -161,7 +175,7 @@ def _headers(task: Task, known: Validators | None) -> dict[str, str]:
     return headers
 
 
-def _refusal(status: int) -> Declined:
+def _refusal(status: int, task: Task) -> Declined:
     message = f"HTTP {status}"
     if status in (404, 410):
         return Declined(Cause.MISSING, message)
@@ -169,4 +183,4 @@ def _refusal(status: int) -> Declined:
         return LoginNeeded(message)
     if status in (403, 451):
         return Declined(Cause.FORBIDDEN, message)
-    return Declined(Cause.FAILED, message)
+    return Declined(Cause.MISSING if task.is_guess else Cause.FAILED, message)

@@ -10,11 +10,14 @@ _LARGE = frozenset(
     "flac".split()
 )
 _SMALL = frozenset(
-    "png jpg jpeg gif svg webp avif bmp ico tif tiff txt csv tsv json xml xsd "
-    "xsl dtd wsdl yaml yml toml ini conf cfg properties sql log patch diff py "
-    "ipynb java js css c h cpp sh bat ps1 rb rst tex ps eps doc docx xls xlsx "
-    "xlsm ppt pptx odt ods odp rtf bpmn inv asc sig woff woff2 ttf rss atom"
-    "".split()
+    "png jpg jpeg gif svg webp avif bmp ico tif tiff txt csv tsv xsd dtd wsdl "
+    "ipynb rst eps doc docx xls xlsx xlsm ppt pptx odt ods odp rtf bpmn inv "
+    "woff woff2 ttf rss atom".split()
+)
+# Pages have such names too: node.js, console.log, nginx.conf.
+_CODE = frozenset(
+    "json xml xsl yaml yml toml ini conf cfg properties sql log patch diff py "
+    "java js css c h cpp sh bat ps1 rb tex ps asc sig".split()
 )
 _LARGE_TYPES = (
     "application/pdf",
@@ -32,10 +35,14 @@ def extension_of(url: str) -> str:
     return posixpath.splitext(split(url).path)[1][1:].lower()
 
 
-def looks_like_file(url: str) -> bool:
+def is_surely_file(url: str) -> bool:
     """An unknown extension is a page: API pages have names like `a.b.Type`."""
     extension = extension_of(url)
     return extension in _SMALL or extension in _LARGE
+
+
+def looks_like_file(url: str) -> bool:
+    return is_surely_file(url) or extension_of(url) in _CODE
 
 
 def is_large_file(url: str, media_type: str = "") -> bool:

@@ -39,6 +39,19 @@ class RenderPolicy:
             return "it was rendered before"
         return None
 
+    def is_denied_the_browser(self, plain: Analysis) -> bool:
+        """Whether a page with no reason to render lacks one by a flag alone.
+        `render: never` in the config says that plain HTML is what is wanted.
+        """
+        return (
+            self._setup.render_flag == "never"
+            and bool(
+                plain.empty_shell
+                or self._sources.group_needs_browser(plain.script_group)
+            )
+            and plain.kind == "page"
+        )
+
     def should_verify(self, url: str, group: str, *, sampling: bool) -> bool:
         """Whether a page taken as plain HTML is held against its rendering.
 

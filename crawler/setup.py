@@ -31,7 +31,7 @@ class Setup:
         render: RenderMode | None = None,
     ) -> None:
         self.config, self.secrets = config, secrets
-        self._file, self._render = file, render
+        self._file, self.render_flag = file, render
         self.bus = EventBus(secrets)
         self.urls = URLManager(config, sites)
         self.plugins = PluginHost(config, file, secrets)
@@ -94,7 +94,7 @@ class Setup:
                 raise self._file.error((*place, *where), str(error)) from None
 
     def render_mode(self, url: str) -> RenderMode:
-        return self._render or self.urls.settings_for(url).render
+        return self.render_flag or self.urls.settings_for(url).render
 
     def make_workers(self, count: int) -> Workers:
         return Workers(

@@ -6,12 +6,16 @@ from crawler.auth.sign_in_page import refusal_of_form
 from crawler.errors import Declined, ServerFault
 from crawler.fetcher import Fetcher
 from crawler.results import Body, Document, Trail
+from crawler.urls import URLManager
 from crawler.workers import Analyze
-from storage.catalog import Catalog
+from storage.destinations import absolute
+from storage.mirror import Mirror
 from utils.analysis import Analysis
 from utils.compiled import CompiledPage
 from utils.tasks import Cause, Task
 from utils.urls import folder_of, page_key
+
+FOR_EVERY_ADDRESS = "the site gives this page for every address"
 
 
 def refuse_notice(analysis: Analysis, trail: Trail) -> None:
@@ -25,43 +29,97 @@ def refuse_notice(analysis: Analysis, trail: Trail) -> None:
             raise refusal_of_form(trail)
 
 
-class LastGoodCopy:
-    """Guards a mirrored page against notices in words that we do not know."""
+class StandIns:
+    """Knows them by how the site behaves, whatever their words."""
 
     def __init__(
-        self, catalog: Catalog, fetcher: Fetcher, analyze: Analyze
+        self,
+        urls: URLManager,
+        mirror: Mirror,
+        fetcher: Fetcher,
+        analyze: Analyze,
     ) -> None:
-        self._catalog, self._fetcher = catalog, fetcher
-        self._analyze = analyze
+        self._start_keys = set(map(page_key, urls.start_urls))
+        self._catalog, self._sources = mirror.catalog, mirror.sources
+        self._fetcher, self._analyze = fetcher, analyze
+        self._is_catch_all: dict[str, bool] = {}
 
-    async def protect(self, document: Document) -> None:
+    async def protect_last_copy(self, document: Document) -> None:
         url = document.kept.fetched.url
-        if not self._catalog.page_path(page_key(url)):
+        key, new = page_key(url), document.analysis.compiled
+        if not self._catalog.page_path(key):
             return
-        if document.shortfall:
-            raise Declined(Cause.FAILED, document.shortfall)
-        old = self._catalog.compiled(page_key(url))
-        new = document.analysis.compiled
+        old = self._catalog.compiled(key)
+        new_gaps = set(document.kept.gaps) - set(self._sources.gaps(key))
+        if new_gaps and _lost_lines(old, new):
+            raise Declined(Cause.FAILED, f"rendered without {min(new_gaps)}")
         if _has_text(old) and not (new and _has_text(new)):
             raise Declined(
                 Cause.UNREADABLE, "it is empty now; the last copy was kept"
             )
-        if new and new.title != old.title:
-            other = await self.catch_all(url)
-            if other and other.title == new.title:
-                raise ServerFault("the site gives this page for every address")
+        if (
+            new
+            and new.title != old.title
+            and _has_title(await self.catch_all(url), new.title)
+            and not await self._is_front_page(key, new.title)
+        ):
+            raise ServerFault(FOR_EVERY_ADDRESS)
+
+    async def repeats_catch_all(self, document: Document) -> bool:
+        """Whether this is one more copy of what unknown addresses give. Its
+        relative links would lead to further copies, without end."""
+        url, validators = document.kept.fetched.url, document.validators
+        if (
+            validators is None
+            or page_key(url) in self._start_keys
+            or not self._sources.has_twin(page_key(url), validators.digest)
+        ):
+            return False
+        if (digest := validators.digest) not in self._is_catch_all:
+            probed = await self._fetch(_made_up_beside(url))
+            self._is_catch_all[digest] = bool(
+                probed and probed.validators.digest == digest
+            )
+        return self._is_catch_all[digest]
 
     async def catch_all(self, url: str) -> CompiledPage | None:
         """The page for an address beside `url` that cannot exist."""
-        probe = f"{folder_of(url)}docs2vault-{secrets.token_hex(6)}.html"
-        task = Task("asset", page_key(probe), probe)
-        try:
-            fetched = await self._fetcher.fetch(task, Trail([probe]))
-        except Declined:
-            return None
-        if not isinstance(fetched, Body):
+        return await self._page_at(_made_up_beside(url))
+
+    async def _is_front_page(self, key: str, title: str) -> bool:
+        """Some sites give it for unknown addresses, but not for known ones."""
+        other = key in self._start_keys and self._catalog.neighbour_of(key)
+        page = await self._page_at(other) if other else None
+        return page is not None and page.title != title
+
+    async def _page_at(self, url: str) -> CompiledPage | None:
+        fetched = await self._fetch(url)
+        if fetched is None:
             return None
         return (await self._analyze(fetched.source)).compiled
+
+    async def _fetch(self, url: str) -> Body | None:
+        task = Task("asset", page_key(url), url)
+        try:
+            got = await self._fetcher.fetch(task, Trail([url]), afresh=True)
+        except Declined:
+            return None
+        return got if isinstance(got, Body) else None
+
+
+def _made_up_beside(url: str) -> str:
+    return f"{folder_of(url)}docs2vault-{secrets.token_hex(6)}.html"
+
+
+def _has_title(page: CompiledPage | None, title: str) -> bool:
+    return page is not None and page.title == title
+
+
+def _lost_lines(old: CompiledPage, new: CompiledPage | None) -> bool:
+    def lines(page: CompiledPage) -> set[str]:
+        return set(page.fill(absolute).splitlines())
+
+    return new is None or not lines(old) <= lines(new)
 
 
 def _has_text(page: CompiledPage) -> bool:

@@ -1,7 +1,9 @@
 """All that a task needs from the network. It reads the database, and never
 writes it, so visits can run ahead of the loop that commits them."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from crawler import file_types
 from crawler.auth.forms import SignInForms
@@ -10,7 +12,7 @@ from crawler.auth.sign_in_page import refusal_of_form
 from crawler.browser.renderer import Renderer
 from crawler.discovery import ROBOTS
 from crawler.documents import Documents
-from crawler.errors import Declined
+from crawler.errors import Declined, NoBrowser
 from crawler.fetcher import Fetcher
 from crawler.net.network import Network
 from crawler.plugins import Listing
@@ -24,7 +26,7 @@ from crawler.results import (
     Unchanged,
 )
 from crawler.setup import Setup
-from crawler.stand_ins import LastGoodCopy, refuse_notice
+from crawler.stand_ins import FOR_EVERY_ADDRESS, StandIns, refuse_notice
 from crawler.steps.book import StepBook
 from crawler.steps.runner import StepError
 from crawler.workers import Workers
@@ -54,11 +56,9 @@ class Visitor:
         self.sign_in = SignIn(
             setup.urls, network.credentials, steps, renderer, self._still_open
         )
-        self._last_good_copy = LastGoodCopy(
-            mirror.catalog, self.fetcher, analyze
-        )
+        self._stand_ins = StandIns(setup.urls, mirror, self.fetcher, analyze)
         self.forms = SignInForms(
-            network.credentials, analyze, self._last_good_copy.catch_all
+            network.credentials, analyze, self._stand_ins.catch_all
         )
         self._last_open_page: dict[str, str] = {}
 
@@ -79,22 +79,31 @@ class Visitor:
         )
 
     async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
-        """Render a page whose script group proved dynamic after its visit."""
         if (
-            isinstance(result, Document)
-            and not (result.kept.rendered or result.awaits_browser)
-            and self._mirror.sources.group_needs_browser(
-                result.plain.script_group
-            )
-            and self.documents.policy.reason_to_render(trail.end, result.plain)
+            not isinstance(result, Document)
+            or result.kept.rendered
+            or result.awaits_browser
         ):
-            source = result.kept.fetched
-            document = await self._network.outages.attempt(
-                trail.end, lambda: self.documents.read(source)
-            )
-            if document.kept.rendered:
-                refuse_notice(document.analysis, trail)
-                return replace(document, validators=result.validators)
+            return result
+        source, group = result.kept.fetched, result.plain.script_group
+        attempt = partial(self._network.outages.attempt, trail.end)
+        document = None
+        if self._mirror.sources.group_needs_browser(group) and (
+            self.documents.policy.reason_to_render(trail.end, result.plain)
+        ):
+            # Its group proved dynamic after the visit.
+            document = await attempt(lambda: self.documents.read(source))
+        elif await self._stand_ins.repeats_catch_all(result):
+            # An app has one shell for all addresses, and draws the rest.
+            with suppress(NoBrowser):
+                if group:
+                    verify = self.documents.verify
+                    document = await attempt(lambda: verify(source))
+            if document is None:
+                raise Declined(Cause.SOFT_404, FOR_EVERY_ADDRESS)
+        if document and document.kept.rendered:
+            refuse_notice(document.analysis, trail)
+            return replace(document, validators=result.validators)
         return result
 
     async def preview(self, url: str) -> KeptSource:
@@ -126,12 +135,12 @@ class Visitor:
                 break
             self.fetcher.follow(trail, document.analysis.redirect)
         refuse_notice(document.analysis, trail)
-        if task.kind == "asset" and (
+        if (
             task.role == IMAGE
             or not self._setup.urls.judge(trail.end).in_scope
         ):
             raise Declined(Cause.UNREADABLE, "a web page came in its place")
-        await self._last_good_copy.protect(document)
+        await self._stand_ins.protect_last_copy(document)
         await self._note_sign_outs(document)
         document.validators = fetched.validators
         self._last_open_page[split(trail.end).host] = trail.end
@@ -186,6 +195,8 @@ class Visitor:
         return document
 
     async def _index(self, task: Task, trail: Trail) -> Result:
+        if not self._setup.urls.is_site_host(task.url):
+            raise Declined(Cause.OUTSIDE, "its site is mirrored no more")
         if task.role == ROBOTS:
             sitemaps = await self._network.robots.sitemaps(task.url)
             indexes = [SiteIndex(url, "sitemap") for url in sitemaps]

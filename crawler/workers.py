@@ -107,7 +107,7 @@ class Workers:
         return analysis
 
     async def read_index(self, reader: str, source: Source) -> Listing:
-        limit = int(self._limits.max_page_mib * (1 << 20))
+        limit = self._limits.max_page_bytes
         try:
             found: Listing = await self._run(
                 "read_index", reader, source, limit

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lxml.etree import tostring
 from lxml.html import HtmlElement
 
+from extractor.markdown.canonical import HEADINGS
 from utils.navigation import NavEntry
 from utils.urls import folder_of
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = frozenset(
     ["b", "big", "code", "em", "font", "i", "nobr", "span", "strong", "tt"]
 )
@@ -35,7 +35,7 @@ def label_of(element: HtmlElement) -> str:
     if not len(element):
         return " ".join((element.text or "").split())
     if len(element) > 1 or element[0].tag not in _INLINE:
-        element = next(element.iter(*_HEADINGS), element)
+        element = next(element.iter(*HEADINGS), element)
     text = tostring(element, method="text", encoding=str, with_tail=False)
     return " ".join(text.split())
 
@@ -56,7 +56,7 @@ def read_listing(
     company: dict[tuple[object, ...], set[str]] = defaultdict(set)
     heading = None
     for element in document.iter("a", "frame", "h1", "h2", "h3"):
-        if element.tag in _HEADINGS:
+        if element.tag in HEADINGS:
             heading = None if element.tag == "h1" else element
             continue
         href = element.get("src" if element.tag == "frame" else "href")

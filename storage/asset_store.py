@@ -3,6 +3,7 @@
 The vault gets a copy, so that `rebuild` can bring back a deleted image.
 """
 
+import re
 import shutil
 from collections.abc import Container
 from pathlib import Path
@@ -10,11 +11,13 @@ from pathlib import Path
 from storage.packing import digest_of
 from storage.writer import write_atomically
 
+_DIGEST = re.compile("[0-9a-f]{64}")
+
 
 class AssetStore:
     def __init__(self, data: Path) -> None:
         self._folder = data / "assets"
-        self.incoming = data / "incoming"
+        self.incoming = data / ".docs2vault-incoming"
 
     def path_of(self, digest: str) -> Path:
         return self._folder / digest[:2] / digest
@@ -35,5 +38,7 @@ class AssetStore:
 
     def keep_only(self, digests: Container[str]) -> None:
         for file in self._folder.glob("*/*"):
-            if file.name not in digests:
+            # A folder named data/ may hold the user's files too.
+            is_ours = _DIGEST.fullmatch(file.name)
+            if is_ours and file.name not in digests:
                 file.unlink()

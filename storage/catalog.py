@@ -107,8 +107,16 @@ class Catalog:
         known = self.asset(key)
         path = known[0] if known else self._paths.asset_path(key, content_type)
         self._db.run("REPLACE INTO assets VALUES (?, ?, ?)", key, path, digest)
+        self._db.run("DELETE FROM retired_paths WHERE path = ?", path)
         self.touch(key)
         return path
+
+    def remove_asset(self, key: str) -> bool:
+        self._db.run(
+            "REPLACE INTO retired_paths SELECT path FROM assets WHERE key = ?",
+            key,
+        )
+        return bool(self._db.run("DELETE FROM assets WHERE key = ?", key))
 
     def set_alias(self, key: str, target: str, fragment: str = "") -> None:
         if key != target and self._alias(key) != (target, fragment):
@@ -144,6 +152,16 @@ class Catalog:
             "SELECT path FROM pages WHERE key = ?", key
         )
         return path
+
+    def neighbour_of(self, key: str) -> str | None:
+        """The URL of another page on the same host."""
+        url: str | None = self._db.value(
+            "SELECT url FROM pages WHERE key >= ?1 || '/' AND key < ?1 || '0' "
+            "AND key != ?2 ORDER BY key",
+            key.partition("/")[0],
+            key,
+        )
+        return url
 
     def asset(self, key: str) -> tuple[str, str] | None:
         """An asset's path and digest."""

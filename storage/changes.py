@@ -7,13 +7,16 @@ from typing import NamedTuple
 from storage.destinations import absolute
 from storage.mirror import Mirror
 from utils.compiled import CompiledPage
+from utils.tasks import Cause
 
 # So few pages gone at once are no sign of an outage, even on a small site.
 _ALWAYS_BELIEVED = 2
+_ACCOUNTED_FOR = (Cause.MISSING, Cause.INCOMPLETE, Cause.SKIPPED)
 
 
 class Change(NamedTuple):
-    """`change` is added, changed, moved, removed, or held (seems removed)."""
+    """`change` is added, changed, moved, removed, held (seems removed), or
+    unchecked (the site gave no usable answer)."""
 
     change: str
     kind: str
@@ -34,6 +37,12 @@ class _Noted(NamedTuple):
 
 def _text_of(page: CompiledPage) -> str:
     return page.fill(absolute)
+
+
+def is_large_share(pages: int, total: int, share: float) -> bool:
+    return pages > share * total and (
+        pages > _ALWAYS_BELIEVED or pages >= total
+    )
 
 
 class Changes:
@@ -98,6 +107,8 @@ class Changes:
         with self._db.transaction():
             earlier = self.concluded() or []
             changes = self._settle(max_removed_share)
+            if self.updating:
+                changes += self._unchecked()
             self._db.remember("concluded", earlier + changes)
             self._db.run("DELETE FROM changes")
             self._db.remember("updating", False)
@@ -125,9 +136,7 @@ class Changes:
         }
         lost = len(left) - len(renamed)
         total = self._db.value("SELECT count(*) FROM pages") - len(added)
-        hold = lost > max_removed_share * total and (
-            lost > _ALWAYS_BELIEVED or lost >= total
-        )
+        hold = is_large_share(lost, total, max_removed_share)
         changes = [
             self._describe(each)
             for each in noted
@@ -138,6 +147,17 @@ class Changes:
             self._leave(each, successors.get(each.key), hold) for each in left
         ]
         return [c for c in changes if c.diff or c[:2] != ("changed", "page")]
+
+    def _unchecked(self) -> list[Change]:
+        rows = self._db.rows(
+            "SELECT pages.url, path, cause FROM pages "
+            "JOIN failures USING (key) WHERE kind = 'page' ORDER BY key"
+        )
+        return [
+            Change("unchecked", "page", url, path)
+            for url, path, cause in rows
+            if cause not in _ACCOUNTED_FOR
+        ]
 
     def _successors(
         self, left: list[_Noted], added: set[str]

@@ -30,7 +30,7 @@ def export(arguments: Arguments) -> int:
     with open_mirror(arguments.dir, writable=True) as mirror:
         mirror.writer.force = arguments.force
         result = exports.export(mirror, arguments.operands[0], size)
-    show("\n".join(result.lines()))
+    show("\n".join([*result.lines(), *mirror.writer.notes()]))
     return 0
 
 

@@ -117,5 +117,5 @@ def describe_database_error(error: sqlite3.DatabaseError, path: Path) -> str:
         )
     return (
         f"{path} is damaged ({error}), and was left as it is. Restore it "
-        "from a backup, or move data/ away to crawl again."
+        "from a backup, or crawl again into a new folder."
     )

@@ -36,7 +36,10 @@ class Linker:
         self._destinations = Destinations(mirror.catalog)
 
     def link(self) -> None:
-        if not self._has_work():
+        self._mirror.writer.forget_settled_conflicts()
+        if self._lacks_navigation():
+            self._mirror.catalog.touch_all()
+        if not self._db.value("SELECT 1 FROM relink"):
             return
         navigation_files = self._update_navigation()
         for key in self._db.column(_AFFECTED):
@@ -54,12 +57,10 @@ class Linker:
             set(self._db.column("SELECT digest FROM assets"))
         )
 
-    def _has_work(self) -> bool:
-        if self._db.value("SELECT 1 FROM relink"):
-            return True
-        return bool(self._db.value("SELECT 1 FROM pages")) and not all(
-            (self._mirror.output / name).exists() for name in _NAVIGATION_FILES
-        )
+    def _lacks_navigation(self) -> bool:
+        """The whole vault may have been deleted with it."""
+        output = self._mirror.output
+        return not all((output / name).exists() for name in _NAVIGATION_FILES)
 
     def _update_navigation(self) -> dict[str, str]:
         tree = self._mirror.tree()
@@ -105,6 +106,9 @@ class Linker:
         path, digest = f"output/{asset[0]}", asset[1]
         if next(mirror.catalog.incoming(key), None) is None:
             mirror.writer.withdraw(path, keep_copy=False)
-        else:
-            kept = mirror.assets.path_of(digest)
+        elif (kept := mirror.assets.path_of(digest)).exists():
             mirror.writer.write_known(path, digest, read_chunks(kept))
+        else:
+            # Our copy was deleted, so the next crawl fetches it again.
+            mirror.sources.drop(key)
+            mirror.queue.reopen(key)

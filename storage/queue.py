@@ -160,6 +160,27 @@ class CrawlQueue:
             "WHERE state = 'processing' OR deferred"
         )
 
+    def reopen(self, key: str) -> None:
+        self._db.run(
+            "UPDATE crawl_queue SET state = 'retry' WHERE key = ?", key
+        )
+
+    def send_back(self, key: str) -> None:
+        """Put a URL behind those that it stood with."""
+        self._db.run(
+            "UPDATE crawl_queue SET priority = priority - 1 WHERE key = ?", key
+        )
+
+    def drop_fruitless_starts(self, but: Collection[str]) -> None:
+        """Forget the start pages that gave nothing and are wanted no more."""
+        for key in self._db.column(
+            "SELECT key FROM crawl_queue WHERE kind = 'page' AND depth = 0 "
+            "AND key NOT IN (SELECT key FROM sources)"
+        ):
+            if key not in but:
+                self._db.run("DELETE FROM crawl_queue WHERE key = ?", key)
+                self._db.run("DELETE FROM failures WHERE key = ?", key)
+
     def retry(self, causes: Collection[Cause]) -> None:
         """Queue again whatever ended with one of these causes."""
         self._db.run_many(

@@ -44,6 +44,7 @@ CREATE TABLE validators (
     digest TEXT NOT NULL,
     PRIMARY KEY (key, kind)
 ) WITHOUT ROWID;
+CREATE INDEX validators_by_digest ON validators (digest);
 
 -- Kept pages and site indexes. The bytes are in source_bodies.
 CREATE TABLE sources (
@@ -53,6 +54,7 @@ CREATE TABLE sources (
     reader TEXT NOT NULL,  -- empty for HTML
     script_group TEXT NOT NULL,
     is_rendered INTEGER NOT NULL,
+    gaps TEXT NOT NULL,    -- what it was rendered without, one URL a line
     navigation BLOB        -- a digest in navigations
 ) WITHOUT ROWID;
 CREATE INDEX sources_by_group ON sources (script_group)

@@ -18,8 +18,11 @@ RENDERED_TYPE = "text/html; charset=utf-8"
 
 
 class KeptSource(NamedTuple):
+    """`gaps` are the addresses that its scripts asked for in vain."""
+
     fetched: Source
     rendered: Source | None = None
+    gaps: tuple[str, ...] = ()
 
     @property
     def best(self) -> Source:
@@ -31,14 +34,15 @@ class SourceStore:
         self._db = db
 
     def keep(self, key: str, kept: KeptSource, reader: str = "") -> None:
-        fetched, rendered = kept
+        fetched, rendered, gaps = kept
         self._db.run(
-            "REPLACE INTO sources VALUES (?, ?, ?, ?, '', ?, NULL)",
+            "REPLACE INTO sources VALUES (?, ?, ?, ?, '', ?, ?, NULL)",
             key,
             fetched.url,
             fetched.content_type,
             reader,
             rendered is not None,
+            "\n".join(gaps),
         )
         self._db.run(
             "REPLACE INTO source_bodies VALUES (?, ?, ?)",
@@ -82,6 +86,15 @@ class SourceStore:
             rendered
             and Source(url, zlib.decompress(rendered), RENDERED_TYPE, True),
         )
+
+    def gaps(self, key: str) -> list[str]:
+        query = "SELECT gaps FROM sources WHERE key = ?"
+        return str(self._db.value(query, key) or "").splitlines()
+
+    def has_twin(self, key: str, digest: str) -> bool:
+        """Whether the same bytes came from another address."""
+        query = "SELECT 1 FROM validators WHERE digest = ? AND key != ?"
+        return bool(self._db.value(query, digest, key))
 
     def drop(self, key: str) -> None:
         for table in ("sources", "source_bodies", "validators"):

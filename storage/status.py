@@ -27,6 +27,10 @@ _CONFLICTS = {
     "foreign": "it is not ours; our version is {ours}",
     "withdrawn": "you edited it; the mirror no longer has it",
 }
+_ADVICE = {
+    Cause.LOGIN: " Sign in with `login URL`.",
+    Cause.OUTSIDE: " If that is the site you want, start from there.",
+}
 _EXAMPLES = 3
 
 
@@ -64,7 +68,7 @@ class Status:
         if failure is None:
             return "Nothing could be mirrored: no page with content was found."
         url, message, cause = failure
-        advice = " Sign in with `login URL`." if cause == Cause.LOGIN else ""
+        advice = _ADVICE.get(cause, "")
         return f"Nothing could be mirrored. {url}: {message}.{advice}"
 
     def _lines(self, most: int | None) -> list[str]:

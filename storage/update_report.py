@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from storage.changes import Change
+from storage.changes import Change, is_large_share
 from storage.mirror import Mirror
 from storage.status import describe_conflicts
 from storage.writer import write_atomically
@@ -18,6 +18,7 @@ _SECTIONS = {
     "moved": "Moved",
     "removed": "Removed (copies are under data/removed/)",
     "held": "Gone from the site, but kept",
+    "unchecked": "Not checked (`status` says why)",
 }
 
 
@@ -26,7 +27,9 @@ class Report(NamedTuple):
     problems: list[str]
 
 
-def write_report(mirror: Mirror, changes: list[Change]) -> Report:
+def write_report(
+    mirror: Mirror, changes: list[Change], share: float
+) -> Report:
     grouped = {
         name: [each for each in changes if each.change == name]
         for name in _SECTIONS
@@ -47,10 +50,17 @@ def write_report(mirror: Mirror, changes: list[Change]) -> Report:
             "was removed. If the site really dropped them, raise that limit "
             "and update again."
         )
+    unchecked = len(grouped["unchecked"])
+    total = mirror.db.value("SELECT count(*) FROM pages")
+    if is_large_share(unchecked, total, share):
+        problems.append(
+            f"{count(unchecked, 'page')} could not be checked for changes. "
+            "The last copies were kept."
+        )
     counts = ", ".join(
         f"{len(grouped[name]):,} {name}"
         for name in _SECTIONS
-        if name != "held"
+        if name not in ("held", "unchecked")
     )
     return Report(f"Update: {counts}. Report: {stem}.md", problems)
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from storage.database import MetadataDB
@@ -20,6 +21,9 @@ class FileWriter:
     def __init__(self, root: Path, db: MetadataDB) -> None:
         self._root, self._db = root, db
         self.force = False
+        # Each run has its own folder, so that no backup replaces another.
+        now = f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+        self._backups = root / "data" / "replaced" / now
 
     def write(self, path: str, data: bytes | Iterable[bytes]) -> bool:
         """False if the user's file stays; see `conflict_path` for ours."""
@@ -45,8 +49,7 @@ class FileWriter:
             if not (self.force and ours and on_disk != _NOT_A_FILE):
                 self._set_aside(path, digest, chunks, ours)
                 return False
-            backup = self._root / "data" / "replaced" / path
-            write_atomically(backup, read_chunks(target))
+            write_atomically(self._backups / path, read_chunks(target))
         # Noted first: cut off after the write, we must still know it as ours.
         if ours[:1] != (digest,) or on_disk != digest:
             self._db.run(
@@ -62,6 +65,21 @@ class FileWriter:
 
     def conflict_path(self, path: str) -> Path:
         return self._root / "data" / "conflicts" / path
+
+    def notes(self) -> list[str]:
+        if not self._backups.exists():
+            return []
+        return [f"Your versions of the replaced files are in {self._backups}"]
+
+    def forget_settled_conflicts(self) -> None:
+        """The user settles one by deleting the file that they do not want."""
+        rows = self._db.rows("SELECT path, reason FROM conflicts").fetchall()
+        for path, reason in rows:
+            if reason == "withdrawn":
+                if not (self._root / path).exists():
+                    self.withdraw(path, keep_copy=False)
+            elif not self.conflict_path(path).exists():
+                self._settle_conflict(path)
 
     def withdraw(self, path: str, *, keep_copy: bool) -> None:
         """Take a file of ours out of the vault, unless the user edited it."""

@@ -86,6 +86,10 @@ class Limits(Model):
     outage_seconds: NonNegativeFloat = 120
     max_removed_share: float = Field(default=0.2, ge=0, le=1)
 
+    @property
+    def max_page_bytes(self) -> int:
+        return int(self.max_page_mib * (1 << 20))
+
 
 class PluginEntry(Model):
     name: str

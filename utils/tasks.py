@@ -20,6 +20,10 @@ class Task(NamedTuple):
     priority: int = 0
     depth: int = 0
 
+    @property
+    def is_guess(self) -> bool:
+        return self.kind == "index" or self.role == GUESSED
+
 
 class Cause(StrEnum):
     """Only `FAILED` makes a run fail; the others are reported."""

@@ -122,6 +122,8 @@ class PageRelay:
         self.wanted_to_leave_for = ""
         self.own_faults: list[str] = []
         self.other_faults: list[str] = []
+        # Often harmless: many pages name a script that was never there.
+        self.missing: list[str] = []
         self.unauthorized = False
         self.outage: HostDown | None = None
 
@@ -161,6 +163,8 @@ class PageRelay:
         self.unauthorized |= is_own and reply.status == 401
         if reply.status in (401, 403):
             faults.append(f"{request.url} (HTTP {reply.status})")
+        elif is_own and reply.status >= 400:
+            self.missing.append(request.url)
         return reply
 
 

@@ -29,6 +29,7 @@ class Rendering(NamedTuple):
     left_for: str
     own_faults: list[str]
     other_faults: list[str]
+    missing: list[str]
     unauthorized: bool
 
 
@@ -70,7 +71,7 @@ class Renderer:
                 if relay.outage:
                     raise relay.outage
         body = html.encode(errors="replace")
-        if len(body) > self._limits.max_page_mib * (1 << 20):
+        if len(body) > self._limits.max_page_bytes:
             raise Declined(
                 Cause.FAILED,
                 "once rendered, larger than limits.max_page_mib "
@@ -82,6 +83,7 @@ class Renderer:
             relay.wanted_to_leave_for,
             relay.own_faults,
             relay.other_faults,
+            relay.missing,
             relay.unauthorized,
         )
 

@@ -22,8 +22,9 @@ from utils.errors import EXIT_INTERRUPTED, Docs2VaultError
 from utils.events import RunFinished, RunStarted
 from utils.interrupts import Interrupts
 from utils.progress import show_progress
-from utils.tasks import Cause, TaskKind
+from utils.tasks import Cause, Task, TaskKind
 from utils.terminal import show
+from utils.urls import page_key
 
 _FETCHING: tuple[TaskKind, ...] = ("page", "asset", "index", "verify")
 _WINDOW_PER_REQUEST = 12
@@ -91,6 +92,7 @@ class MirrorRun:
         if settings_changed:
             queue.forget([Cause.LIMIT])
             queue.retry(_SET_BY_CONFIG)
+            self._drop_unwanted()
         if settings_changed or arguments.command == "rebuild":
             queue.rebuild_all()
         if arguments.force or arguments.command == "rebuild":
@@ -102,6 +104,19 @@ class MirrorRun:
         if arguments.command == "update":
             self._changes.begin_update()
         Discovery(self._setup, self._mirror).seed()
+
+    def _drop_unwanted(self) -> None:
+        """Only an exclude pattern says that a mirrored page is to go. Other
+        start URLs may just mean that the user has moved to the next manual."""
+        mirror, urls = self._mirror, self._setup.urls
+        mirror.queue.drop_fruitless_starts(set(map(page_key, urls.start_urls)))
+        for page in mirror.pages():
+            in_scope, reason = urls.judge(page.url)
+            if not in_scope and urls.excluded_by(page.url):
+                mirror.catalog.remove_page(page.key)
+                mirror.sources.drop(page.key)
+                task = Task("page", page.key, page.url)
+                mirror.queue.finish(task, Cause.SKIPPED, reason)
 
     def _has_session(self) -> bool:
         return self._connection is not None and any(
@@ -145,23 +160,27 @@ class MirrorRun:
 
     def _finish_vault(self) -> None:
         mirror = self._mirror
-        for host, reason in self._committer.hosts_down.items():
-            self._problems.append(
-                f"Cannot reach {host}: {reason}. Its queue is intact; run "
-                "again to resume."
-            )
+        hosts_down = self._committer.hosts_down
         went_through = not (
             self._problems
             or self._interrupts.requested
             or mirror.queue.head(1, ["page", "index"])
+            # One host that is gone must not hold up the others for ever.
+            or hosts_down.keys() >= self._setup.urls.site_hosts
         )
+        for host, reason in hosts_down.items():
+            self._problems.append(
+                f"Cannot reach {host}: {reason}. Its queue is intact; run "
+                "again to resume."
+            )
+        share = self._setup.config.limits.max_removed_share
         if went_through and self._changes.awaits_report:
-            share = self._setup.config.limits.max_removed_share
             self._changes.conclude(share)
         mirror.writer.force = self._arguments.force
         Linker(mirror).link()
+        self._notes += mirror.writer.notes()
         if (concluded := self._changes.concluded()) is not None:
-            report = write_report(mirror, concluded)
+            report = write_report(mirror, concluded, share)
             self._changes.forget_concluded()
             self._notes.append(report.headline)
             self._problems += report.problems

@@ -18,6 +18,7 @@ from utils.config import Config, Site
 from utils.config_file import ConfigFile, load_config
 from utils.config_types import check_url
 from utils.errors import ConfigError
+from utils.urls import page_key
 
 # Beside main.py in a checkout; an installed copy has none.
 _SHIPPED = Path(__file__).resolve().parents[2] / "config.yaml"
@@ -86,9 +87,11 @@ class Plan:
 def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     config, file = _find_config(arguments, db)
     new_urls = arguments.operands if arguments.command == "crawl" else ()
-    urls = tuple(
-        dict.fromkeys([*db.recall("urls", []), *map(as_url, new_urls)])
-    )
+    old_urls = db.recall("urls", [])
+    if new_urls:
+        # One that never gave a page was mistyped, or has been given up.
+        old_urls = [url for url in old_urls if _has_led_somewhere(url, db)]
+    urls = tuple(dict.fromkeys([*old_urls, *map(as_url, new_urls)]))
     config_flavor = (
         config.flavor if "flavor" in config.model_fields_set else ""
     )
@@ -100,12 +103,24 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     if arguments.concurrency:
         overrides["concurrency"] = arguments.concurrency
     uses_config_sites = db.recall("uses_config_sites", not urls)
+    if new_urls and not db.value("SELECT 1 FROM pages"):
+        uses_config_sites = False
     return Plan(
         config.model_copy(update=overrides),
         file,
         urls,
         uses_config_sites,
         config_flavor,
+    )
+
+
+def _has_led_somewhere(url: str, db: MetadataDB) -> bool:
+    """Or may yet: a run can stop before it has tried every start URL."""
+    return not db.value(
+        "SELECT 1 FROM crawl_queue WHERE key = ?1 AND kind = 'page' "
+        "AND (deferred OR key IN (SELECT key FROM failures)) "
+        "AND key NOT IN (SELECT key FROM sources)",
+        page_key(url),
     )
 
 

@@ -56,6 +56,10 @@ class AddressGuard(AbstractResolver):
     async def check(self, url: str, *, through_proxy: bool) -> None:
         """Vet what never reaches the resolver: numbers, and proxied names."""
         parts = split(url)
+        try:
+            parts.hostname.encode("idna")
+        except UnicodeError:
+            raise Declined(Cause.REFUSED, "not a valid host name") from None
         if parts.host in self._named:
             return
         try:

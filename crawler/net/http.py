@@ -190,12 +190,13 @@ class HttpClient:
         # A proxy says 502 or 504 for a host that it cannot reach.
         if raw.status not in (502, 504):
             self.hosts_that_answered.add(parts.host)
-        self._adapt_pace(parts.host, raw, time.monotonic() - began)
+        self._adapt_pace(url, raw, time.monotonic() - began)
         return raw
 
     def _adapt_pace(
-        self, host: str, raw: aiohttp.ClientResponse, latency: float
+        self, url: str, raw: aiohttp.ClientResponse, latency: float
     ) -> None:
+        host = split(url).host
         if raw.status not in (429, 503):
             self.throttles[host].answered(latency)
             return
@@ -206,6 +207,7 @@ class HttpClient:
                 host,
                 f"it asks us to wait {wait:,.0f} s, which is more than "
                 "limits.outage_seconds",
+                url,
             )
             raise self._sent_away[host]
         self.throttles[host].overloaded(wait)

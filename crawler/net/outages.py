@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -106,12 +107,15 @@ class Outages:
         return False
 
     async def _answers(self, url: str, host: _Host) -> bool:
-        probe = f"{split(url).origin}/robots.txt"
-        if host.faults_in_a_row >= _FAULTS_BEFORE_DISTRUSTING_ROBOTS:
-            probe = host.last_good_url or probe
-        try:
-            async with self._http.request(Request(probe, urgent=True)) as got:
-                raise_for_fault(got.status)
-        except ServerFault:
-            return False
-        return True
+        probes = [f"{split(url).origin}/robots.txt", host.last_good_url]
+        if host.last_good_url and (
+            host.faults_in_a_row >= _FAULTS_BEFORE_DISTRUSTING_ROBOTS
+        ):
+            del probes[0]
+        for probe in filter(None, probes):
+            with suppress(ServerFault):
+                request = Request(probe, urgent=True)
+                async with self._http.request(request) as response:
+                    raise_for_fault(response.status)
+                return True
+        return False

@@ -92,7 +92,7 @@ def parse_retry_after(value: str) -> float:
         return float(value)
     try:
         when = parsedate_to_datetime(value)
-    except ValueError:
+    except (ValueError, OverflowError):
         return 0
     when = when.replace(tzinfo=when.tzinfo or UTC)
     return max((when - datetime.now(UTC)).total_seconds(), 0)

@@ -50,7 +50,9 @@ def refreshes(document: HtmlElement, resolver: LinkResolver) -> list[Refresh]:
         if target and not _is_same_address(target, resolver.page_url):
             seconds = float(match[1].partition(".")[0] or 0)
             for_all = next(meta.iterancestors("noscript"), None) is None
-            found.append(Refresh(target, seconds, for_all))
+            # With scripts on, only a script could send the reader there.
+            if for_all or document.xpath("//script[contains(., 'location')]"):
+                found.append(Refresh(target, seconds, for_all))
     return found
 
 

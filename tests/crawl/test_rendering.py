@@ -60,6 +60,15 @@ def test_never_runs_no_script(serve, vault):
     assert not [path for path in site.requested() if path.endswith(".js")]
 
 
+def test_shells_that_never_left_empty_are_filled_later(serve, vault):
+    shell = THEME + "<title>Shell</title><div id=slot></div>"
+    routes = {"/": page("Home", links("a", "b")), "/a": shell, "/b": shell}
+    site = serve(routes=routes | {"/theme.js": INSERTS})
+    assert "2 waiting" in vault.run(site.url, "--render", "never")
+    vault.run()
+    assert all("Drawn late" in vault.text(f"{n}.md") for n in "ab")
+
+
 def test_one_difference_sends_the_whole_group_to_the_browser(serve, vault):
     names = [f"{n}.html" for n in "abc"]
     live = page("Live", SLOT, THEME)

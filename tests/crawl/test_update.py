@@ -157,13 +157,21 @@ def test_an_update_resumes(site, vault):
     assert sorted(bodies) == [f"/{name}.html" for name in NAMES]
 
 
-def test_an_unchanged_shell_is_rendered_again(serve, vault):
+def test_a_rendered_page_follows_its_data_but_not_its_faults(serve, vault):
     script = (
-        "<p id=live></p><script>fetch('data.txt').then(r => r.text())"
+        "<p id=live></p><script src=never.js></script><script>"
+        "fetch('data.txt').then(r => r.ok ? r.text() : 'Could not load it.')"
         ".then(t => live.textContent = t)</script>"
     )
     site = serve(routes={"/": page("Home", script), "/data.txt": "First."})
-    vault.run(site.url)
+    site.routes["/never.js"] = Reply(status=403)
+    assert "rendered without" in vault.run(site.url)
     site.routes["/data.txt"] = "Second."
     vault.run("update")
+    assert "Second." in vault.text("index.md")
+
+    del site.routes["/data.txt"]
+    assert "data.txt" in vault.run("update", exit_code=1)
+    site.routes["/"] += "<!-- a new shell -->"
+    vault.run("update", "--render", "never", exit_code=1)
     assert "Second." in vault.text("index.md")

@@ -1,5 +1,7 @@
 """What the user wrote in the vault is theirs."""
 
+import shutil
+
 import pytest
 
 from tests.support.cli import PNG
@@ -68,3 +70,39 @@ def test_deleted_files_come_back_on_rebuild(site, vault):
     (vault.output / "SUMMARY.md").unlink()
     vault.run("rebuild")
     assert vault.files() == before
+
+
+def test_a_deleted_vault_or_store_comes_back(site, vault):
+    before = vault.files()
+    shutil.rmtree(vault.output)
+    shutil.rmtree(vault.root / "data/assets")
+    assert "1 queued" in vault.run()
+    vault.run()
+    assert vault.files() == before
+
+
+def test_the_users_own_data_folder_is_safe(site, vault):
+    mine = [vault.root / "data" / n for n in ("incoming/1", "assets/a/b.png")]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("Mine.")
+    vault.run("rebuild")
+    assert all(path.exists() for path in mine)
+
+
+def test_each_forced_run_keeps_its_own_backup(site, vault):
+    for _ in range(2):
+        add_note(vault.pages()["a.md"])
+        assert "data/replaced" in vault.run("rebuild", "--force")
+    assert len(list((vault.root / "data/replaced").rglob("a.md"))) == 2
+
+
+def test_deleting_the_unwanted_file_settles_a_conflict(site, vault):
+    for name in ("a.md", "b.md"):
+        add_note(vault.pages()[name])
+    site.routes |= {"/a.html": page("A", "New."), "/b.html": Reply(status=404)}
+    assert "2 left as you had them" in vault.run("update")
+    next((vault.root / "data/conflicts").rglob("a.md")).unlink()
+    vault.pages()["b.md"].unlink()
+    assert "left as you had them" not in vault.run("update")
+    assert "My note." in vault.text("a.md")
