@@ -1,0 +1,39 @@
+"""A mirror that any release stored opens whole, and can be updated."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from storage.database import FORMAT_VERSION
+from tests.formats.store import ADDRESS
+from tests.support.cli import SAMPLE_SITE
+from tests.support.server import links, page
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_mirror(version, serve, vault):
+    with tarfile.open(Path(__file__).with_name(f"{version}.tar.xz")) as tar:
+        tar.extractall(vault.root, filter="data")
+    stored = vault.files()
+    site = serve(SAMPLE_SITE)
+    vault.env["http_proxy"] = site.url
+
+    assert f"{len(vault.pages())} pages" in vault.run("status")
+    vault.run("check")
+    vault.run()
+    assert vault.files() == stored
+    assert "left as you had them" not in vault.run("rebuild")
+    assert vault.files().keys() >= stored.keys()
+    assert site.log == []
+
+    front = (SAMPLE_SITE / "index.html").read_text("utf-8")
+    site.routes["/index.html"] = front.replace(
+        "</h1>", "</h1>" + links("new.html"), 1
+    )
+    site.routes["/new.html"] = page("New")
+    vault.run("update", "--render", "never")
+    assert [each["url"] for each in vault.report()["added"]] == [
+        ADDRESS + "new.html"
+    ]
+    vault.run("check")
