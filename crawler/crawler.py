@@ -82,6 +82,8 @@ class DocumentationCrawler:
         if self._pages_left == 0:
             kinds = [kind for kind in kinds if kind in _FINISHING_KINDS]
         ahead = self._queue.head(self._window, kinds)
+        # What was put behind the others is not asked for beside them.
+        ahead = [t for t in ahead if t.priority == ahead[0].priority]
         starting = [
             task
             for task in self._within_budget(ahead)

@@ -97,7 +97,7 @@ def endless(request):
     if path.startswith("/hop/"):
         return redirect(str(int(path[5:]) + 1))
     if path.startswith("/deep/"):
-        return page("Deep", links("on/"))
+        return page(f"Deep {len(path)}", links("on/"))
     if path.startswith("/day?"):
         return page("Day", links(f"day?{path[5:]}0", f"day?{path[5:]}1"))
     return Reply(status=404)

@@ -32,7 +32,8 @@ def test_a_changed_file_stays_until_forced(format, names, copy_of, command):
 
     command(vault, "export", format, "--force")
     assert contents(vault.root, names) == ours
-    assert contents(vault.root / "data/replaced", names) == {"mine"}
+    (backups,) = (vault.root / "data/replaced").iterdir()
+    assert contents(backups, names) == {"mine"}
 
 
 @pytest.mark.parametrize(("format", "names"), FILES.items())
