@@ -54,6 +54,7 @@ _ARGUMENTS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     "--disable-gpu",
+    "--disable-remote-fonts",
     "--blink-settings=imagesEnabled=false",
 )
 _SECONDS_TO_CLOSE = 2
