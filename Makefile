@@ -3,6 +3,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# The tests start Python hundreds of times. Compiling the source anew each
+# time would slow each start by half.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test demo lint benchmark browser
 
 # make run URL=https://example.org/docs/ ARGS="--flavor obsidian"

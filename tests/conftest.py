@@ -1,9 +1,21 @@
 from contextlib import ExitStack
 
 import pytest
+import trustme
 
 from tests.support.cli import Vault
 from tests.support.server import serving
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_public_authorities():
+    """Loopback needs none, and loading them is a sixth of a short run."""
+    with (
+        trustme.CA().cert_pem.tempfile() as bundle,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("SSL_CERT_FILE", bundle)
+        yield
 
 
 @pytest.fixture
