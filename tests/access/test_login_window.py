@@ -1,5 +1,6 @@
 """`login URL`, with a real window on a virtual screen and real keys."""
 
+import json
 import os
 import shutil
 import stat
@@ -41,10 +42,18 @@ def signal(members, name):
 @pytest.mark.parametrize("ending", ["enter", "close"])
 def test_signing_in_by_hand(serve, vault, xdotool, ending):
     members = Members(serve, pages=2)
-    focused, on_focus = signal(members, "focused")
+    filled, on_filled = signal(members, "filled")
     arrived, on_arrival = signal(members, "arrived")
-    form = f"""{FORM}<script>onclick = () => {{
-        document.forms[0].user.focus(); {on_focus} }}</script>"""
+    # A click starts the typing afresh, until the form is right and locked.
+    form = f"""{FORM}<script>
+        const form = document.forms[0], {{user, password}} = form;
+        onclick = () => {{ if (!user.readOnly) form.reset(); user.focus() }};
+        oninput = () => {{
+            if (user.value != "alice") return;
+            if (password.value != {json.dumps(PASSWORD)}) return;
+            user.readOnly = password.readOnly = true;
+            {on_filled};
+        }}</script>"""
     members.site.intercept = lambda request: (
         request.command == "GET" and "/login" in request.path and form
     )
@@ -55,11 +64,13 @@ def test_signing_in_by_hand(serve, vault, xdotool, ending):
             while "press Enter" not in (line := login.stdout.readline()):
                 assert line
             # With no window manager, the keys go where the pointer is.
-            for _ in range(120):
+            for _ in range(30):
                 xdotool("mousemove", "400", "500", "click", "1")
-                if focused.wait(0.5):
+                xdotool("type", f"alice\t{PASSWORD}")
+                if filled.wait(2):
                     break
-            xdotool("type", f"alice\t{PASSWORD}\n")
+            assert filled.is_set()
+            xdotool("key", "Return")
             assert arrived.wait(60)
             if ending == "close":
                 xdotool("sleep", "1", "key", "ctrl+w")
