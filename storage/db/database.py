@@ -13,7 +13,7 @@ from storage.db.meta import Meta
 from utils.errors import Docs2VaultError
 from utils.files import is_on_network
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"d2vt")
 
 
