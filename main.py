@@ -20,6 +20,7 @@ from utils.terminal import show
 
 
 def dispatch(arguments: Arguments, secrets: Secrets) -> int:
+    """Run the command. `crawler/commands/command_table.py` lists them."""
     match arguments.command:
         case "status" | "check":
             from crawler.commands import offline

@@ -1,54 +1,37 @@
-"""The command line."""
+"""Reads the command line, by the tables in `command_table.py`."""
 
 import argparse
+import difflib
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from storage.exports.formats import FORMATS
+from crawler.commands.command_table import (
+    COMMANDS,
+    COMMON_FLAGS,
+    DEFAULT_COMMAND,
+    FLAGS,
+    normalise_name,
+)
 from utils.version import VERSION
 
-_USAGE = """%(prog)s [URL ... | PATH ...] [options]
-       %(prog)s list [URL] | status | update | rebuild | check [options]
-       %(prog)s inspect URL | export FORMAT | login URL [options]
-       %(prog)s search WORDS [options]"""
-
-_DESCRIPTION = f"""\
+_OVERVIEW = """\
 Mirror a documentation site into a Markdown vault.
 
-commands:
-  (none)         mirror the sites in config.yaml; run again to resume
-  URL ...        mirror what lies under each URL's folder
-  PATH ...       mirror a folder, a zip, a jar or an HTML file
-  list [URL]     show a portal's manuals, their sizes and what is mirrored
-  status         show what the mirror holds, and what failed and why
-  update         fetch what changed on the site, and report it
-  update PATH    the same, from the next release of a source on disk
-  rebuild        make the vault again from the kept source, with no request
-  check          find dead links, missing files and lost text
-  inspect URL    show what would happen to one page, and change nothing
-  export FORMAT  write the files for one of {", ".join(FORMATS)}
-  login URL      sign in by hand in a browser, and save the session
-  search WORDS   show the best sections of the vault for these words"""
+without a command:
+  (nothing)         mirror the sites in config.yaml; run again to resume
+  URL ...           mirror the pages under each URL's folder
+  PATH ...          mirror a folder, a zip, a jar or an HTML file
 
-# Each command, and the word that must, or in brackets may, follow it.
-_COMMANDS = {
-    "list": "[URL]",
-    "status": None,
-    "update": "[PATH]",
-    "rebuild": None,
-    "check": None,
-    "inspect": "URL",
-    "export": "FORMAT",
-    "login": "URL",
-    "search": "WORDS",
-}
+commands (COMMAND --help shows a command's own flags):
+"""
 _OBSIDIAN = {"flavor": "obsidian", "names": "titles", "merge": True}
+_NAMED_COMMANDS = [name for name in COMMANDS if name != DEFAULT_COMMAND]
 
 
 class Arguments(NamedTuple):
-    """`command` is "crawl" when the line names none."""
+    """A parsed command line. `command` is "crawl" if the line names none."""
 
     command: str
     operands: tuple[str, ...] = ()
@@ -82,137 +65,118 @@ def _is_source(word: str) -> bool:
     )
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
-    return int(text)
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{message}.\nRun `{self.prog} --help` for help.\n")
 
 
-def _path(text: str) -> Path:
-    return Path(text).expanduser()
-
-
-def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        usage=_USAGE,
-        description=_DESCRIPTION,
+def make_parser(name: str = DEFAULT_COMMAND) -> argparse.ArgumentParser:
+    """The parser that gives the help and the errors of one command."""
+    command = COMMANDS[name]
+    parser = _Parser(
+        usage=" ".join(
+            filter(None, ("%(prog)s", command.operand, "[options]"))
+        ),
+        description=f"{command.summary[0].upper()}{command.summary[1:]}.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
     )
-    add = parser.add_argument
-    add("words", nargs="*", help=argparse.SUPPRESS)
-    add("--version", action="version", version=f"docs2vault {VERSION}")
-    add(
-        "--dir",
-        type=_path,
-        default=Path(),
-        help="where output/, data/ and logs/ go (default: here)",
-    )
-    add("--config", type=_path, metavar="FILE", help="the settings to use")
-    add(
-        "--only",
-        action="append",
-        default=[],
-        metavar="TEXT",
-        help="mirror the manuals with this in their title or address",
-    )
-    add(
-        "--quick",
-        action="store_true",
-        help="update: skip the manuals that were not rebuilt",
-    )
-    add("--max-pages", type=_positive, metavar="N", help="stop after N pages")
-    add(
-        "--concurrency",
-        type=_positive,
-        metavar="N",
-        help="requests at once for each host (default: 4)",
-    )
-    add(
-        "--render",
-        choices=("auto", "always", "never"),
-        help="when to use the browser (default: auto)",
-    )
-    add(
-        "--flavor",
-        choices=("portable", "obsidian"),
-        help="the kind of Markdown (default: portable)",
-    )
-    add(
-        "--names",
-        choices=("urls", "titles"),
-        help="what files are named by (default: urls)",
-    )
-    add(
-        "--merge",
-        action=argparse.BooleanOptionalAction,
-        help="merge the site's changes into the pages that you edited",
-    )
-    add(
-        "--obsidian",
-        action="store_true",
-        help="the same as --flavor obsidian --names titles --merge",
-    )
-    add("--retry-failed", action="store_true", help="queue failures again")
-    add(
-        "--force",
-        action="store_true",
-        help="replace files that you edited; inspect: fetch the page again",
-    )
-    add(
-        "--json",
-        action="store_true",
-        help="check, list, search: report as JSON",
-    )
-    add(
-        "--chunk-size",
-        type=_positive,
-        metavar="N",
-        help="export rag: the largest chunk",
-    )
-    add(
-        "--to",
-        type=_path,
-        metavar="DIR",
-        help="export: write a project of its own there",
-    )
-    add(
-        "--limit",
-        type=_positive,
-        metavar="N",
-        help="search: the most results (default: 10, or 1000 as JSON)",
-    )
+    if name == DEFAULT_COMMAND:
+        parser.usage = f"{parser.usage}\n       %(prog)s COMMAND [options]"
+        parser.description = _OVERVIEW + "\n".join(
+            f"  {f'{n} {COMMANDS[n].operand}':<18}{COMMANDS[n].summary}"
+            for n in _NAMED_COMMANDS
+        )
+        parser.add_argument("--version", action="version")
+    else:
+        parser.prog += f" {name}"
+    for flag, text in (COMMON_FLAGS | command.flags).items():
+        parser.add_argument(flag, help=text, **FLAGS[flag])
     return parser
 
 
 def parse_arguments(argv: Sequence[str] | None) -> Arguments:
-    parser = make_parser()
-    options = vars(parser.parse_intermixed_args(argv))
-    words = options.pop("words")
-    if options["quick"] and words[:1] != ["update"]:
-        parser.error("--quick goes with update")
-    if options.pop("obsidian"):
-        options |= {k: v for k, v in _OBSIDIAN.items() if options[k] is None}
-    if not words or words[0] not in _COMMANDS:
-        for word in words:
-            if not _is_source(word):
-                parser.error(
-                    f"{word!r} is neither a command nor a URL that starts "
-                    "with http:// or https://, nor a file or folder"
-                )
-        return Arguments("crawl", tuple(words), **options)
-    command, *operands = words
-    needed = _COMMANDS[command]
-    if needed == "WORDS":
-        if not "".join(operands).strip():
-            parser.error(f"{command} takes the words to look for")
-    elif needed and needed.startswith("["):
-        if len(operands) > 1 or not all(map(_is_source, operands)):
-            parser.error(
-                f"{command} takes no further words but one {needed[1:-1]} "
-                "that exists"
+    options = _read_all_flags(argv)
+    words = options.pop("words", [])
+    name = DEFAULT_COMMAND
+    if words and words[0] in _NAMED_COMMANDS:
+        name, *words = words
+    parser = make_parser(name)
+    if options.pop("help", False):
+        parser.print_help()
+        parser.exit()
+    if name == "export":
+        words = list(map(normalise_name, words))
+    if problem := (
+        _operand_problem(name, words) or _flag_problem(name, words, options)
+    ):
+        parser.error(problem)
+    if options.pop("obsidian", False):
+        options = _OBSIDIAN | options
+    return Arguments(name, tuple(words), **options)
+
+
+def _read_all_flags(argv: Sequence[str] | None) -> dict[str, Any]:
+    """Only the flags that were given are in the result.
+
+    Flags may stand before the command, so the command is not known until the
+    flags of every command have been read.
+    """
+    parser = _Parser(
+        add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS
+    )
+    parser.add_argument("words", nargs="*", default=[])
+    parser.add_argument("-h", "--help", action="store_true")
+    parser.add_argument(
+        "--version", action="version", version=f"docs2vault {VERSION}"
+    )
+    for flag, keywords in FLAGS.items():
+        parser.add_argument(flag, **keywords)
+    return vars(parser.parse_intermixed_args(argv))
+
+
+def _operand_problem(name: str, words: list[str]) -> str | None:
+    operand = COMMANDS[name].operand
+    if name == DEFAULT_COMMAND:
+        return next((_unknown(w) for w in words if not _is_source(w)), None)
+    if operand.endswith("..."):
+        is_given = bool("".join(words).strip())
+        return None if is_given else f"`{name}` needs {operand.strip(' .')}"
+    if not operand:
+        return f"`{name}` takes no further words" if words else None
+    if not operand.startswith("["):
+        return None if len(words) == 1 else f"`{name}` takes one {operand}"
+    if len(words) > 1:
+        return f"`{name}` takes at most one {operand[1:-1]}"
+    if words and not _is_source(words[0]):
+        return f"{words[0]!r} is not a URL, and no such file or folder exists"
+    return None
+
+
+def _unknown(word: str) -> str:
+    similar = difflib.get_close_matches(
+        normalise_name(word), _NAMED_COMMANDS, n=1, cutoff=0.7
+    )
+    return (
+        f"{word!r} is neither a command nor a URL that starts with http:// "
+        "or https://, and no such file or folder exists"
+    ) + "".join(f". The nearest command is `{name}`" for name in similar)
+
+
+def _flag_problem(
+    name: str, words: list[str], options: dict[str, Any]
+) -> str | None:
+    def spoken(command: str) -> str:
+        return "a crawl" if command == DEFAULT_COMMAND else f"`{command}`"
+
+    for key, value in options.items():
+        flag = "--" + key.replace("_", "-")
+        if flag not in COMMON_FLAGS | COMMANDS[name].flags:
+            users = [spoken(n) for n, c in COMMANDS.items() if flag in c.flags]
+            typed = f"--no-{flag[2:]}" if value is False else flag
+            return (
+                f"{typed} is not used by {spoken(name)}. It goes with "
+                + ", ".join(users)
             )
-    elif len(operands) != bool(needed):
-        expected = f"one {needed}" if needed else "no further words"
-        parser.error(f"{command} takes {expected}")
-    return Arguments(command, tuple(operands), **options)
+    if "chunk_size" in options and words != ["rag"]:
+        return "--chunk-size goes only with `export rag`"
+    return None
