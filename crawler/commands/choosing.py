@@ -13,7 +13,8 @@ from storage.db.database import MetadataDB
 from storage.db.manuals import Manuals
 from storage.db.meta import Meta
 from utils.errors import ConfigError, Docs2VaultError
-from utils.records.manuals import Choice, FoundManual, folded
+from utils.records.manuals import Choice, FoundManual
+from utils.text import folded
 
 _NEAREST_SHOWN = 5
 

@@ -16,9 +16,10 @@ from storage.db.tally import Tally
 from storage.manual_lines import describe
 from utils.errors import ConfigError
 from utils.logs import log_to_terminal
-from utils.records.manuals import Choice, FoundManual, folded
+from utils.records.manuals import Choice, FoundManual
 from utils.secrets import Secrets
 from utils.terminal import count, show
+from utils.text import folded
 
 
 def list_manuals(arguments: Arguments, secrets: Secrets) -> int:

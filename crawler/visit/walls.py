@@ -11,13 +11,14 @@ from itertools import chain
 from crawler.errors import Declined
 from crawler.visit.results import LoadedPage
 from crawler.visit.sign_in_addresses import is_form_address
-from storage.copies.fingerprints import NOTICE_LENGTH, without_echoes
+from storage.copies.fingerprints import NOTICE_LENGTH
 from storage.copies.passages import target_of
 from storage.db.packing import digest_of
 from storage.db.walls import Sighting, WallStore
 from storage.mirror import Mirror
 from utils.records.compiled import SLOT, CompiledPage
 from utils.records.tasks import Cause
+from utils.text import without_request_details
 from utils.urls import page_key, split
 
 ONE_TEXT = "the site gives this one text in place of many pages"
@@ -79,7 +80,7 @@ def is_wall(walls: WallStore, loaded: LoadedPage) -> bool:
         return False
     if (sighting := newcomer(loaded)) and walls.is_known(sighting):
         return True
-    words = _words(without_echoes(url, "\n".join(_lines(page))))
+    words = _words(without_request_details(url, "\n".join(_lines(page))))
     return _is_near_one(walls, _steady(words) | _targets(url, page))
 
 
@@ -106,7 +107,7 @@ def newcomer(loaded: LoadedPage) -> Sighting | None:
         )
     ):
         return None
-    text = without_echoes(url, f"{title}\n{body}")
+    text = without_request_details(url, f"{title}\n{body}")
     name = split(url).path.removesuffix("index.html").rstrip("/")
     return Sighting(
         _signature([text, *(each.partition("?")[0] for each in targets)]),
@@ -132,7 +133,7 @@ def _replacement(
         return None
     kept = set(before)
     added = "\n".join(line for line in after if line not in kept)
-    words = _words(without_echoes(url, added).replace(old.title, " "))
+    words = _words(without_request_details(url, added).replace(old.title, " "))
     if not words:
         return None
     # A number is the page's own if its title or its address has it.

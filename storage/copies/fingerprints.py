@@ -5,13 +5,16 @@ import heapq
 import re
 import zlib
 from itertools import chain
-from urllib.parse import unquote
 
-from storage.copies.passages import mark_of, target_of
+from storage.copies.passages import target_of
 from storage.db.likeness import Likeness
 from utils.records.analysis import Analysis
-from utils.records.compiled import SLOT
-from utils.urls import page_key, split
+from utils.text import (
+    line_fingerprint,
+    without_request_details,
+    without_times_and_ids,
+)
+from utils.urls import page_key
 
 # A page that is made for each request is no longer than this.
 NOTICE_LENGTH = 2000
@@ -19,12 +22,6 @@ NOTICE_LENGTH = 2000
 _LEADS = 3
 _MARKUP = re.compile(
     rb"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>"
-)
-# What a server puts into a notice: times, dates, addresses and long ids.
-_PASSING = re.compile(
-    r"\d+(?:[:/-]\d+){2,}(?:\.\d+)?|\d+:\d\d|\d+(?:\.\d+){3}"
-    r"|(?<![\w-])(?=[a-f-]*\d)[\da-f-]{7,}(?![\w-])(?:\.\d+)?",
-    re.IGNORECASE | re.ASCII,
 )
 
 
@@ -37,12 +34,14 @@ def likeness_of(key: str, url: str, analysis: Analysis) -> Likeness | None:
     )
     parts = page.proposal.parts if page.proposal else ()
     # What the page left out may yet come back.
-    in_doubt = (_PASSING.sub("", part.text) for part in parts if part.edit)
+    in_doubt = (
+        without_times_and_ids(part.text) for part in parts if part.edit
+    )
     lines = heapq.nlargest(_LEADS, page.markdown.split("\n"), key=len)
     return Likeness(
         _digest("\n".join((page.markdown, *targets, *in_doubt))),
         len(page.markdown),
-        tuple(filter(None, map(mark_of, lines))),
+        tuple(filter(None, map(line_fingerprint, lines))),
         _surroundings(url, analysis),
         analysis.canonical and page_key(analysis.canonical),
     )
@@ -53,26 +52,19 @@ def gist_of(url: str, analysis: Analysis) -> bytes:
     if analysis.compiled:
         text = analysis.compiled.markdown
         is_short = len(text) <= NOTICE_LENGTH
-        return _digest(without_echoes(url, text) if is_short else text)
+        return _digest(
+            without_request_details(url, text) if is_short else text
+        )
     # An index is its links, which lead elsewhere from each folder.
     links = chain(*analysis.links.values())
     names = (each.rstrip("/").rpartition("/")[2] for each in links)
     return _digest("\n".join((analysis.kind, *names)))
 
 
-def without_echoes(url: str, markdown: str) -> str:
-    """A notice's text, less what it says of the request."""
-    text, parts = SLOT.sub("", markdown).replace("\\", ""), split(url)
-    target = f"{parts.path}?{parts.query}".rstrip("?")
-    for echo in (url, target, parts.path):
-        text = text.replace(echo, "/").replace(unquote(echo), "/")
-    return _PASSING.sub("", text)
-
-
 def whole_text_of(html: bytes) -> bytes:
     """A digest of all its words, those of its trail and its menus too."""
     words = b" ".join(_MARKUP.sub(b" ", html).split()).decode("latin-1")
-    return _digest(_PASSING.sub("", words))
+    return _digest(without_times_and_ids(words))
 
 
 def _surroundings(url: str, analysis: Analysis) -> tuple[int, ...]:

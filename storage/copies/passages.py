@@ -1,6 +1,5 @@
 """A page as a row of lines, links and images, to be found in other pages."""
 
-import hashlib
 import posixpath
 import re
 from collections.abc import Container, Iterator, Sequence
@@ -8,13 +7,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from utils.records.compiled import SLOT, CompiledPage, Reference
+from utils.text import bare_line, word_fingerprint
 from utils.urls import is_web, page_key
 
-# A book numbers its chapters and notes anew, and sets its headings lower.
-_DRESS = re.compile(
-    r"^[\s>]*(?:#+ [\d.\\]*(?: ?[-–] )?|\d+\. |[-*] )|\[\^[^\]]*\]:?"
-    r"|\]\(\)|[\s\[\\]"
-)
 _LINK = re.compile(r"\[[^\]]*\]\(\)")
 _LINK_SIZE = 20
 _IMAGE_SIZE = 1000
@@ -27,17 +22,6 @@ class Passage(NamedTuple):
     kind: Literal["heading", "text", "label", "link", "image", "aside"]
     mark: int
     size: int
-
-
-def mark_of(line: str) -> int:
-    """Zero for a line without words."""
-    return _mark(_DRESS.sub("", SLOT.sub("", line)))
-
-
-def _mark(text: str) -> int:
-    if not re.search(r"\w", text):
-        return 0
-    return int.from_bytes(hashlib.blake2b(text.encode()).digest()[:7])
 
 
 def target_of(key: str, reference: Reference) -> str:
@@ -61,21 +45,25 @@ def passages_of(
             reference = page.references[int(index)]
             target = target_of(key, reference)
             if reference.kind == "image":
-                found.append(Passage("image", _mark(target), _IMAGE_SIZE))
+                found.append(
+                    Passage("image", word_fingerprint(target), _IMAGE_SIZE)
+                )
                 continue
             if here and target.startswith(here):
                 target = there + target.removeprefix(here)
             if target not in ("", as_at):
-                found.append(Passage("link", _mark(target), _LINK_SIZE))
+                found.append(
+                    Passage("link", word_fingerprint(target), _LINK_SIZE)
+                )
     for part in page.proposal.parts if page.proposal else ():
         if part.edit and part.edit.text:
-            found.append(Passage("aside", _mark(part.text), 0))
+            found.append(Passage("aside", word_fingerprint(part.text), 0))
     return found
 
 
 def _text_of(line: str) -> Iterator[Passage]:
-    text = _DRESS.sub("", line)
-    if not (mark := _mark(text)):
+    text = bare_line(line)
+    if not (mark := word_fingerprint(text)):
         return
     if re.match("#+ ", line):
         yield Passage("heading", mark, len(text))

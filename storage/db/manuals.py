@@ -1,5 +1,7 @@
 """The manuals of a mirror: the pages that one build of a generator made."""
 
+from collections import defaultdict
+from itertools import zip_longest
 from typing import NamedTuple
 
 from storage.db.database import MetadataDB
@@ -25,17 +27,37 @@ _RANK = """printf(
 )"""
 
 
+# The value of a column that most pages of each manual have. Pages without
+# one count too, since a single page may name any number as its edition.
+_COMMONEST = f"""
+SELECT root, coalesce({{0}}, '') AS found FROM {_PAGES}
+LEFT JOIN (SELECT key, language FROM pages) USING (key)
+LEFT JOIN page_editions USING (key)
+GROUP BY root, found ORDER BY root, count(*), found = '', found
+"""
+
+
 class Manual(NamedTuple):
-    """`root` is its folder's key. `front` is its topmost page's."""
+    """One manual of the mirror.
+
+    `root` is the key of its folder, and `front` the key of its topmost page.
+    `edition` and `language` are empty if they are not known. `name` is the
+    title to show: no other manual of the mirror has the same name.
+    """
 
     root: str
     front: str
     url: str
     title: str
     pages: int
+    edition: str = ""
+    language: str = ""
+    name: str = ""
 
 
 class Manuals:
+    """Reads the mirror's manuals, and remembers the user's choice of them."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 
@@ -69,4 +91,47 @@ class Manuals:
             f"min({_RANK}) FROM {_PAGES} "
             "GROUP BY root ORDER BY root"
         )
-        return [Manual(*row[:-1]) for row in rows]
+        editions = dict(self._db.rows(_COMMONEST.format("edition")))
+        languages = dict(self._db.rows(_COMMONEST.format("language")))
+        return _with_names(
+            [
+                Manual._make((*row, editions[row[0]], languages[row[0]], ""))
+                for *row, _ in rows
+            ]
+        )
+
+    def by_page(self) -> dict[str, Manual]:
+        """The manual of each page, by the page's key. This reads every page's
+        row, so call it once and keep the result."""
+        manuals = {each.root: each for each in self.all()}
+        rows = self._db.rows(f"SELECT key, root FROM {_PAGES}")
+        return {key: manuals[root] for key, root in rows}
+
+
+def _with_names(manuals: list[Manual]) -> list[Manual]:
+    """Manuals of one title are told apart by edition, language or folder."""
+    namesakes = defaultdict(list)
+    for manual in manuals:
+        namesakes[manual.title].append(manual)
+    named = []
+    for title, group in namesakes.items():
+        for manual, label in zip(group, _labels(group), strict=True):
+            name = f"{title} ({label})" if title and label else title or label
+            named.append(manual._replace(name=name or manual.root))
+    return sorted(named)
+
+
+def _labels(group: list[Manual]) -> list[str]:
+    editions = [each.edition for each in group]
+    languages = [each.language for each in group]
+    steps = zip_longest(*(e.root.split("/") for e in group), fillvalue="")
+    differing = [step for step in steps if len(set(step)) > 1]
+    folders = ["/".join(filter(None, e)) for e in zip(*differing, strict=True)]
+    both = [
+        ", ".join(filter(None, pair))
+        for pair in zip(editions, languages, strict=True)
+    ]
+    for labels in ([""] * len(group), editions, languages, both):
+        if len(set(labels)) == len(group):
+            return labels
+    return folders

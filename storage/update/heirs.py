@@ -8,8 +8,8 @@ from functools import cache, partial
 from rapidfuzz.distance import Postfix
 
 from storage.mirror import Mirror
-from storage.update.plain_line import plain
 from storage.vault.hrefs import absolute
+from utils.text import plain_line
 
 _NUMBERING = re.compile(r"^[\d.\s]+")
 # Among more namesakes, only those with the likest addresses are compared.
@@ -60,5 +60,5 @@ def _names(mirror: Mirror, key: str) -> tuple[int, str]:
 def _lines(mirror: Mirror, key: str) -> set[int]:
     """Without the title, which would be half of a short page."""
     lines = mirror.compiled(key).fill(absolute).split("\n")
-    texts = (plain(line) for line in lines if not line.startswith("# "))
+    texts = (plain_line(line) for line in lines if not line.startswith("# "))
     return {hash(_NUMBERING.sub("", text)) for text in texts if text}

@@ -16,7 +16,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
 
-from storage.vault.labels import LABEL, UNDER, mark_labels
+from storage.vault.labelled_blocks import LABEL, UNDER, mark_labels
 from storage.vault.own_contents import own_contents
 from storage.vault.parser import VaultFile
 

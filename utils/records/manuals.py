@@ -1,11 +1,11 @@
 """A portal's manuals as seen from outside, and the user's choice of them."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from utils.roots import root_of
+from utils.text import folded
 
 
 class FoundManual(NamedTuple):
@@ -28,11 +28,6 @@ class FoundManual(NamedTuple):
         # An unset variable of the shell must not choose the whole portal.
         wanted = folded(text)
         return bool(wanted) and any(wanted in folded(name) for name in names)
-
-
-def folded(text: str) -> str:
-    """Without the case, width and spacing in which typed text may differ."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class Choice:

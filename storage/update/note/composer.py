@@ -18,11 +18,11 @@ from storage.update.note.wording import (
     tell_swap,
     with_rest,
 )
-from storage.update.plain_line import plain
 from storage.vault.escaping import escape
 from storage.vault.hrefs import absolute
 from utils.records.compiled import CompiledPage
 from utils.terminal import count
+from utils.text import plain_line
 from utils.urls import page_key
 
 # So many of the most changed pages are quoted from, and so much of each.
@@ -107,7 +107,7 @@ class Composer:
         if change.change != "changed" or not edits:
             return False
         page = self._mirror.compiled(page_key(change.url))
-        left = sum(len(plain(x)) for x in page.fill(absolute).split("\n"))
+        left = sum(len(plain_line(x)) for x in page.fill(absolute).split("\n"))
         return sum(len(each.old) - len(each.new) for each in edits) > left
 
     def _recurring(self) -> Iterator[str]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Opcode
 
-from storage.update.plain_line import plain
 from storage.vault.merge.alignment import align
+from utils.text import plain_line
 
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 _ADDRESS = re.compile(r'\]\(([^()\s]*)\)|(?<= )(?:href|src)="([^"]*)"')
@@ -79,7 +79,7 @@ def _edits_in_run(
         old, new = olds[origin], news[at]
         if (swaps := _swaps(old, new)) is not None:
             if swaps:
-                yield Edit(start + at, plain(old), plain(new), swaps)
+                yield Edit(start + at, plain_line(old), plain_line(new), swaps)
             olds[origin] = news[at] = _LEFT_OUT
     gone = _words(olds)
     # What was added is cut at its headings.
@@ -118,13 +118,13 @@ def _sections(lines: list[str]) -> list[tuple[int, list[str]]]:
 
 
 def _words(lines: list[str]) -> str:
-    pieces = (x for x, _ in groupby(filter(None, map(plain, lines))))
+    pieces = (x for x, _ in groupby(filter(None, map(plain_line, lines))))
     return " ".join(pieces).strip(" " + _LEFT_OUT)
 
 
 def _swaps(old: str, new: str) -> frozenset[Swap] | None:
     """None for a line that was rewritten."""
-    before, after = plain(old), plain(new)
+    before, after = plain_line(old), plain_line(new)
     if fuzz.ratio(before, after) < _ALIKE:
         return None
     swaps = [Swap(*_difference(before, after))]

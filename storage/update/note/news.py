@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from storage.update.changes import Change
 from storage.update.note.edits import Edit, Swap, edits_of
-from storage.update.plain_line import plain
 from storage.vault.hrefs import absolute
 from storage.vault.update_notes import section_names
 from utils.records.compiled import CompiledPage
+from utils.text import plain_line
 
 _MANY_PAGES = 3
 _MOST_RECURRING = 15
@@ -71,7 +71,9 @@ def changed_sections(
         waiting[_letters(heading.text)].append((name, heading.text))
     starts, sections = [], []
     for at, line in enumerate(page.fill(absolute).split("\n")):
-        if line.startswith("##") and (found := waiting[_letters(plain(line))]):
+        if line.startswith("##") and (
+            found := waiting[_letters(plain_line(line))]
+        ):
             starts.append(at)
             sections.append(found.popleft())
     sizes: Counter[tuple[str, str]] = Counter()

@@ -1,0 +1,109 @@
+"""The one place that answers "is this the same text?".
+
+| Question | Function |
+|---|---|
+| Did the user type this name? | `folded` |
+| Is it exactly this text? | `fingerprint` |
+| Is it this line, however it is numbered or linked? | `line_fingerprint` |
+| Is it this notice, at another time or address? | `without_request_details` |
+| How much of it is still there? | `words`, `share_in`, `similarity` |
+"""
+
+import hashlib
+import html
+import re
+import unicodedata
+from collections.abc import Set
+from urllib.parse import unquote
+
+from utils.urls import split
+
+# The slots of a compiled page; see utils.records.compiled.
+_SLOT = re.compile("\ufdd0[rab]\\d+\ufdd1")
+# Japanese and Chinese have no spaces, so each pair of letters is a word.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"[^\\W_{_UNSPACED}]+")
+_LETTER_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
+
+_LINK = re.compile(r"!?\[((?:\\.|[^\[\]\\])*)\]\([^()\s]*\)")
+_MARKUP = re.compile(
+    r"^[\s>#|]*(?:(?:[-*]|\d+\.)\s+)?(?:\[![A-Z]+\]|`{3,}.*)?"
+    r"|</?(?:t[rdh]|table|thead|tbody|br|strong|em|a|img|p|ul|ol|li)\b[^>]*>"
+    r"|(?<!\\)(?:\*+(?=\w)|(?<=\S)\*+)|\\(?=[^\w\s])|`"
+)
+# A book numbers its chapters and notes anew, and sets its headings lower.
+_NUMBERING_AND_SYNTAX = re.compile(
+    r"^[\s>]*(?:#+ [\d.\\]*(?: ?[-–] )?|\d+\. |[-*] )|\[\^[^\]]*\]:?"
+    r"|\]\(\)|[\s\[\\]"
+)
+# What a server puts into a notice: times, dates, addresses and long ids.
+_TIMES_AND_IDS = re.compile(
+    r"\d+(?:[:/-]\d+){2,}(?:\.\d+)?|\d+:\d\d|\d+(?:\.\d+){3}"
+    r"|(?<![\w-])(?=[a-f-]*\d)[\da-f-]{7,}(?![\w-])(?:\.\d+)?",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def folded(text: str) -> str:
+    """Remove the case, width and spacing in which typed text may differ."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def fingerprint(*parts: str) -> int:
+    """A hash that is the same in every run, and fits an SQLite integer."""
+    digest = hashlib.blake2b("\n".join(parts).encode(), digest_size=7)
+    return int.from_bytes(digest.digest())
+
+
+def plain_line(line: str) -> str:
+    """A line of Markdown as a reader sees it, without parsing its page."""
+    text = _SLOT.sub("", line)
+    # Twice, for an image inside a link.
+    text = _MARKUP.sub("", _LINK.sub(r"\1", _LINK.sub(r"\1", text)))
+    return " ".join(html.unescape(text).split()).strip(" |")
+
+
+def bare_line(line: str) -> str:
+    """A line of a compiled page without spaces, numbering or link targets."""
+    return _NUMBERING_AND_SYNTAX.sub("", _SLOT.sub("", line))
+
+
+def word_fingerprint(text: str) -> int:
+    """Zero for a text without words. Mirrors store these values."""
+    if not re.search(r"\w", text):
+        return 0
+    return int.from_bytes(hashlib.blake2b(text.encode()).digest()[:7])
+
+
+def line_fingerprint(line: str) -> int:
+    """The fingerprint of a line of a compiled page, or zero for no words."""
+    return word_fingerprint(bare_line(line))
+
+
+def without_times_and_ids(text: str) -> str:
+    return _TIMES_AND_IDS.sub("", text)
+
+
+def without_request_details(url: str, markdown: str) -> str:
+    """A notice's text, less the address, time and id of the request."""
+    text, parts = _SLOT.sub("", markdown).replace("\\", ""), split(url)
+    target = f"{parts.path}?{parts.query}".rstrip("?")
+    for echo in (url, target, parts.path):
+        text = text.replace(echo, "/").replace(unquote(echo), "/")
+    return without_times_and_ids(text)
+
+
+def words(text: str) -> set[str]:
+    """The different words of a text, in any language and in lower case."""
+    text = _SLOT.sub("", text)
+    return {*_WORD.findall(text.casefold()), *_LETTER_PAIR.findall(text)}
+
+
+def share_in(part: Set[object], whole: Set[object]) -> float:
+    """How much of `part` is in `whole`, from 0 to 1. All of nothing is."""
+    return len(part & whole) / len(part) if part else 1.0
+
+
+def similarity(one: Set[object], other: Set[object]) -> float:
+    """The Jaccard index: 1 for equal sets, and 0 if they share nothing."""
+    return share_in(one | other, one & other)
