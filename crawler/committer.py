@@ -16,7 +16,7 @@ from crawler.visit.results import (
     Visit,
 )
 from crawler.wall_recorder import WallRecorder
-from storage.copies.fingerprints import gist_of, likeness_of
+from storage.copies.fingerprints import fingerprint_page, normalised_digest
 from storage.db.sources import KeptSource
 from storage.mirror import Mirror
 from storage.update.changes import Changes
@@ -50,7 +50,7 @@ class Committer:
         self._catalog, self._sources = mirror.catalog, mirror.sources
         self._assets, self._editions = mirror.assets, mirror.editions
         self._sheets, self._changes = mirror.sheets, Changes(mirror)
-        self._likenesses = mirror.likenesses
+        self._fingerprints = mirror.fingerprints
         self._walls = WallRecorder(mirror, context.urls)
         self._discovery = discovery
         self.policy = RenderPolicy(
@@ -137,8 +137,10 @@ class Committer:
             path = self._catalog.save_page(key, url, analysis)
         else:
             self._catalog.remove_page(key)
-        self._likenesses.note(
-            key, gist_of(url, loaded.plain), likeness_of(key, url, analysis)
+        self._fingerprints.note(
+            key,
+            normalised_digest(url, loaded.plain),
+            fingerprint_page(key, url, analysis),
         )
         parent = self._queue.origin_of(task)
         self._plan_verification(parent, loaded, task.kind)

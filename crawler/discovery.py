@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from crawler import file_types
-from crawler.guessing import Guessing
+from crawler.guessing import GuessScheduler
 from crawler.plugins.registry import DiscoverySource
 from crawler.scope import URLManager
 from crawler.site_indexes import SiteIndexes
@@ -30,6 +30,8 @@ _REMEMBERED_LINKS = 20_000
 
 
 class Discovery:
+    """Queues the pages, assets and site indexes that a visit has found."""
+
     def __init__(
         self,
         urls: URLManager,
@@ -42,7 +44,7 @@ class Discovery:
         self._queue, self._catalog = mirror.queue, mirror.catalog
         self._db = mirror.db
         self._manuals, self._listings = mirror.manuals, mirror.listings
-        self._guessing = Guessing(urls, mirror, self._add)
+        self._guessing = GuessScheduler(urls, mirror, self._add)
         self.indexes = SiteIndexes(urls, mirror, self._page, self._index)
         # Most links stand in a menu on every page, and need looking at once.
         self._seen: dict[str, set[str]] = defaultdict(set)

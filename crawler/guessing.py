@@ -7,7 +7,7 @@ from crawler import file_types
 from crawler.scope import URLManager
 from crawler.visit.results import LoadedPage
 from extractor.survey.script_data import LIST_NAME
-from storage.db.guesses import Guess, Guesses
+from storage.db.guesses import Guess, GuessStore
 from storage.mirror import Mirror
 from utils.records.analysis import Listing
 from utils.records.navigation import Menu, NavEntry, Navigation, walk
@@ -29,10 +29,12 @@ _NO_CONTENT = re.compile(
 _REMEMBERED = 20_000
 
 
-class Guessing:
+class GuessScheduler:
+    """Queues guessed addresses, as far as their request budgets allow."""
+
     def __init__(self, urls: URLManager, mirror: Mirror, add: Add) -> None:
         self._urls, self._mirror, self._add = urls, mirror, add
-        self._guesses = Guesses(mirror.db)
+        self._guesses = GuessStore(mirror.db)
         self._seen: set[tuple[str, str]] = set()
 
     def from_page(self, page: Task, loaded: LoadedPage) -> None:

@@ -12,7 +12,9 @@ from utils.url_noise import without_noise
 from utils.urls import folder_of, normalize, one_spelling, page_key, split
 
 
-class Verdict(NamedTuple):
+class ScopeDecision(NamedTuple):
+    """Whether a URL is in scope, with the reason in words."""
+
     in_scope: bool
     reason: str
 
@@ -48,8 +50,11 @@ class _Scope:
 
 
 class URLManager:
-    """`sites` are mirrored; those in the config also lend their settings to
-    URLs that the command line named."""
+    """Normalises URLs, and finds the scope and the settings of each.
+
+    `sites` are mirrored. Those in the config also lend their settings to URLs
+    that the command line named.
+    """
 
     def __init__(
         self,
@@ -101,30 +106,36 @@ class URLManager:
         normal = normalize(url)
         return normal and self.rewrite(normal)
 
-    def judge(self, url: str) -> Verdict:
+    def judge(self, url: str) -> ScopeDecision:
         """Whether a page is in scope, and by which rule."""
         key = page_key(url)
         if self.choice and not self.choice.admits(key):
-            return Verdict(False, "it is in no manual that --only chose")
+            return ScopeDecision(False, "it is in no manual that --only chose")
         if key in self._start_keys:
-            return Verdict(True, "it is a start URL")
-        verdict = Verdict(False, "it is under no site's folders")
+            return ScopeDecision(True, "it is a start URL")
+        decision = ScopeDecision(False, "it is under no site's folders")
         for scope in self._mirrored:
             if prefix := scope.prefix_of(key):
-                verdict = self._judge_patterns(url, scope.site, prefix)
-                if verdict.in_scope:
+                decision = self._judge_patterns(url, scope.site, prefix)
+                if decision.in_scope:
                     break
-        return verdict
+        return decision
 
-    def _judge_patterns(self, url: str, site: Site, prefix: str) -> Verdict:
+    def _judge_patterns(
+        self, url: str, site: Site, prefix: str
+    ) -> ScopeDecision:
         if pattern := self.excluded_by(url):
-            return Verdict(False, f"it matches the exclude pattern {pattern}")
+            return ScopeDecision(
+                False, f"it matches the exclude pattern {pattern}"
+            )
         includes = (*self._config.include, *site.include)
         if not includes:
-            return Verdict(True, f"it is under {prefix}")
+            return ScopeDecision(True, f"it is under {prefix}")
         if pattern := _first_match(includes, url):
-            return Verdict(True, f"it matches the include pattern {pattern}")
-        return Verdict(False, "it matches no include pattern")
+            return ScopeDecision(
+                True, f"it matches the include pattern {pattern}"
+            )
+        return ScopeDecision(False, "it matches no include pattern")
 
     def excluded_by(self, url: str) -> str | None:
         site = self.site_for(url)

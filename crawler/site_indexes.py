@@ -13,8 +13,11 @@ from utils.urls import is_web, page_key, resolve
 
 
 class SiteIndexes:
-    """`queue_page` takes a URL, its source and its finder, and tells whether
-    it is a page in scope."""
+    """Queues the pages that site indexes name, and keeps their order.
+
+    `queue_page` takes a URL, its source and the task that found it, and tells
+    whether the URL is a page in scope.
+    """
 
     def __init__(
         self,

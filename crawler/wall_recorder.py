@@ -44,7 +44,7 @@ class WallRecorder:
         url = loaded.kept.fetched.url
         if (
             self._catalog.page_path(page_key(url))
-            or self._mirror.likenesses.page_aside(page_key(url))
+            or self._mirror.fingerprints.folded_page(page_key(url))
             or self._urls.settings_for(url).always_save
         ):
             return False

@@ -10,8 +10,8 @@ from storage.db.asset_store import AssetStore
 from storage.db.catalog import Catalog, target_key
 from storage.db.database import MetadataDB, database_path
 from storage.db.editions import Editions
-from storage.db.likeness import LikenessStore
-from storage.db.listings import Listings
+from storage.db.fingerprints import FingerprintStore
+from storage.db.listings import ListingStore
 from storage.db.manuals import Manuals
 from storage.db.meta import Meta
 from storage.db.queue import CrawlQueue
@@ -36,10 +36,10 @@ class Mirror:
         self.sheets = SheetStore(db)
         self.assets = AssetStore(self.data)
         self.catalog = Catalog(db, self.assets)
-        self.listings = Listings(db)
+        self.listings = ListingStore(db)
         self.manuals = Manuals(db)
         self.editions = Editions(db)
-        self.likenesses = LikenessStore(db)
+        self.fingerprints = FingerprintStore(db)
         self.walls = WallStore(db)
         self.writer = FileWriter(root, db)
 

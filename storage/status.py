@@ -111,7 +111,7 @@ class Status:
             yield headline, by_cause.get(cause, [])
         yield "left out as copies (always_save keeps one)", [
             f"{url[:300]}: a copy of {original[:300] or 'several pages'}"
-            for url, original in self._mirror.likenesses.copies()
+            for url, original in self._mirror.fingerprints.copies()
         ]
         yield "lost text in conversion", [
             f"{path}: {text[:200]!r}"

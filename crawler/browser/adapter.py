@@ -22,7 +22,10 @@ class BrowserError(TransientError):
 
 
 class BrowserRequest(NamedTuple):
-    """`kind` is page, frame, script, stylesheet, data or decoration."""
+    """A request that a page makes.
+
+    `kind` is page, frame, script, stylesheet, data or decoration.
+    """
 
     url: str
     kind: str
@@ -32,6 +35,8 @@ class BrowserRequest(NamedTuple):
 
 
 class BrowserReply(NamedTuple):
+    """The response to a `BrowserRequest`, with its body decoded."""
+
     status: int
     headers: Sequence[tuple[str, str]] = ()
     body: bytes = b""
@@ -42,7 +47,10 @@ Relay = Callable[[BrowserRequest], Awaitable[BrowserReply | None]]
 
 
 class Tab(Protocol):
-    """Selectors are CSS, or XPath if they start with `//` or `xpath=`."""
+    """One browser tab.
+
+    Selectors are CSS, or XPath if they start with `//` or `xpath=`.
+    """
 
     def set_timeout(self, seconds: float) -> None:
         """How long each later action may wait."""
@@ -74,7 +82,10 @@ class Tab(Protocol):
 
 @runtime_checkable
 class Exploring(Tab, Protocol):
-    """What a tab may offer besides. `seconds` is the most for each rest."""
+    """A tab that can also scroll a page and try its fragment links.
+
+    `seconds` is the longest time for each wait.
+    """
 
     async def read_through(self, seconds: float) -> bool:
         """Scroll until nothing more loads; say whether the page ended."""
@@ -85,7 +96,7 @@ class Exploring(Tab, Protocol):
 
 
 class Browser(Protocol):
-    """Starts on first use, and raises `NoBrowser` if it cannot."""
+    """A browser. It starts on first use, or raises `NoBrowser`."""
 
     def open_tab(self, relay: Relay) -> AbstractAsyncContextManager[Tab]: ...
 

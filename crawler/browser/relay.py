@@ -30,8 +30,9 @@ _EMPTY_STYLE = BrowserReply(
 )
 
 
-class Subresources:
-    """Fetches for all tabs. A script is asked for once, not for each page."""
+class SubresourceCache:
+    """Fetches for all tabs, and keeps scripts so that each is asked for
+    once."""
 
     def __init__(self, network: Network, is_logout: Callable[[str], bool]):
         self._network, self._is_logout = network, is_logout
@@ -127,7 +128,7 @@ class PageRelay:
     def __init__(
         self,
         network: Network,
-        subresources: Subresources,
+        subresources: SubresourceCache,
         document: Source | None,
         *,
         interactive: bool,

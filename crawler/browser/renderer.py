@@ -9,7 +9,7 @@ from loguru import logger
 
 from crawler.browser.adapter import Browser, BrowserError, Exploring, Tab
 from crawler.browser.exploring import explore
-from crawler.browser.relay import PageRelay, Subresources
+from crawler.browser.relay import PageRelay, SubresourceCache
 from crawler.browser.steps.runner import PlacedStep, StepError, StepRunner
 from crawler.errors import Declined, LoginNeeded, NoBrowser
 from crawler.net.network import Network
@@ -25,7 +25,10 @@ _SECONDS_FOR_THE_RESTLESS = 0.3
 
 
 class Rendering(NamedTuple):
-    """`source` is None when the page's script went to `left_for` instead."""
+    """The result of running the scripts of a page.
+
+    `source` is None when a script sent the browser to `left_for` instead.
+    """
 
     source: Source | None
     left_for: str
@@ -37,6 +40,8 @@ class Rendering(NamedTuple):
 
 
 class Renderer:
+    """Renders fetched pages, and runs login steps, in the browser."""
+
     def __init__(
         self,
         config: Config,
@@ -48,7 +53,7 @@ class Renderer:
         self._make_browser, self._steps = make_browser, steps
         self._browser: Browser | None = None
         self._missing: NoBrowser | None = None
-        self._subresources = Subresources(
+        self._subresources = SubresourceCache(
             network, network.credentials.is_logout
         )
         self._tabs = asyncio.Semaphore(

@@ -19,7 +19,7 @@ from crawler.crawler import DocumentationCrawler, Visiting
 from crawler.discovery import Discovery
 from crawler.visit.kept_source import KeptSourceVisitor
 from crawler.workers.pool import Workers
-from storage.copies.folding import Copies
+from storage.copies.folding import CopyFolder
 from storage.db.meta import Meta
 from storage.linker import Linker
 from storage.mirror import Mirror
@@ -253,11 +253,11 @@ class MirrorRun:
     def _settle(self) -> None:
         """Judge the stored pages by each other."""
         urls = self._context.urls
-        Copies(
+        CopyFolder(
             self._mirror,
             lambda url: urls.judge(url).in_scope,
             lambda url: urls.settings_for(url).always_save,
-        ).settle()
+        ).fold_copies()
         self._changes.settle_pages()
 
     def _link(self) -> None:

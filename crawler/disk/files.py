@@ -69,8 +69,11 @@ def folder_files(folder: Path, leave_out: Collection[Path]) -> Files:
 
 
 class PageFiles(Files):
-    """A page, and the images, styles and scripts under its folder. Those are
-    looked for when asked, as the folder may be all of a user's home."""
+    """The files of a source that is one page.
+
+    The images, styles and scripts under its folder are looked for when asked,
+    because the folder may be the whole home folder of a user.
+    """
 
     def __init__(self, page: Path) -> None:
         super().__init__({_name(Path(page.name)): partial(open_to_read, page)})

@@ -25,8 +25,11 @@ _COVER_NOTE = re.compile(
 
 
 class DiskSource:
-    """Raises `ConfigError` for a path that gives no page. `leave_out` are the
-    mirror's own folders, which may lie inside the source."""
+    """A folder, an archive or one page, read as if it were a site.
+
+    Raises `ConfigError` for a path that gives no page. `leave_out` are the
+    folders of the mirror, which may lie inside the source.
+    """
 
     def __init__(
         self, path: Path, limits: Limits, leave_out: Collection[Path]

@@ -68,6 +68,8 @@ class _FileResponse(Response):
 
 
 class DiskClient(HttpClient):
+    """An HTTP client that answers from the sources on disk."""
+
     def __init__(
         self,
         config: Config,

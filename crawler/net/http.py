@@ -35,6 +35,8 @@ _MIB = 1 << 20
 
 
 class Request(NamedTuple):
+    """One HTTP request. An `urgent` request goes before those waiting."""
+
     url: str
     method: str = "GET"
     headers: Mapping[str, str] = {}
@@ -43,7 +45,7 @@ class Request(NamedTuple):
 
 
 class Response:
-    """Read the body within the request's `async with` block."""
+    """One HTTP response. Read its body within the `async with` block."""
 
     def __init__(
         self,
@@ -118,6 +120,8 @@ class Response:
 
 
 class HttpClient:
+    """Sends single requests, within the rate limit of each host."""
+
     def __init__(
         self,
         config: Config,

@@ -15,6 +15,8 @@ _LONGEST_HEAD = 1 << 18
 
 
 class LenientConnector(aiohttp.TCPConnector):
+    """A connector that accepts the malformed heads that browsers accept."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         # aiohttp has no public way to choose its protocol.

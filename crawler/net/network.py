@@ -6,7 +6,7 @@ from crawler.disk.source import DiskSource
 from crawler.net.auth.credentials import Credentials
 from crawler.net.disk_client import DiskClient
 from crawler.net.http import HttpClient
-from crawler.net.outages import Outages
+from crawler.net.outages import OutageMonitor
 from crawler.net.retries import Retries
 from crawler.net.robots import Robots
 from crawler.scope import URLManager
@@ -15,6 +15,8 @@ from utils.records.events import EventBus
 
 
 class Network:
+    """The HTTP client, with its retries, robots.txt and outage checks."""
+
     def __init__(
         self,
         config: Config,
@@ -31,7 +33,7 @@ class Network:
         )
         self.retries = Retries(config, bus)
         self.robots = Robots(config, self.http, self.retries)
-        self.outages = Outages(config, self.http, self.retries, urls)
+        self.outages = OutageMonitor(config, self.http, self.retries, urls)
 
     async def close(self) -> None:
         await self.robots.close()

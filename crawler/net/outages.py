@@ -34,7 +34,9 @@ class _Host:
     last_good_url: str = ""
 
 
-class Outages:
+class OutageMonitor:
+    """Pauses the work for a host that is down, until it answers again."""
+
     def __init__(
         self,
         config: Config,

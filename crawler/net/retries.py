@@ -19,6 +19,8 @@ def raise_for_fault(status: int) -> None:
 
 
 class Retries:
+    """Repeats a failed attempt, and announces each retry as an event."""
+
     def __init__(self, config: Config, bus: EventBus) -> None:
         self._config, self._bus = config, bus
 

@@ -22,6 +22,8 @@ _GROUP = re.compile(
 
 
 class Robots:
+    """Fetches robots.txt for each origin, and checks URLs against it."""
+
     def __init__(
         self, config: Config, http: HttpClient, retries: Retries
     ) -> None:

@@ -18,6 +18,8 @@ _SLOW_FACTOR = 4
 
 
 class Throttle:
+    """Limits the number and the rate of the requests to one host."""
+
     def __init__(self, concurrency: int) -> None:
         self.crawl_delay = 0.0
         self.penalty = 0.0

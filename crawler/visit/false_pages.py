@@ -11,7 +11,7 @@ from crawler.visit.results import Body, Download, LoadedPage, Result, Trail
 from crawler.visit.sign_in_addresses import refusal_of_form
 from crawler.visit.walls import Wall, refuse_wall
 from crawler.workers.pool import Analyze
-from storage.copies.fingerprints import gist_of
+from storage.copies.fingerprints import normalised_digest
 from storage.mirror import Mirror
 from storage.vault.hrefs import absolute
 from utils.records.analysis import Analysis
@@ -117,18 +117,22 @@ class FalsePages:
         """Whether this is one more copy of what unknown addresses give. Its
         relative links would lead to further copies, without end."""
         url = loaded.kept.fetched.url
-        key, gist = page_key(url), gist_of(url, loaded.plain)
+        key, gist = page_key(url), normalised_digest(url, loaded.plain)
         if (
             loaded.validators is None
             or key in self._start_keys
-            or not self._mirror.likenesses.is_new_twin(key, gist)
+            or not self._mirror.fingerprints.is_new_duplicate(key, gist)
             or self._urls.settings_for(url).always_save
         ):
             return False
         if gist not in self._is_catch_all:
             probed = await self._fetch(_made_up_beside(url))
-            self._is_catch_all[gist] = probed is not None and gist == gist_of(
-                probed.source.url, await self._analyze(probed.source)
+            self._is_catch_all[gist] = (
+                probed is not None
+                and gist
+                == normalised_digest(
+                    probed.source.url, await self._analyze(probed.source)
+                )
             )
         return self._is_catch_all[gist]
 

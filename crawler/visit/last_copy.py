@@ -27,7 +27,7 @@ def page_of(mirror: Mirror, key: str) -> CompiledPage | None:
     """What an address last gave, though it be a copy of another page."""
     if mirror.catalog.page_path(key):
         return mirror.catalog.as_compiled(key)
-    aside = mirror.likenesses.page_aside(key)
+    aside = mirror.fingerprints.folded_page(key)
     return aside.compiled if aside else None
 
 

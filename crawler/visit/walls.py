@@ -12,7 +12,7 @@ from crawler.errors import Declined
 from crawler.visit.results import LoadedPage
 from crawler.visit.sign_in_addresses import is_form_address
 from storage.copies.fingerprints import NOTICE_LENGTH
-from storage.copies.passages import target_of
+from storage.copies.items import target_of
 from storage.db.packing import digest_of
 from storage.db.walls import Sighting, WallStore
 from storage.mirror import Mirror
@@ -62,7 +62,7 @@ def refuse_wall(
         # An index has no words to lose, but the mirror's order rests on it.
         if (
             len(new.markdown) <= NOTICE_LENGTH
-            and mirror.likenesses.is_index(page_key(url))
+            and mirror.fingerprints.is_index(page_key(url))
             and not walls.was_put_back(key)
         ):
             raise PutBack(Sighting(key, key, _ENOUGH_REPLACED))

@@ -36,7 +36,10 @@ _WAITING_SIZE = 100
 
 
 class Refresh(NamedTuple):
-    """`for_all` is false when it is meant for browsers without scripts."""
+    """A redirect by a Refresh header or a meta element.
+
+    `for_all` is false when it is meant for browsers without scripts.
+    """
 
     target: str
     seconds: float

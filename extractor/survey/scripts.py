@@ -18,7 +18,10 @@ _EXECUTABLE = re.compile(r"|module|.*(java|ecma|j|live)script.*", re.DOTALL)
 
 
 class PageScripts:
-    """`text` is the form that a `Profile`'s patterns are searched in."""
+    """The scripts, style sheets and meta elements of one page.
+
+    `text` is the form in which the patterns of a `Profile` are searched.
+    """
 
     def __init__(self, document: HtmlElement) -> None:
         self._document = document

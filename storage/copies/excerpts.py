@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from storage.copies.passages import Passage, beyond, runs_beyond, words_in
+from storage.copies.items import ContentItem, not_in, runs_not_in, text_size
 
 # A line such as "Printed from ...", and a book's cover.
 _PRINT_HEADER_SIZE = 120
@@ -13,46 +13,48 @@ _CHAPTER_LACKS = 0.2
 _BOOK_ADDS = 0.02
 
 
-def is_excerpt(page: Sequence[Passage], original: Sequence[Passage]) -> bool:
+def is_excerpt(
+    page: Sequence[ContentItem], original: Sequence[ContentItem]
+) -> bool:
     """All of the page is in the original, and is most of it."""
-    return not beyond(page, _marks(original)) and (
-        2 * words_in(page) >= words_in(original)
+    return not not_in(page, _hashes(original)) and (
+        2 * text_size(page) >= text_size(original)
     )
 
 
 def is_print_view(
-    page: Sequence[Passage], original: Sequence[Passage]
+    page: Sequence[ContentItem], original: Sequence[ContentItem]
 ) -> bool:
     """It may add a line at its head or foot, but may not say anything else
     than the original does."""
-    if not beyond(page, _marks(original)):
+    if not not_in(page, _hashes(original)):
         return is_excerpt(page, original)
-    if words_in(beyond(original, _marks(page))):
+    if text_size(not_in(original, _hashes(page))):
         return False
-    added = list(runs_beyond(_shown(page), _marks(original)))
-    return 2 * words_in(original) >= words_in(page) and all(
+    added = list(runs_not_in(_shown(page), _hashes(original)))
+    return 2 * text_size(original) >= text_size(page) and all(
         at_edge and _size(run) <= _PRINT_HEADER_SIZE and not _is_section(run)
         for run, at_edge in added
     )
 
 
 def is_book(
-    page: Sequence[Passage],
-    others: Iterable[Sequence[Passage]],
+    page: Sequence[ContentItem],
+    others: Iterable[Sequence[ContentItem]],
     fewest: int,
     *,
     for_printing: bool,
 ) -> bool:
     """It is whole pages, one after the other, and next to nothing else."""
-    own, chapters = _marks(page), 0
-    marks: set[int] = set()
+    own, chapters = _hashes(page), 0
+    hashes: set[int] = set()
     for other in others:
-        size = words_in(other)
-        if words_in(beyond(other, own)) <= _CHAPTER_LACKS * size and size <= (
+        size = text_size(other)
+        if text_size(not_in(other, own)) <= _CHAPTER_LACKS * size and size <= (
             1 - _CHAPTER_LACKS
-        ) * words_in(page):
+        ) * text_size(page):
             chapters += 1
-            marks |= _marks(other)
+            hashes |= _hashes(other)
     if chapters < fewest:
         return False
     # Its title is its own, and an index page would link to its chapters.
@@ -64,30 +66,30 @@ def is_book(
     if 4 * sum(each.kind == "link" for each in body) > len(body):
         return False
     added = 0
-    for run, at_edge in runs_beyond(body, marks):
+    for run, at_edge in runs_not_in(body, hashes):
         if _is_section(run) or _size(run) > _COVER_SIZE:
             return False
         if not (at_edge and for_printing):
             added += _size(run)
-        elif 4 * _size(run) > words_in(page):
+        elif 4 * _size(run) > text_size(page):
             return False
-    return added <= _BOOK_ADDS * words_in(page)
+    return added <= _BOOK_ADDS * text_size(page)
 
 
-def _is_section(run: Sequence[Passage]) -> bool:
+def _is_section(run: Sequence[ContentItem]) -> bool:
     return any(
         (one.kind, other.kind) == ("heading", "text")
         for one, other in pairwise(run)
     )
 
 
-def _shown(page: Sequence[Passage]) -> list[Passage]:
+def _shown(page: Sequence[ContentItem]) -> list[ContentItem]:
     return [each for each in page if each.kind != "aside"]
 
 
-def _marks(page: Sequence[Passage]) -> set[int]:
-    return {each.mark for each in page}
+def _hashes(page: Sequence[ContentItem]) -> set[int]:
+    return {each.hash for each in page}
 
 
-def _size(run: Sequence[Passage]) -> int:
+def _size(run: Sequence[ContentItem]) -> int:
     return sum(each.size for each in run)

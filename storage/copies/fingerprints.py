@@ -1,4 +1,4 @@
-"""What a page is known by, taken as it is stored."""
+"""Computes the fingerprint of a page as it is stored."""
 
 import hashlib
 import heapq
@@ -6,8 +6,8 @@ import re
 import zlib
 from itertools import chain
 
-from storage.copies.passages import target_of
-from storage.db.likeness import Likeness
+from storage.copies.items import target_of
+from storage.db.fingerprints import PageFingerprint
 from utils.records.analysis import Analysis
 from utils.text import (
     line_fingerprint,
@@ -19,13 +19,15 @@ from utils.urls import page_key
 # A page that is made for each request is no longer than this.
 NOTICE_LENGTH = 2000
 
-_LEADS = 3
+_LONGEST_LINES = 3
 _MARKUP = re.compile(
     rb"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>"
 )
 
 
-def likeness_of(key: str, url: str, analysis: Analysis) -> Likeness | None:
+def fingerprint_page(
+    key: str, url: str, analysis: Analysis
+) -> PageFingerprint | None:
     page = analysis.compiled
     if page is None:
         return None
@@ -37,8 +39,8 @@ def likeness_of(key: str, url: str, analysis: Analysis) -> Likeness | None:
     in_doubt = (
         without_times_and_ids(part.text) for part in parts if part.edit
     )
-    lines = heapq.nlargest(_LEADS, page.markdown.split("\n"), key=len)
-    return Likeness(
+    lines = heapq.nlargest(_LONGEST_LINES, page.markdown.split("\n"), key=len)
+    return PageFingerprint(
         _digest("\n".join((page.markdown, *targets, *in_doubt))),
         len(page.markdown),
         tuple(filter(None, map(line_fingerprint, lines))),
@@ -47,7 +49,7 @@ def likeness_of(key: str, url: str, analysis: Analysis) -> Likeness | None:
     )
 
 
-def gist_of(url: str, analysis: Analysis) -> bytes:
+def normalised_digest(url: str, analysis: Analysis) -> bytes:
     """The same for one page wherever it is served, and whenever."""
     if analysis.compiled:
         text = analysis.compiled.markdown
@@ -61,7 +63,7 @@ def gist_of(url: str, analysis: Analysis) -> bytes:
     return _digest("\n".join((analysis.kind, *names)))
 
 
-def whole_text_of(html: bytes) -> bytes:
+def whole_text_digest(html: bytes) -> bytes:
     """A digest of all its words, those of its trail and its menus too."""
     words = b" ".join(_MARKUP.sub(b" ", html).split()).decode("latin-1")
     return _digest(without_times_and_ids(words))

@@ -15,7 +15,10 @@ TRIES_PER_HIT = 4
 
 
 class Guess(NamedTuple):
-    """`found_on` is a page even where a file of that page named it."""
+    """An address that may not exist.
+
+    `found_on` is a page, even where a file of that page named the address.
+    """
 
     key: str
     kind: TaskKind
@@ -25,7 +28,9 @@ class Guess(NamedTuple):
     depth: int
 
 
-class Guesses:
+class GuessStore:
+    """Holds guesses until their origin has the request budget for them."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from storage.db.database import MetadataDB
 
 
-class Listings:
+class ListingStore:
+    """Stores the size of each site index, and the dates that it gives."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
-from storage.navigation.folders import Folders, folder_of
+from storage.navigation.folders import FolderHomes, folder_of
 from storage.navigation.nodes import Node, PageInfo, descend
-from storage.navigation.ordering import Ordering
-from storage.navigation.outlines import Outlines
+from storage.navigation.ordering import ChildOrder
+from storage.navigation.outlines import OutlineJoiner
 from storage.navigation.placements import CAPTION, Placements, Rank, host_of
 from storage.navigation.tree import SiteTree
 from utils.records.navigation import Navigation
@@ -16,7 +16,7 @@ from utils.urls import page_key
 # Deeper pages become siblings: Markdown parsers stop at about this nesting.
 MAX_DEPTH = 9
 # More children than this are grouped, where the site gives a way to.
-CROWD = 30
+MAX_UNGROUPED = 30
 
 
 def build_tree(
@@ -27,9 +27,9 @@ def build_tree(
 ) -> SiteTree:
     """`navigations` come sorted by the key of the page they were read on."""
     by_key = {page.key: page for page in pages}
-    folders = Folders(by_key)
+    folders = FolderHomes(by_key)
     placements = Placements(by_key, folders, resolve)
-    outlines = Outlines()
+    outlines = OutlineJoiner()
     starts = [resolve(url) or page_key(url) for url in start_urls]
     # Whether a start page is its folder's home depends on the others' menus.
     undecided = {k for k in starts if k in by_key and not folders.is_home(k)}
@@ -48,36 +48,36 @@ def build_tree(
             folders.offer(key)
     for url, navigation in waiting:
         placements.add(url, navigation)
-    _adopt_strays(sorted(by_key), placements, folders)
+    _place_unlisted_pages(sorted(by_key), placements, folders)
     children = _children(sorted(by_key), placements, folders)
     hosts = dict.fromkeys(map(host_of, [*starts, *sorted(by_key)]))
     builder = _Builder(by_key, children, placements)
     return SiteTree([builder.site(host) for host in hosts if host in children])
 
 
-def _adopt_strays(
-    keys: list[str], placements: Placements, folders: Folders
+def _place_unlisted_pages(
+    keys: list[str], placements: Placements, folders: FolderHomes
 ) -> None:
     """A crowd that no menu names goes under the siblings that list it."""
-    crowds: dict[str, set[str]] = defaultdict(set)
+    unlisted_by_home: dict[str, set[str]] = defaultdict(set)
     for key in keys:
         if not placements.is_placed(key):
             home = folders.parent(key)
             if key not in placements.listings.get(home, ()):
-                crowds[home].add(key)
-    for home, strays in crowds.items():
-        if len(strays) <= CROWD:
+                unlisted_by_home[home].add(key)
+    for home, unlisted in unlisted_by_home.items():
+        if len(unlisted) <= MAX_UNGROUPED:
             continue
-        for key in strays & placements.catalogued.keys():
+        for key in unlisted & placements.catalogued.keys():
             size, lister, listed = placements.catalogued[key]
-            if lister not in strays and folders.parent(lister) == home:
+            if lister not in unlisted and folders.parent(lister) == home:
                 placements.parents[key] = (Rank.FLAT_LIST, -size, lister)
                 placements.places.pop(key, None)
                 placements.listings.setdefault(lister, {})[key] = listed
 
 
 def _children(
-    keys: list[str], placements: Placements, folders: Folders
+    keys: list[str], placements: Placements, folders: FolderHomes
 ) -> dict[str, list[str]]:
     """Climb from each page to its host. A claim that closes a circle goes."""
     claims = {name: claim[2] for name, claim in placements.parents.items()}
@@ -127,7 +127,7 @@ class _Builder:
         self._pages = pages
         self._children = children
         self._placements = placements
-        self._ordering = Ordering(placements)
+        self._ordering = ChildOrder(placements)
 
     def site(self, host: str) -> Node:
         """A host with one page at its top is that page."""
@@ -141,7 +141,7 @@ class _Builder:
             node.children = [child for _, child in below]
             stack.extend(below)
         for name, node in reversed(made):
-            if len(node.children) > CROWD:
+            if len(node.children) > MAX_UNGROUPED:
                 node.children = self._grouped(name, node.children)
             elif len(node.children) == 1 and not node.children[0].page:
                 node.children = node.children[0].children
@@ -162,9 +162,9 @@ class _Builder:
         return nodes
 
     def _grouped(self, parent: str, nodes: list[Node]) -> list[Node]:
-        """Many manuals go under the portal's headings, strays by folder."""
+        """Many manuals go under the portal's headings, unlisted by folder."""
         listing = self._placements.listings.get(parent, {})
-        manuals = sum(bool(node.children) for node in nodes) > CROWD
+        manuals = sum(bool(node.children) for node in nodes) > MAX_UNGROUPED
         base = folder_of(parent) or parent + "/"
         folders = (folder_of(node.page.key) for node in nodes if node.page)
         visits = Counter(folder for folder, _ in groupby(folders))

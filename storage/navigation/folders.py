@@ -32,8 +32,8 @@ def common_folder(keys: Sequence[str]) -> str:
     return folder
 
 
-class Folders:
-    """Knows the home of each folder: the page that stands for it."""
+class FolderHomes:
+    """Finds the home of each folder: the page that stands for it."""
 
     def __init__(self, pages: Collection[str]) -> None:
         self._pages = pages

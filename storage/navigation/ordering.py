@@ -11,7 +11,9 @@ _EDITION = re.compile(r"第\s*\d+\s*版|初版|\d{4}[-/.年]\d\d?[-/.月]\d\d?")
 _MAX_LABEL = 120
 
 
-class Ordering:
+class ChildOrder:
+    """Sorts and labels the children of a node as the site does."""
+
     def __init__(self, placements: Placements) -> None:
         self._placements = placements
         self._steps = _number_chains(placements.following)

@@ -9,7 +9,9 @@ from utils.urls import is_web, page_key, resolve
 _MAX_DEPTH = 50
 
 
-class Outlines:
+class OutlineJoiner:
+    """Joins the contents files of each manual into one tree."""
+
     def __init__(self) -> None:
         self._files: dict[str, list[NavEntry]] = {}
         self._named: dict[tuple[str, str], NavEntry] = {}

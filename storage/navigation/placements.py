@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from storage.navigation.folders import Folders, common_folder, folder_of
+from storage.navigation.folders import FolderHomes, common_folder, folder_of
 from utils.records.navigation import Menu, NavEntry, Navigation, walk
 from utils.urls import is_web, page_key
 
@@ -22,7 +22,7 @@ def host_of(name: str) -> str:
 
 
 class Rank(IntEnum):
-    """Who says where a page belongs. The lowest is believed."""
+    """The kind of list that places a page. The lowest rank wins."""
 
     CONTENTS = 0
     TOCTREE = 1
@@ -32,7 +32,7 @@ class Rank(IntEnum):
     FLAT_LIST = 5
 
 
-class Place(NamedTuple):
+class MenuPosition(NamedTuple):
     """A node's place in one list. The better place sorts first."""
 
     rank: Rank
@@ -42,7 +42,7 @@ class Place(NamedTuple):
     label: str
 
 
-class Listed(NamedTuple):
+class ListingPosition(NamedTuple):
     """A node's place in the listing of a folder's home."""
 
     position: int
@@ -51,17 +51,19 @@ class Listed(NamedTuple):
 
 
 class Placements:
+    """Collects the parent and the position that menus give each page."""
+
     def __init__(
         self,
         pages: Container[str],
-        folders: Folders,
+        folders: FolderHomes,
         resolve: Callable[[str], str | None],
     ) -> None:
         self.parents: dict[str, tuple[Rank, int, str]] = {}
-        self.places: dict[str, Place] = {}
-        self.listings: dict[str, dict[str, Listed]] = {}
+        self.places: dict[str, MenuPosition] = {}
+        self.listings: dict[str, dict[str, ListingPosition]] = {}
         # For each page, the longest listing that names it outside a home.
-        self.catalogued: dict[str, tuple[int, str, Listed]] = {}
+        self.catalogued: dict[str, tuple[int, str, ListingPosition]] = {}
         self.following: dict[str, str] = {}
         self._pages = pages
         self._folders = folders
@@ -83,7 +85,7 @@ class Placements:
             self._read(navigation.contents, owner, Rank.CONTENTS, True)
         for menu in navigation.menus:
             if menu.certain or not menu.into_pages or (home and saved):
-                self._weigh(menu, key, home or not saved)
+                self._read_if_menu(menu, key, home or not saved)
         speaks_for_folder = home or not saved or self._folders.leads(key)
         if navigation.listing and speaks_for_folder:
             self._list(navigation.listing, key, saved)
@@ -123,7 +125,7 @@ class Placements:
             self._keys[url] = key
         return key
 
-    def _weigh(self, menu: Menu, source: str, is_hub: bool) -> None:
+    def _read_if_menu(self, menu: Menu, source: str, is_hub: bool) -> None:
         """Take a list for a menu if it names the page that it stands on.
 
         Any other list counts only on a page that is there to list others,
@@ -194,7 +196,7 @@ class Placements:
                 if strength is not Rank.FLAT_LIST:
                     self._claim(name, parent, strength, size)
                 self._position += 1
-                place = Place(
+                place = MenuPosition(
                     rank, -size, self._lists, self._position, entry.title
                 )
                 self.places[name] = min(place, self.places.get(name, place))
@@ -249,13 +251,18 @@ class Placements:
             if known is None or len(found) > known[0]:
                 self.catalogued[name] = (len(found), key, listed)
 
-    def _listed(self, listing: Sequence[NavEntry]) -> dict[str, Listed]:
-        found: dict[str, Listed] = {}
+    def _listed(
+        self, listing: Sequence[NavEntry]
+    ) -> dict[str, ListingPosition]:
+        found: dict[str, ListingPosition] = {}
         for section in listing:
             for entry in section.children:
                 name = self._key(entry.url)
                 if name in self._pages or name.endswith("/"):
                     found.setdefault(
-                        name, Listed(len(found), entry.title, section.title)
+                        name,
+                        ListingPosition(
+                            len(found), entry.title, section.title
+                        ),
                     )
         return found

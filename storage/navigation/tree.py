@@ -13,7 +13,7 @@ _UNTITLED = "Documentation"
 
 
 class SiteTree:
-    """`roots` has one node for each host."""
+    """The finished navigation tree. `roots` has one node for each host."""
 
     def __init__(self, roots: list[Node]) -> None:
         self.roots = roots

@@ -119,7 +119,7 @@ class Changes:
         if self._catalog.page_path(key):
             self._db.run("DELETE FROM changes WHERE key = ?", key)
             self._note(key, "page", "moved" if redirects else "gone", url)
-        elif self._mirror.likenesses.page_aside(key):
+        elif self._mirror.fingerprints.folded_page(key):
             self._mirror.sources.drop(key)
             if not redirects:
                 self._catalog.drop_alias(key)

@@ -135,6 +135,8 @@ class _Chromium:
 
 
 class PlaywrightClient:
+    """Lends out Chromium tabs, and replaces a worn or broken browser."""
+
     def __init__(self, config: Config, state: SavedState) -> None:
         self._config, self._state = config, state
         self._current: _Chromium | None = None

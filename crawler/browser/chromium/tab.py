@@ -45,8 +45,11 @@ def browser_errors() -> Iterator[None]:
 
 
 class PlaywrightTab:
-    """Requests are caught through the DevTools protocol, since Playwright's
-    own routing lets the hops of a redirect pass unseen."""
+    """A `Tab` in Chromium.
+
+    Requests are caught through the DevTools protocol, since Playwright's own
+    routing lets the hops of a redirect pass unseen.
+    """
 
     def __init__(self, page: Page, session: CDPSession, frame: str) -> None:
         self.page, self._session, self._main_frame = page, session, frame

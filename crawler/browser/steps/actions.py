@@ -36,7 +36,10 @@ Locator = Annotated[str, AfterValidator(_check_locator)]
 
 
 class Step(Model):
-    """`shorthand` names the field that `- name: value` fills."""
+    """One action in the browser.
+
+    `shorthand` names the field that `- name: value` fills.
+    """
 
     shorthand: ClassVar[str] = "selector"
 
@@ -50,6 +53,8 @@ class Step(Model):
 
 
 class Goto(Step):
+    """Opens an address."""
+
     shorthand = "url"
     url: Url
 
@@ -58,6 +63,8 @@ class Goto(Step):
 
 
 class Click(Step):
+    """Clicks the first matching element, or `all` of them."""
+
     selector: Locator
     all: bool = False
 
@@ -66,6 +73,8 @@ class Click(Step):
 
 
 class Fill(Step):
+    """Types a value into a field."""
+
     selector: Locator
     value: str
 
@@ -74,6 +83,8 @@ class Fill(Step):
 
 
 class Select(Step):
+    """Chooses an option of a drop-down list."""
+
     selector: Locator
     value: str
 
@@ -82,6 +93,8 @@ class Select(Step):
 
 
 class Press(Step):
+    """Presses a key."""
+
     shorthand = "key"
     key: str
     selector: Locator | None = None
@@ -91,6 +104,8 @@ class Press(Step):
 
 
 class Scroll(Step):
+    """Scrolls to an element, or to the end of the page."""
+
     selector: Locator | None = None
     times: PositiveInt = 1
 
@@ -101,6 +116,8 @@ class Scroll(Step):
 
 
 class WaitFor(Step):
+    """Waits until an element exists."""
+
     selector: Locator
 
     async def run(self, tab: Tab) -> None:
@@ -108,6 +125,8 @@ class WaitFor(Step):
 
 
 class WaitNetwork(Step):
+    """Waits until the page and its requests have come to rest."""
+
     shorthand = "timeout"
 
     async def run(self, tab: Tab) -> None:
@@ -116,6 +135,8 @@ class WaitNetwork(Step):
 
 
 class Evaluate(Step):
+    """Runs a script in the page."""
+
     shorthand = "script"
     script: str
 

@@ -16,6 +16,8 @@ Steps = tuple[PlacedStep, ...]
 
 
 class StepCompiler:
+    """Validates the steps of the config, and finds those for a page."""
+
     def __init__(
         self,
         config: Config,

@@ -15,16 +15,20 @@ _SECONDS_BETWEEN_TRIES = 0.25
 
 
 class PlacedStep(NamedTuple):
+    """A step with its name and its place in the config, for messages."""
+
     name: str
     place: str
     step: Step
 
 
 class StepError(PageError):
-    pass
+    """A step has failed, and so has its page."""
 
 
 class StepRunner:
+    """Runs a list of steps on a tab."""
+
     def __init__(self, bus: EventBus, settle_seconds: float) -> None:
         self._bus, self._settle_seconds = bus, settle_seconds
 

@@ -29,6 +29,8 @@ class _Reply:
 
 
 class Cookies:
+    """A cookie jar that exchanges its cookies with the browser."""
+
     def __init__(self) -> None:
         policy = cookiejar.DefaultCookiePolicy
         self._jar = cookiejar.CookieJar(

@@ -29,6 +29,8 @@ _SECRET_HEADER = re.compile(r"(?i)auth|cookie|token|key|secret")
 
 
 class Credentials:
+    """Chooses the headers, cookies and proxy that a request may use."""
+
     def __init__(
         self,
         config: Config,

@@ -15,6 +15,8 @@ from utils.files import read_bytes, write_atomically
 
 
 class SavedState:
+    """The saved login session: cookies and local storage."""
+
     def __init__(self, data: Path) -> None:
         self.path = data / "login-state.json"
         self.cookies = Cookies()

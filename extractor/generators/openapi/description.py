@@ -53,7 +53,7 @@ for _tag, _pattern in {
 
 
 @dataclass(frozen=True)
-class Node:
+class DescriptionNode:
     """A value, and the file that its references start from.
 
     Asking for what is not there, or is of another type, gives an empty node.
@@ -66,19 +66,19 @@ class Node:
     def __bool__(self) -> bool:
         return self.value is not None and self.value is not False
 
-    def __getitem__(self, key: str) -> "Node":
+    def __getitem__(self, key: str) -> "DescriptionNode":
         if isinstance(self.value, dict):
             return self._child(self.value.get(key))
         return self._child(None)
 
-    def _child(self, value: Any) -> "Node":
-        return Node(value, self.url, self.files)
+    def _child(self, value: Any) -> "DescriptionNode":
+        return DescriptionNode(value, self.url, self.files)
 
-    def items(self) -> list[tuple[str, "Node"]]:
+    def items(self) -> list[tuple[str, "DescriptionNode"]]:
         pairs = self.value.items() if isinstance(self.value, dict) else ()
         return [(key, self._child(value)) for key, value in pairs]
 
-    def each(self) -> list["Node"]:
+    def each(self) -> list["DescriptionNode"]:
         values = self.value if isinstance(self.value, list) else ()
         return [self._child(value) for value in values]
 
@@ -99,17 +99,17 @@ class Node:
         url = urls.resolve(self.url, path) if path else self.url
         return f"{url or path}#{unquote(pointer)}"
 
-    def target(self) -> "Node":
+    def target(self) -> "DescriptionNode":
         """What `$ref` points at."""
         url, _, pointer = self.reference.partition("#")
-        node = Node(self.files.get(url), url, self.files)
+        node = DescriptionNode(self.files.get(url), url, self.files)
         for step in pointer.split("/")[1:]:
             by_index = {str(at): each for at, each in enumerate(node.each())}
             key = step.replace("~1", "/").replace("~0", "~")
             node = by_index.get(key, node[key])
         return node
 
-    def resolved(self) -> "Node":
+    def resolved(self) -> "DescriptionNode":
         """This node, or the one that it refers to.
 
         A reference that leads nowhere is described as such.
@@ -125,12 +125,14 @@ class Node:
         return self._child({"description": f"`{path}` could not be read."})
 
 
-def read_descriptions(captured: str) -> list[Node]:
+def read_descriptions(captured: str) -> list[DescriptionNode]:
     """The root of each description that the browser left in the page."""
     try:
         bundle = json.loads(captured)
         files = {url: _load(text) for url, text in bundle["files"].items()}
-        roots = [Node(files[url], url, files) for url in bundle["roots"]]
+        roots = [
+            DescriptionNode(files[url], url, files) for url in bundle["roots"]
+        ]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise PageError(
             f"the OpenAPI description is broken: {error}"

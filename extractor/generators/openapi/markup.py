@@ -7,7 +7,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-from extractor.generators.openapi.description import Node
+from extractor.generators.openapi.description import DescriptionNode
 
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -48,7 +48,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return body and f"<table><thead><tr>{head}</thead>{body}</table>"
 
 
-def prose(text: Node, top_level: int = 6) -> str:
+def prose(text: DescriptionNode, top_level: int = 6) -> str:
     """A description, with its highest headings moved to `top_level`."""
     tokens = _MARKDOWN.parse(text.text)
     headings = [each for each in tokens if each.type.startswith("heading_")]
@@ -69,7 +69,7 @@ def listing(text: str, language: str = "") -> str:
     return f"<pre><code{kind}>{escape(text)}</code></pre>"
 
 
-def example(value: Node, label: str = "Example") -> str:
+def example(value: DescriptionNode, label: str = "Example") -> str:
     if value.value is None:
         return ""
     caption = paragraph(f"{escape(label)}:")

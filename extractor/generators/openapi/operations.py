@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from extractor.generators.openapi import markup
-from extractor.generators.openapi.description import Node
+from extractor.generators.openapi.description import DescriptionNode
 from extractor.generators.openapi.schemas import Schemas
 
 _METHODS = (
@@ -15,14 +15,14 @@ _METHODS = (
 
 
 class Operation(NamedTuple):
-    """`shared` are the parameters of every operation on the path."""
+    """One method on one path. `shared` are the parameters of the path."""
 
     title: str
-    node: Node
-    shared: list[Node]
+    node: DescriptionNode
+    shared: list[DescriptionNode]
 
 
-def operations_in(paths: Node) -> Iterator[Operation]:
+def operations_in(paths: DescriptionNode) -> Iterator[Operation]:
     for path, entry in paths.items():
         item = entry.resolved()
         for method, node in item.items():
@@ -40,7 +40,10 @@ def write_operation(
     parameters = {
         (each["name"].text or at, each["in"].text): each
         for at, each in enumerate(
-            map(Node.resolved, operation.shared + node["parameters"].each())
+            map(
+                DescriptionNode.resolved,
+                operation.shared + node["parameters"].each(),
+            )
         )
     }.values()
     plain = [each for each in parameters if each["in"].text != "body"]
@@ -85,8 +88,8 @@ def _code(text: str) -> str:
     return text and markup.code(text)
 
 
-def requirements(security: Node) -> str:
-    def scheme(name: str, scopes: Node) -> str:
+def requirements(security: DescriptionNode) -> str:
+    def scheme(name: str, scopes: DescriptionNode) -> str:
         wanted = ", ".join(markup.code(each.text) for each in scopes.each())
         return markup.code(name) + (wanted and f" ({wanted})")
 
@@ -99,7 +102,9 @@ def requirements(security: Node) -> str:
 
 
 def _parameters(
-    parameters: list[tuple[str, Node]], schemas: Schemas, heading: str
+    parameters: list[tuple[str, DescriptionNode]],
+    schemas: Schemas,
+    heading: str,
 ) -> str:
     rows = []
     inner = ""
@@ -122,12 +127,12 @@ def _parameters(
     return markup.table(header, rows) + inner
 
 
-def _body(body: Node, schemas: Schemas) -> str:
+def _body(body: DescriptionNode, schemas: Schemas) -> str:
     required = markup.paragraph("Required." if body["required"] else "")
     return markup.prose(body["description"]) + required + _media(body, schemas)
 
 
-def _media(message: Node, schemas: Schemas) -> str:
+def _media(message: DescriptionNode, schemas: Schemas) -> str:
     """The body of a request or a response, once for types that share it."""
     types_of: dict[str, list[str]] = {}
     for name, media in message["content"].items() or [("", message)]:
@@ -147,7 +152,7 @@ def _media(message: Node, schemas: Schemas) -> str:
     )
 
 
-def _responses(responses: Node, schemas: Schemas) -> str:
+def _responses(responses: DescriptionNode, schemas: Schemas) -> str:
     html = ""
     for status, entry in responses.items():
         if status.startswith("x-"):

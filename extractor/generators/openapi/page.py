@@ -11,7 +11,10 @@ from lxml.html import HtmlElement
 from extractor.dom.parsing import parse_html
 from extractor.dom.selecting import outermost, select
 from extractor.generators.openapi import markup
-from extractor.generators.openapi.description import Node, read_descriptions
+from extractor.generators.openapi.description import (
+    DescriptionNode,
+    read_descriptions,
+)
 from extractor.generators.openapi.operations import (
     Operation,
     operations_in,
@@ -49,7 +52,7 @@ def prepare(document: HtmlElement) -> None:
         title.text = reference.findtext("h1")
 
 
-def _write(root: Node, id_prefix: str) -> str:
+def _write(root: DescriptionNode, id_prefix: str) -> str:
     """`id_prefix` keeps apart the schemas of several descriptions."""
     schemas = Schemas(root, id_prefix)
     hooks = operations_in(root["webhooks"] or root["x-webhooks"])
@@ -68,7 +71,7 @@ def _write(root: Node, id_prefix: str) -> str:
     )
 
 
-def _introduction(root: Node) -> str:
+def _introduction(root: DescriptionNode) -> str:
     info = root["info"]
     contact, terms = info["contact"], info["termsOfService"].text
     servers = [
@@ -99,12 +102,12 @@ def _introduction(root: Node) -> str:
     )
 
 
-def _more(node: Node) -> str:
+def _more(node: DescriptionNode) -> str:
     more = node["externalDocs"]
     return markup.link(more["description"].text, more["url"].text)
 
 
-def _authentication(root: Node) -> str:
+def _authentication(root: DescriptionNode) -> str:
     schemes = root["components"]["securitySchemes"]
     rows = []
     for name, entry in (schemes or root["securityDefinitions"]).items():
@@ -127,7 +130,7 @@ def _authentication(root: Node) -> str:
     return markup.table(("Name", "Type", "Description"), rows) + default
 
 
-def _tags(root: Node, schemas: Schemas) -> str:
+def _tags(root: DescriptionNode, schemas: Schemas) -> str:
     """Each operation stands once, under the first of its tags."""
     tags = {each["name"].text: each for each in root["tags"].each()}
     written = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 
 from extractor.generators.openapi import markup
-from extractor.generators.openapi.description import Node
+from extractor.generators.openapi.description import DescriptionNode
 
 _COMBINATIONS = {"allOf": " and ", "oneOf": " or ", "anyOf": " or "}
 _FACTS = {
@@ -33,13 +33,13 @@ _FLAGS = {
 
 
 class Schemas:
-    """A named schema is written once, and linked wherever it is used."""
+    """Writes JSON schemas. A named one is written once, and then linked."""
 
-    def __init__(self, root: Node, id_prefix: str) -> None:
+    def __init__(self, root: DescriptionNode, id_prefix: str) -> None:
         self._id_prefix = id_prefix
         self._names: dict[str, str] = {}
         self._taken: set[str] = set()
-        self._named: list[tuple[str, Node]] = []
+        self._named: list[tuple[str, DescriptionNode]] = []
         for path, group in (
             ("components/schemas", root["components"]["schemas"]),
             ("definitions", root["definitions"]),
@@ -52,7 +52,7 @@ class Schemas:
                 ):
                     self._names.setdefault(schema.reference, name)
 
-    def _add(self, reference: str, name: str, schema: Node) -> None:
+    def _add(self, reference: str, name: str, schema: DescriptionNode) -> None:
         while name in self._taken:
             name += "_"
         self._taken.add(name)
@@ -71,14 +71,14 @@ class Schemas:
             for name, schema in self._named
         )
 
-    def describe(self, schema: Node, label: str = "Type") -> str:
+    def describe(self, schema: DescriptionNode, label: str = "Type") -> str:
         return (
             markup.labelled(label, self.type_of(schema))
             + self.notes(schema)
             + self.properties(schema)
         )
 
-    def type_of(self, schema: Node) -> str:
+    def type_of(self, schema: DescriptionNode) -> str:
         if reference := schema.reference:
             if reference not in self._names:
                 last = reference.rstrip("#").rpartition("/")[2]
@@ -100,11 +100,11 @@ class Schemas:
         form = schema["format"].text
         return escape(f"{name} ({form})" if form else name)
 
-    def _type_of_values(self, schema: Node) -> str:
+    def _type_of_values(self, schema: DescriptionNode) -> str:
         values = schema["additionalProperties"]
         return self.type_of(values) if values.items() else ""
 
-    def notes(self, schema: Node) -> str:
+    def notes(self, schema: DescriptionNode) -> str:
         """Its description and its constraints."""
         facts = [f"{text}." for key, text in _FLAGS.items() if schema[key]]
         if choices := schema["enum"].each() or schema["items"]["enum"].each():
@@ -123,11 +123,13 @@ class Schemas:
             html += "".join(map(self.notes, schema[key].each()))
         return html
 
-    def properties(self, schema: Node, prefix: str = "") -> str:
+    def properties(self, schema: DescriptionNode, prefix: str = "") -> str:
         header = ("Property", "Type", "Required", "Description")
         return markup.table(header, list(self._rows(schema, prefix)))
 
-    def _rows(self, schema: Node, prefix: str) -> Iterator[tuple[str, ...]]:
+    def _rows(
+        self, schema: DescriptionNode, prefix: str
+    ) -> Iterator[tuple[str, ...]]:
         """A row for each property, with those of inner objects after it."""
         required = {each.text for each in schema["required"].each()}
         for name, inner in schema["properties"].items():

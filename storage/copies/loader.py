@@ -1,26 +1,30 @@
-"""What is read only for the few pages that may be copies."""
+"""Loads the full text of the few pages that may be copies."""
 
 from collections.abc import Collection
 from enum import IntEnum
 
-from storage.copies.fingerprints import whole_text_of
+from storage.copies.fingerprints import whole_text_digest
 from storage.mirror import Mirror
 from utils.records.compiled import CompiledPage
 from utils.urls import page_key
 
 
-class Listed(IntEnum):
-    NOT = 0
-    BY_MENU = 1
-    BY_CONTENTS = 2
+class ListedBy(IntEnum):
+    """The strongest kind of list on the site that names a page."""
+
+    NOTHING = 0
+    MENU = 1
+    CONTENTS = 2
 
 
-class Shelf:
+class CandidateLoader:
+    """Loads the full text of suspected copies, on demand."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
 
     def compiled(self, key: str) -> CompiledPage:
-        aside = self._mirror.likenesses.page_aside(key)
+        aside = self._mirror.fingerprints.folded_page(key)
         page = aside.compiled if aside else None
         return page or self._mirror.catalog.as_compiled(key)
 
@@ -33,10 +37,10 @@ class Shelf:
             kept = sources.load(key)
             assert kept, "a page is known only while its source is kept"
             source = kept.best if are_rendered else kept.fetched
-            digests[key] = whole_text_of(source.body)
+            digests[key] = whole_text_digest(source.body)
         return digests
 
-    def listed_by(self, key: str) -> Listed:
+    def listed_by(self, key: str) -> ListedBy:
         """A sitemap names every address, and says nothing by naming one."""
         query = "SELECT source, found_on FROM discovery_sources WHERE key = ?"
         found = dict(self._db.rows(query, key))
@@ -46,5 +50,5 @@ class Shelf:
             for source, url in found.items()
             if url and source != "sitemap"
         ):
-            return Listed.BY_CONTENTS
-        return Listed.BY_MENU if "navigation" in found else Listed.NOT
+            return ListedBy.CONTENTS
+        return ListedBy.MENU if "navigation" in found else ListedBy.NOTHING

@@ -15,12 +15,15 @@ _LINK_SIZE = 20
 _IMAGE_SIZE = 1000
 
 
-class Passage(NamedTuple):
-    """A `label` is a line of nothing but links. An `aside` was left out, and
-    may come back once the page's manual is known."""
+class ContentItem(NamedTuple):
+    """One line, link or image of a page, reduced to a hash and a size.
+
+    A `label` is a line of nothing but links. An `aside` was left out, and may
+    come back once the manual of the page is known.
+    """
 
     kind: Literal["heading", "text", "label", "link", "image", "aside"]
-    mark: int
+    hash: int
     size: int
 
 
@@ -31,12 +34,12 @@ def target_of(key: str, reference: Reference) -> str:
     return "" if target == key else target
 
 
-def passages_of(
+def items_of(
     key: str, page: CompiledPage, as_at: str = ""
-) -> list[Passage]:
+) -> list[ContentItem]:
     """With `as_at`, its links are those that it would have at that key."""
     here, there = _differing_folders(key, as_at)
-    found: list[Passage] = []
+    found: list[ContentItem] = []
     for line in page.markdown.split("\n"):
         found += _text_of(SLOT.sub("", line))
         for kind, index in SLOT.findall(line):
@@ -46,31 +49,31 @@ def passages_of(
             target = target_of(key, reference)
             if reference.kind == "image":
                 found.append(
-                    Passage("image", word_fingerprint(target), _IMAGE_SIZE)
+                    ContentItem("image", word_fingerprint(target), _IMAGE_SIZE)
                 )
                 continue
             if here and target.startswith(here):
                 target = there + target.removeprefix(here)
             if target not in ("", as_at):
                 found.append(
-                    Passage("link", word_fingerprint(target), _LINK_SIZE)
+                    ContentItem("link", word_fingerprint(target), _LINK_SIZE)
                 )
     for part in page.proposal.parts if page.proposal else ():
         if part.edit and part.edit.text:
-            found.append(Passage("aside", word_fingerprint(part.text), 0))
+            found.append(ContentItem("aside", word_fingerprint(part.text), 0))
     return found
 
 
-def _text_of(line: str) -> Iterator[Passage]:
+def _text_of(line: str) -> Iterator[ContentItem]:
     text = bare_line(line)
-    if not (mark := word_fingerprint(text)):
+    if not (line_hash := word_fingerprint(text)):
         return
     if re.match("#+ ", line):
-        yield Passage("heading", mark, len(text))
+        yield ContentItem("heading", line_hash, len(text))
     elif "](" in line and not re.search(r"[^\W\d]", _LINK.sub("", line)):
-        yield Passage("label", mark, len(text))
+        yield ContentItem("label", line_hash, len(text))
     else:
-        yield Passage("text", mark, len(text))
+        yield ContentItem("text", line_hash, len(text))
 
 
 def _differing_folders(key: str, other: str) -> tuple[str, str]:
@@ -82,24 +85,24 @@ def _differing_folders(key: str, other: str) -> tuple[str, str]:
     return key.removesuffix(rest), other.removesuffix(rest)
 
 
-def words_in(passages: Sequence[Passage]) -> int:
-    return sum(p.size for p in passages if p.kind in ("heading", "text"))
+def text_size(items: Sequence[ContentItem]) -> int:
+    return sum(p.size for p in items if p.kind in ("heading", "text"))
 
 
-def beyond(
-    passages: Sequence[Passage], marks: Container[int]
-) -> list[Passage]:
-    return [each for each in passages if each.mark not in marks]
+def not_in(
+    items: Sequence[ContentItem], hashes: Container[int]
+) -> list[ContentItem]:
+    return [each for each in items if each.hash not in hashes]
 
 
-def runs_beyond(
-    passages: Sequence[Passage], marks: Container[int]
-) -> Iterator[tuple[list[Passage], bool]]:
-    """Each unbroken run that is not among `marks`, and whether it stands at
+def runs_not_in(
+    items: Sequence[ContentItem], hashes: Container[int]
+) -> Iterator[tuple[list[ContentItem], bool]]:
+    """Each unbroken run that is not among `hashes`, and whether it stands at
     an edge: before all that is, but the title, or behind it."""
     runs = [
         (is_known, list(run))
-        for is_known, run in groupby(passages, lambda p: p.mark in marks)
+        for is_known, run in groupby(items, lambda p: p.hash in hashes)
     ]
     before = 0
     for at, (is_known, run) in enumerate(runs):
