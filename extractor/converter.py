@@ -41,7 +41,10 @@ _WRITERS = {"portable": PortableWriter, "obsidian": ObsidianWriter}
 
 
 class MarkdownConverter:
-    """Rewrites the tree, has Pandoc write it, and audits the result."""
+    """Converts extracted content to Markdown.
+
+    It rewrites the tree, has Pandoc write it, and checks for lost text.
+    """
 
     def __init__(self, added: Mapping[str, Rewrite] = {}) -> None:
         """`added` rewrites run first, but for those that replace one."""

@@ -11,7 +11,9 @@ from utils.records.compiled import Flavor
 
 @dataclass
 class Content:
-    """`root` holds the content alone, and rewrites change it in place.
+    """The extracted content of one page, and what rewrites need to know.
+
+    `root` holds the content alone, and rewrites change it in place.
 
     `title` is the page's `<title>` without the site's name or edition, for
     content that has no heading of its own. With `hash_routes`, `#/path` names

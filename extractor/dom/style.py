@@ -12,7 +12,7 @@ HEADLINE = "vault-headline"
 
 
 class Style(NamedTuple):
-    """Lengths are in pixels."""
+    """The computed look of one element. Lengths are in pixels."""
 
     # The element's tag in the page. A rewrite that knew better has changed it.
     tag: str = ""
@@ -66,7 +66,7 @@ PLAIN = Style()
 
 
 class Styles(dict[HtmlElement, Style]):
-    """In page order. An element that nothing is known of is `PLAIN`."""
+    """The style of each element, in page order. The default is `PLAIN`."""
 
     def __missing__(self, element: HtmlElement) -> Style:
         return PLAIN

@@ -18,7 +18,10 @@ RunKind = Literal["text", "break", "image", "math", "mathml", "note", "html"]
 
 
 class Run(Struct, gc=False):
-    """`target` is an image's destination."""
+    """A piece of a line that has one kind and one set of marks.
+
+    `target` is the destination of an image.
+    """
 
     text: str
     marks: Marks = ()
@@ -28,6 +31,8 @@ class Run(Struct, gc=False):
 
 
 class Paragraph(Struct):
+    """A paragraph."""
+
     runs: list[Run]
 
 
@@ -41,6 +46,8 @@ class HeadingBlock(Struct):
 
 
 class CodeBlock(Struct):
+    """A fenced code block. `highlighted` lists lines, as in "2 4-6"."""
+
     text: str
     language: str = ""
     names: tuple[str, ...] = ()
@@ -54,11 +61,11 @@ class Formula(Struct):
     names: tuple[str, ...] = ()
 
 
-class Rule(Struct):
-    pass
+class HorizontalRule(Struct):
+    """A horizontal line between blocks."""
 
 
-class Items(Struct):
+class ListBlock(Struct):
     """A list, which has bullets when `start` is None."""
 
     items: list[list["Block"]]
@@ -74,11 +81,15 @@ class Quote(Struct):
 
 
 class Footnote(Struct):
+    """The text of a footnote."""
+
     number: str
     blocks: list["Block"]
 
 
 class Cell(Struct):
+    """A table cell. `rows` and `columns` say how far it spans."""
+
     blocks: list["Block"]
     header: bool = False
     rows: int = 1
@@ -87,6 +98,8 @@ class Cell(Struct):
 
 
 class Table(Struct):
+    """A table, whose first `header_rows` rows are its header."""
+
     rows: list[list[Cell]]
     header_rows: int = 0
 
@@ -96,8 +109,8 @@ Block = (
     | HeadingBlock
     | CodeBlock
     | Formula
-    | Rule
-    | Items
+    | HorizontalRule
+    | ListBlock
     | Quote
     | Footnote
     | Table
@@ -140,7 +153,7 @@ def descend(blocks: list[Block]) -> Iterator[Block]:
     """Every block, at any depth, in the order of the page."""
     for block in blocks:
         yield block
-        if isinstance(block, Items):
+        if isinstance(block, ListBlock):
             for item in block.items:
                 yield from descend(item)
         elif isinstance(block, Quote | Footnote):

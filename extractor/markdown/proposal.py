@@ -12,8 +12,8 @@ from extractor.dom.doubtful import Doubtful, Doubts
 from extractor.markdown.model import (
     Block,
     HeadingBlock,
+    HorizontalRule,
     Paragraph,
-    Rule,
     Run,
     descend,
     emboldened,
@@ -88,7 +88,7 @@ class Draft:
         for at, block in enumerate(blocks[1:], 1):
             if (owner := owners.get(id(block))) is not None:
                 # A rule goes with what it sets off.
-                start = at - isinstance(blocks[at - 1], Rule)
+                start = at - isinstance(blocks[at - 1], HorizontalRule)
                 start = self._spans.get(owner, (start,))[0]
                 self._spans[owner] = (start, at + 1)
         self.markdown = ""

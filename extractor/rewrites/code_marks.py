@@ -66,7 +66,7 @@ _ENGLISH = _Words("Highlighted", "Added", "Changes", "line {}", "lines {}")
 _WORDS = {"ja": _Words("強調", "追加", "変更点", "{}行目", "{}行目")}
 
 
-class _Line(NamedTuple):
+class _CodeLine(NamedTuple):
     """`before` and `after` the change are None where there is no such line."""
 
     before: str | None
@@ -75,7 +75,10 @@ class _Line(NamedTuple):
 
 
 class MarkedLines:
-    """Read while the listing still has its markup, with its lines ended."""
+    """The highlighted, added and removed lines of one code block.
+
+    Create it while the block still has its markup, and its lines are ended.
+    """
 
     def __init__(self, pre: HtmlElement, language: str) -> None:
         self._pre = pre
@@ -118,7 +121,7 @@ class MarkedLines:
         for remark in reversed(remarks):
             tree.put_after(self._pre, remark)
 
-    def _read(self) -> Iterator[_Line]:
+    def _read(self) -> Iterator[_CodeLine]:
         rows: list[list[tuple[str, str]]] = [[]]
         for text, mark in self._pieces(self._pre, ""):
             first, *rest = text.replace("\xa0", " ").split("\n")
@@ -129,7 +132,7 @@ class MarkedLines:
         for number, row in enumerate(rows, 1):
             is_lit = not lights.isdisjoint(marks[number - 1])
             is_named = any(number in each for each in self._named)
-            yield _Line(
+            yield _CodeLine(
                 _without(row, _ADDED),
                 _without(row, _REMOVED),
                 is_lit or (is_named and any(t.strip() for t, _ in row)),

@@ -18,7 +18,7 @@ from extractor.styles.properties import (
     longhands,
 )
 from extractor.styles.selectors import names_of, specificity
-from extractor.styles.sheets import Rule, Sheet, read_attribute
+from extractor.styles.sheets import Sheet, StyleRule, read_attribute
 
 # Nothing inside these is read by its look. A menu may be most of a page.
 OPAQUE = frozenset({"head", "nav", "pre", "svg", "math", "select", "template"})
@@ -40,12 +40,14 @@ class _Path:
 class _Choice:
     """The `rules` that the names allow. Each element is put to `tests`."""
 
-    rules: list[Rule]
-    tests: list[Rule]
+    rules: list[StyleRule]
+    tests: list[StyleRule]
     outcomes: dict[tuple[bool, ...], _Path] = field(default_factory=dict)
 
 
 class Cascade:
+    """Computes the style of elements from one list of style sheets."""
+
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         """The first of `sheets` is the browser's own."""
         self._sheets = sheets

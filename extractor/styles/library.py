@@ -24,16 +24,22 @@ class _Entry(NamedTuple):
 
 
 class PageSheets(NamedTuple):
-    """`sheets` in the cascade's order, and each linked one's digest.
-    `sheets` is None where they were not looked for."""
+    """The style sheets of one page, in cascade order.
+
+    `sheets` is None if they were not looked for. `digests` holds the hash of
+    each linked sheet.
+    """
 
     sheets: tuple[Sheet, ...] | None
     digests: dict[str, str]
 
 
 class SheetLibrary:
-    """With `asks`, a page whose sheet is unknown raises `SheetsNeeded`.
-    Otherwise it does without."""
+    """A cache of the parsed style sheets that the crawler has fetched.
+
+    With `asks`, a page that links to an unknown sheet raises `SheetsNeeded`.
+    Otherwise the page is read without that sheet.
+    """
 
     def __init__(self, asks: bool = False) -> None:
         self._asks, self._edition = asks, 0

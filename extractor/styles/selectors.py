@@ -23,9 +23,12 @@ _SIBLINGS_TRIED = 20
 _END = WhitespaceToken(0, 0, " ")
 
 
-class Step(NamedTuple):
-    """A compound selector, and the combinator to its left. `implied` are
-    those of its `names` that `rest` asks for."""
+class CompoundSelector(NamedTuple):
+    """One compound selector, with the combinator to its left.
+
+    `rest` is the part that is not a plain name. `implied` holds the `names`
+    that `rest` also asks for.
+    """
 
     names: frozenset[str]
     rest: str
@@ -34,10 +37,12 @@ class Step(NamedTuple):
 
 
 class Selector(NamedTuple):
-    """`steps` run from the subject leftwards. `part` is "::before" or
-    "::after" where the rule is about that, and not the element."""
+    """A parsed CSS selector. `steps` run from the subject leftwards.
 
-    steps: tuple[Step, ...]
+    `part` is "::before" or "::after" if the rule styles that pseudo-element.
+    """
+
+    steps: tuple[CompoundSelector, ...]
     part: str
 
     @property
@@ -135,7 +140,7 @@ def read_selectors(prelude: Sequence[Any]) -> Iterator[Selector]:
 
 
 def _read_selector(tokens: Sequence[Any]) -> Selector | None:
-    steps: list[Step] = []
+    steps: list[CompoundSelector] = []
     names: set[str] = set()
     implied: set[str] = set()
     rest, combinator, sign, part = "", " ", "", ""
@@ -145,7 +150,9 @@ def _read_selector(tokens: Sequence[Any]) -> Selector | None:
         if kind == "whitespace" or literal in (">", "+", "~"):
             if names or rest:
                 asked, rest = frozenset(names | implied), rest.lstrip("*")
-                steps.append(Step(asked, rest, combinator, asked - names))
+                steps.append(
+                    CompoundSelector(asked, rest, combinator, asked - names)
+                )
                 names, implied, rest, combinator = set(), set(), "", " "
             combinator = literal or combinator
         elif literal in (".", ":"):

@@ -17,12 +17,16 @@ _WHOLE_PAGE = ({"html"}, {"body"})
 
 
 class Declaration(NamedTuple):
+    """One `name: value` pair of a style rule."""
+
     name: str
     value: str
     important: bool
 
 
-class Rule(NamedTuple):
+class StyleRule(NamedTuple):
+    """One selector of a style sheet, with its declarations."""
+
     selector: Selector
     declarations: tuple[Declaration, ...]
     # A rule in a cascade layer yields to any rule outside one.
@@ -31,11 +35,14 @@ class Rule(NamedTuple):
 
 
 class Sheet:
-    """`rules` are listed under their selector's key. `imports` are addresses
-    as written, and `variables` those that hold for the whole page."""
+    """A parsed style sheet.
+
+    `rules` are listed under their selector's key. `imports` holds the imported
+    addresses as written, and `variables` the custom properties of the page.
+    """
 
     def __init__(self, nodes: Iterable[Any]) -> None:
-        self.rules: dict[str, list[Rule]] = {}
+        self.rules: dict[str, list[StyleRule]] = {}
         self.imports: list[str] = []
         self.variables: dict[str, str] = {}
         self.ids: set[str] = set()
@@ -95,7 +102,7 @@ class Sheet:
                 self.variables |= {} if subject.rest or others else variables
             if any(d.name == "content" or not selector.part for d in own):
                 self._count += 1
-                rule = Rule(selector, tuple(own), is_layered, self._count)
+                rule = StyleRule(selector, tuple(own), is_layered, self._count)
                 self.rules.setdefault(selector.key, []).append(rule)
                 self.ids.update(
                     name[1:]

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from storage.vault.escaping import one_line
+from utils.escaping import one_line
 from utils.terminal import count
 
 Kind = Literal[

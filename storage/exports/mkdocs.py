@@ -9,7 +9,7 @@ from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
 from storage.exports.site import has_math, language_of, shipped, template
 from storage.navigation import Node
-from storage.vault.escaping import one_line
+from utils.escaping import one_line
 
 # The build stops at any language that the theme lacks.
 _THEME_LANGUAGES = """

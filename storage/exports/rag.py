@@ -14,11 +14,11 @@ from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
 from storage.navigation import Node, PageInfo, SiteTree
 from storage.navigation.nodes import descend
-from storage.vault.escaping import encode_path, escape, one_line
 from storage.vault.hrefs import absolute
 from storage.vault.parser import VaultFile
 from storage.vault.plain_text import Block, plain_blocks
 from storage.vault.source_headings import source_fragments
+from utils.escaping import encode_path, escape, one_line
 from utils.records.compiled import Heading, Reference
 
 # JSON allows these raw, but `str.splitlines` would end a record at them.

@@ -9,9 +9,9 @@ from storage.mirror import Mirror
 from storage.naming.namesakes import qualifiers
 from storage.navigation import PageInfo, SiteTree
 from storage.navigation.nodes import descend
-from storage.vault.escaping import one_line
 from storage.vault.front_matter import Fields
 from storage.vault.hrefs import relative_path
+from utils.escaping import one_line
 
 _ENDS_A_LINK = re.compile(r"[\[\]|]")
 

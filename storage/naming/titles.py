@@ -8,7 +8,7 @@ from storage.db.paths import INSTRUCTION_NAMES, fold, valid_name
 from storage.naming.namesakes import qualifiers
 from storage.navigation import SiteTree
 from storage.navigation.nodes import descend
-from storage.vault.escaping import one_line
+from utils.escaping import one_line
 
 # In characters. Together they leave room under the 260 of Windows.
 _TITLE, _QUALIFIER, _FOLDER, _ALL_FOLDERS = 60, 30, 40, 110

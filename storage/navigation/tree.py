@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from storage.navigation.nodes import Node, PageInfo, descend
-from storage.vault.escaping import encode_path, escape, escape_line, one_line
+from utils.escaping import encode_path, escape, escape_line, one_line
 from utils.records.compiled import Flavor
 
 _UNTITLED = "Documentation"

@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from storage.db.catalog import Catalog, target_key
-from storage.vault.escaping import with_safe_ampersands
+from utils.escaping import with_safe_ampersands
 from utils.records.compiled import Reference
 
 # Each would end a destination early in Markdown, a table cell or an attribute.

@@ -12,9 +12,9 @@ from pathlib import Path
 from storage.db.catalog import Catalog
 from storage.db.database import MetadataDB
 from storage.db.packing import pack, unpack
-from storage.vault.escaping import encode_path
 from storage.vault.hrefs import Hrefs, absolute, encode_fragment
 from storage.vault.slugs import github_slugs
+from utils.escaping import encode_path
 from utils.records.compiled import CompiledPage, Flavor, Heading, Reference
 from utils.urls import page_key
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from storage.vault.escaping import fence_for
+from utils.escaping import fence_for
 from utils.files import read_bytes
 
 _TITLE = "**Your version, from before the site changed this**"

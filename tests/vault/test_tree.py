@@ -13,9 +13,9 @@ from markdown_it import MarkdownIt
 from storage.navigation import Node, PageInfo, SiteTree, build_tree
 from storage.navigation.builder import MAX_DEPTH
 from storage.navigation.nodes import descend
-from storage.vault.escaping import one_line
 from storage.vault.parser import VaultFile, plain_text
 from tests.vault.small_sites import ROOT, grow, items, read, toctree
+from utils.escaping import one_line
 from utils.records.navigation import NavEntry, Navigation
 
 

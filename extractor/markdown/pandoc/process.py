@@ -31,6 +31,8 @@ def _executable() -> Path:
 
 
 class PandocWorker:
+    """A long-lived Pandoc process that writes syntax trees as Markdown."""
+
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._errors: IO[bytes] | None = None

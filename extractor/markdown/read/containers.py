@@ -10,7 +10,7 @@ from extractor.markdown.model import (
     Cell,
     Footnote,
     HeadingBlock,
-    Items,
+    ListBlock,
     Marks,
     Paragraph,
     Quote,
@@ -148,14 +148,14 @@ def _stray_item(reader: Reader, element: HtmlElement, marks: Marks) -> None:
         _list_for(reader.blocks, None).items.append(item)
 
 
-def _list_for(blocks: list[Block], number: int | None) -> Items:
+def _list_for(blocks: list[Block], number: int | None) -> ListBlock:
     """The list that an item continues, or a new one."""
     last = blocks[-1] if blocks else None
-    if isinstance(last, Items) and number == (
+    if isinstance(last, ListBlock) and number == (
         None if last.start is None else last.start + len(last.items)
     ):
         return last
-    blocks.append(started := Items([], number))
+    blocks.append(started := ListBlock([], number))
     return started
 
 

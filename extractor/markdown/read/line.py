@@ -24,8 +24,11 @@ _STRESS = frozenset(("strong", "em"))
 _INVISIBLE = re.compile("[\u200b\xad\ufeff]")
 
 
-class Line:
-    """`names` wait for the next thing that shows, even on a later line."""
+class LineBuilder:
+    """Collects the runs of one line.
+
+    `names` are anchors that wait for the next visible run, on any line.
+    """
 
     def __init__(self) -> None:
         self.names: list[str] = []

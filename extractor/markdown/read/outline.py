@@ -4,8 +4,8 @@ from extractor.markdown.model import (
     Block,
     Footnote,
     HeadingBlock,
+    HorizontalRule,
     Paragraph,
-    Rule,
     Run,
     descend,
     plain_text,
@@ -76,10 +76,10 @@ def _without_idle_rules(blocks: list[Block]) -> list[Block]:
     return [
         block
         for at, block in enumerate(blocks)
-        if not isinstance(block, Rule)
+        if not isinstance(block, HorizontalRule)
         or (
             0 < at < len(blocks) - 1
-            and not isinstance(blocks[at - 1], HeadingBlock | Rule)
+            and not isinstance(blocks[at - 1], HeadingBlock | HorizontalRule)
             and not isinstance(blocks[at + 1], HeadingBlock | Footnote)
         )
     ]

@@ -12,13 +12,13 @@ from extractor.markdown.model import (
     Block,
     CodeBlock,
     Formula,
+    HorizontalRule,
     Marks,
     Paragraph,
-    Rule,
     Run,
     with_mark,
 )
-from extractor.markdown.read.line import Line
+from extractor.markdown.read.line import LineBuilder
 from extractor.markdown.read.references import Kind, References
 
 Handler = Callable[["Reader", HtmlElement, Marks], None]
@@ -39,12 +39,15 @@ _LANGUAGE = re.compile(r"[\w+#.-]+", re.ASCII)
 
 
 class Reader:
-    """`containers` read the elements that hold blocks of their own."""
+    """Reads a rewritten HTML tree into blocks.
+
+    `containers` read the elements that hold blocks of their own.
+    """
 
     def __init__(
         self, references: References, containers: dict[str, Handler]
     ) -> None:
-        self.line = Line()
+        self.line = LineBuilder()
         self.blocks: list[Block] = []
         self._references = references
         self._containers = containers
@@ -93,7 +96,7 @@ class Reader:
         self.end_paragraph()
         inner, self.blocks = self.blocks, outer
         # The end of a quote, item or cell shows without a rule.
-        if inner and isinstance(inner[-1], Rule):
+        if inner and isinstance(inner[-1], HorizontalRule):
             inner.pop()
         return inner
 
@@ -132,8 +135,8 @@ class Reader:
             self.line.add_break()
 
     def _rule(self, element: HtmlElement, marks: Marks) -> None:
-        if self.blocks and not isinstance(self.blocks[-1], Rule):
-            self.blocks.append(Rule())
+        if self.blocks and not isinstance(self.blocks[-1], HorizontalRule):
+            self.blocks.append(HorizontalRule())
 
     def _listing(self, element: HtmlElement, marks: Marks) -> None:
         for name in canonical.names_within(element):

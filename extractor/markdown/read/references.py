@@ -39,7 +39,10 @@ def direct_destination(url: str) -> str:
 
 
 class References:
-    """Each method gives "" for a target that must not reach the vault."""
+    """The links and images of one page, each with its slot.
+
+    Each method gives "" for a target that must not reach the vault.
+    """
 
     def __init__(self, content: Content) -> None:
         self.embedded: dict[str, bytes] = {}

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 
 from extractor.markdown.model import CODE, HeadingBlock, plain_text
-from extractor.markdown.write.escaping import escape
+from utils.escaping import escape_page_text
 from utils.records.compiled import Anchor, Flavor, slot
 
 Names = tuple[str, ...]
@@ -25,14 +25,14 @@ def _dotted(text: str) -> str:
 def _source_text(title: HeadingBlock, flavor: Flavor) -> str:
     """A heading's Markdown, with a space for each delimiter."""
     return " ".join(
-        run.text if CODE in run.marks else escape(run.text, flavor)
+        run.text if CODE in run.marks else escape_page_text(run.text, flavor)
         for run in title.runs
         if run.kind == "text"
     )
 
 
 class PortableAnchors:
-    """An `<a id>` ahead of each target."""
+    """The anchors of a portable page: an `<a id>` ahead of each target."""
 
     def __init__(self, titles: list[HeadingBlock]) -> None:
         self.anchors: list[Anchor] = []
@@ -87,7 +87,10 @@ class PortableAnchors:
 
 
 class ObsidianAnchors:
-    """Heading texts where they are unambiguous, and block ids elsewhere."""
+    """The anchors of an Obsidian page.
+
+    Each is a heading's text if that is unambiguous, or else a block id.
+    """
 
     def __init__(self, titles: list[HeadingBlock]) -> None:
         self.anchors: list[Anchor] = []

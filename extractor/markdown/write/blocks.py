@@ -8,10 +8,10 @@ from extractor.markdown.model import (
     Footnote,
     Formula,
     HeadingBlock,
-    Items,
+    HorizontalRule,
+    ListBlock,
     Paragraph,
     Quote,
-    Rule,
     Run,
     Table,
     emboldened,
@@ -25,9 +25,9 @@ from extractor.markdown.pandoc.ast import (
     raw,
     raw_block,
 )
-from extractor.markdown.write import escaping
 from extractor.markdown.write.anchors import Names
-from extractor.markdown.write.inlines import Inlines
+from extractor.markdown.write.inlines import InlineWriter
+from utils import escaping
 from utils.records.compiled import Anchor, Flavor
 
 # Python-Markdown takes only a paragraph from the line of a list marker.
@@ -36,10 +36,13 @@ _PLAIN = ((), ("strong",), ("em",))
 
 
 class BlockWriter(ABC):
-    """What the flavours share. `within` names the enclosing containers."""
+    """The base class of the writers that turn blocks into Pandoc nodes.
+
+    `within` names the containers around the block that is being written.
+    """
 
     def __init__(self, flavor: Flavor) -> None:
-        self.inlines = Inlines(flavor, self.inline_anchor)
+        self.inlines = InlineWriter(flavor, self.inline_anchor)
         self._flavor = flavor
         self.within: list[str] = []
 
@@ -80,7 +83,7 @@ class BlockWriter(ABC):
                 return node("Header", (level, NO_ATTRIBUTES, text))
             case CodeBlock():
                 return self._code(block)
-            case Items():
+            case ListBlock():
                 return self._list(block)
             case Table():
                 return self.table(block)
@@ -93,7 +96,7 @@ class BlockWriter(ABC):
             case Footnote(number, blocks):
                 body = self._after_marker("note", blocks)
                 return node("Div", (attributes("note", number=number), body))
-            case Rule():
+            case HorizontalRule():
                 return {"t": "HorizontalRule"}
 
     def paragraph(self, runs: list[Run]) -> Node:
@@ -125,7 +128,7 @@ class BlockWriter(ABC):
             return nodes
         return [dict(_EMPTY_LINE), *nodes]
 
-    def _list(self, block: Items) -> Node:
+    def _list(self, block: ListBlock) -> Node:
         items = [self._after_marker("list", item) for item in block.items]
         if _is_tight(block):
             for item in items:
@@ -136,14 +139,14 @@ class BlockWriter(ABC):
         return node("OrderedList", (style, items))
 
 
-def _is_tight(block: Items) -> bool:
+def _is_tight(block: ListBlock) -> bool:
     """Whether each item is one line, with at most a tight list under it."""
     for first, *rest in block.items:
         if not isinstance(first, Paragraph) or len(rest) > 1:
             return False
         for inner in rest:
             if not (
-                isinstance(inner, Items)
+                isinstance(inner, ListBlock)
                 and inner.start in (None, 1)
                 and _is_tight(inner)
             ):

@@ -11,14 +11,14 @@ from extractor.markdown.model import (
     Footnote,
     Formula,
     HeadingBlock,
-    Items,
+    ListBlock,
     Paragraph,
     Quote,
     Run,
     Table,
 )
 from extractor.markdown.write.blocks import title_paragraph
-from extractor.markdown.write.escaping import entity, escape_html, inert
+from utils.escaping import entity, escape_html, inert
 
 _PADDED = re.compile(r"(\s*)((?:.*\S)?)(\s*)")
 # In a block of HTML no Markdown is read, but Obsidian finds these anywhere.
@@ -63,7 +63,7 @@ def _runs(block: Block) -> list[Run]:
             return _code(block)
         case Formula(source, names):
             return [Run(source.text, source.marks, source.kind, names)]
-        case Items():
+        case ListBlock():
             return _list(block)
         case Quote(blocks, kind) if kind:
             return one_line([title_paragraph(block), *blocks])
@@ -87,7 +87,7 @@ def _code(block: CodeBlock) -> list[Run]:
     return runs
 
 
-def _list(block: Items) -> list[Run]:
+def _list(block: ListBlock) -> list[Run]:
     runs: list[Run] = []
     if block.start is None and all(map(_is_one_paragraph, block.items)):
         for item in block.items:

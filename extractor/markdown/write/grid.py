@@ -9,8 +9,11 @@ from extractor.markdown.model import Cell, Table
 _PLACES_PER_CELL = 40
 
 
-class Place(NamedTuple):
-    """`below` and `beside` say that the cell starts in another place."""
+class GridPosition(NamedTuple):
+    """One position in a table's grid, and the cell that covers it.
+
+    `below` and `beside` say that the cell starts in another row or column.
+    """
 
     cell: Cell
     below: bool = False
@@ -49,23 +52,25 @@ def is_sparse(table: Table) -> bool:
     return False
 
 
-def fill(table: Table) -> list[list[Place | None]]:
+def fill(table: Table) -> list[list[GridPosition | None]]:
     """The grid, without the columns in which no cell starts."""
     cells = list(_place(table))
     starts = sorted({placed.column for placed in cells})
     index = {column: at for at, column in enumerate(starts)}
-    grid: list[list[Place | None]] = [[None] * len(starts) for _ in table.rows]
+    grid: list[list[GridPosition | None]] = [
+        [None] * len(starts) for _ in table.rows
+    ]
     for row, column, cell in cells:
         first = last = index[column]
         while (
             last + 1 < len(starts) and starts[last + 1] < column + cell.columns
         ):
             last += 1
-        grid[row][first] = Place(cell)
+        grid[row][first] = GridPosition(cell)
         if cell.rows > 1 or last > first:
             for down in range(row, row + cell.rows):
                 for across in range(first, last + 1):
                     if grid[down][across] is None:
-                        place = Place(cell, down > row, across > first)
+                        place = GridPosition(cell, down > row, across > first)
                         grid[down][across] = place
     return grid

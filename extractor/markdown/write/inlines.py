@@ -15,10 +15,10 @@ from extractor.markdown.pandoc.ast import (
     raw,
 )
 from extractor.markdown.read.references import direct_destination
-from extractor.markdown.write import escaping
+from utils import escaping
 from utils.records.compiled import Flavor
 
-Place = Literal["paragraph", "heading", "cell"]
+GridPosition = Literal["paragraph", "heading", "cell"]
 
 _EMPHASIS = {"strong": "Strong", "em": "Emph", "del": "Strikeout"}
 _DELIMITERS = {"strong": "**", "em": "**", "del": "~~"}
@@ -35,8 +35,11 @@ _BARE_URL = re.compile(
 )
 
 
-class Inlines:
-    """`anchor` gives the slot, if any, for the names of a run."""
+class InlineWriter:
+    """Turns the runs of a line into Pandoc inlines.
+
+    `anchor` gives the slot, if any, for the names of a run.
+    """
 
     def __init__(
         self, flavor: Flavor, anchor: Callable[[tuple[str, ...]], str]
@@ -45,10 +48,10 @@ class Inlines:
         self._flavor = flavor
         self._anchor = anchor
         self._runs: list[Run] = []
-        self._place: Place = "paragraph"
+        self._place: GridPosition = "paragraph"
         self._unpaired: str | None = None
 
-    def write(self, runs: list[Run], place: Place) -> list[Node]:
+    def write(self, runs: list[Run], place: GridPosition) -> list[Node]:
         self._runs, self._place = runs, place
         self._unpaired = None
         return self._nest(0, len(runs), 0)
@@ -165,7 +168,7 @@ class Inlines:
             self._unpaired = _unpaired(self._runs) if is_spared else ""
         # Nothing follows the line's last bracket that could make it a link.
         end = " " * (is_last and text[-1] == "]" and self._place != "heading")
-        escaped = escaping.escape(
+        escaped = escaping.escape_page_text(
             text + end, self._flavor, in_link, self._unpaired
         ).removesuffix(end)
         if self._place == "cell":

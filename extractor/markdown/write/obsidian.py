@@ -26,6 +26,8 @@ from utils.records.compiled import Anchor
 
 
 class ObsidianWriter(BlockWriter):
+    """Writes blocks in the Obsidian flavour."""
+
     def __init__(self, titles: list[HeadingBlock]) -> None:
         super().__init__("obsidian")
         self._anchors = ObsidianAnchors(titles)

@@ -23,6 +23,8 @@ from utils.records.compiled import Anchor
 
 
 class PortableWriter(BlockWriter):
+    """Writes blocks in the portable flavour."""
+
     def __init__(self, titles: list[HeadingBlock]) -> None:
         super().__init__("portable")
         self._anchors = PortableAnchors(titles)

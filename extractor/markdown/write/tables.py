@@ -14,7 +14,7 @@ from extractor.markdown.model import (
 from extractor.markdown.pandoc.ast import NO_ATTRIBUTES, Node, attributes, node
 from extractor.markdown.write import grid
 from extractor.markdown.write.cells import one_line, span_attributes
-from extractor.markdown.write.inlines import Inlines
+from extractor.markdown.write.inlines import InlineWriter
 
 # A spanned value is repeated in each of its places, up to these lengths.
 _REPEAT_BESIDE = 40
@@ -26,7 +26,7 @@ _ALIGNMENTS = {
     "right": {"t": "AlignRight"},
 }
 
-Row = list[grid.Place | None]
+Row = list[grid.GridPosition | None]
 
 
 def holds_blocks(table: Table) -> bool:
@@ -39,7 +39,7 @@ def holds_blocks(table: Table) -> bool:
     )
 
 
-def pipe_table(table: Table, inlines: Inlines) -> Node:
+def pipe_table(table: Table, inlines: InlineWriter) -> Node:
     rows = grid.fill(table)
     filled = [
         at
@@ -105,7 +105,7 @@ class _Lines:
             )
         return runs
 
-    def at(self, place: grid.Place | None, row: Row) -> list[Run]:
+    def at(self, place: grid.GridPosition | None, row: Row) -> list[Run]:
         if place is None:
             return []
         runs = self.of(place.cell)

@@ -18,8 +18,8 @@ from storage.update.note.wording import (
     tell_swap,
     with_rest,
 )
-from storage.vault.escaping import escape
 from storage.vault.hrefs import absolute
+from utils.escaping import escape
 from utils.records.compiled import CompiledPage
 from utils.terminal import count
 from utils.text import plain_line

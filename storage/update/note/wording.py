@@ -8,7 +8,7 @@ from storage.mirror import Mirror
 from storage.naming.namesakes import qualifiers
 from storage.update.changes import Change
 from storage.update.note.edits import Edit, Swap
-from storage.vault.escaping import code_span, escape, one_line
+from utils.escaping import code_span, escape, one_line
 from utils.records.compiled import CompiledPage, Reference, slot
 from utils.urls import page_key
 

@@ -1,10 +1,18 @@
-"""Keeps text from being read as markup by any of the vault's readers.
+"""Keeps a site's text from being read as Markdown, in any reader of the vault.
 
-Pandoc's own escapes show as backslashes in MkDocs and miss several of
-Obsidian's marks, so text that needs any is handed to it ready-made.
+`escape_page_text` is for the text of a page. It knows the flavour and the
+line, and escapes as little as it can, so that grep still finds the words.
+Pandoc's own escapes are not used, because they show as backslashes in MkDocs
+and miss several of Obsidian's marks.
+
+`escape` and `escape_line` are for titles and labels in the files that we
+compose ourselves, such as the contents. They escape every sign that could be
+markup.
 """
 
 import re
+from html.entities import html5
+from urllib.parse import quote
 
 from utils.records.compiled import Flavor
 
@@ -44,6 +52,16 @@ _BACKSLASHED = "\\`*_[]#-+.)"
 _NAMED = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _TEX_COMMENT = re.compile(r"(?<!\\)((?:\\\\)*)%.*")
 _TEX_NESTED = re.compile(r"(?<!\\)\$(.*?)(?<!\\)\$")
+# Backslashes only where Python-Markdown knows them too; entities elsewhere.
+_WITH_BACKSLASH = r"[\\`*\[\]#]|(?<![^\W_])_|_(?![^\W_])"
+_AS_ENTITY = r"[<>&$~^|@]|=(?==)|%(?=%)|:(?=::|//)|(?<=www)\."
+_INLINE = re.compile(f"({_WITH_BACKSLASH})|{_AS_ENTITY}")
+_BLOCK_START = re.compile(
+    rf"{_WITH_BACKSLASH}|{_AS_ENTITY}|^[-+]|(?<=\d)[.)](?!\S)"
+)
+_CONTROLS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
+_ENTITY = re.compile(r"&([A-Za-z0-9]+;?)")
+_UNSAFE_IN_PATH = re.compile(r"[\x00-\x20\"#%()<>?\[\\\]^`{|}]")
 
 
 def entity(char: str) -> str:
@@ -62,10 +80,13 @@ def escape_char(char: str, flavor: Flavor) -> str:
     return entity(char)
 
 
-def escape(
+def escape_page_text(
     text: str, flavor: Flavor, in_link: bool = False, unpaired: str = ""
 ) -> str:
-    """`unpaired` marks stand once in the line, and so mark nothing."""
+    """Escapes as little as `flavor` needs.
+
+    `unpaired` marks stand once in the line, and so mark nothing.
+    """
 
     def spelled(match: re.Match[str]) -> str:
         if match["safe"] or match[0] in unpaired:
@@ -112,3 +133,49 @@ def safe_tex(tex: str, in_cell: bool = False) -> str:
     if in_cell:
         tex = tex.replace("\\|", "\\Vert ").replace("|", "\\vert ").rstrip()
     return tex + " {}" if tex.endswith("\\") else tex
+
+
+def one_line(text: str) -> str:
+    return _CONTROLS.sub(" ", text).strip()
+
+
+def escape(text: str) -> str:
+    """Escapes a label so that no flavour reads it as markup, in any place."""
+    return _INLINE.sub(
+        lambda char: "\\" + char[0] if char[1] else entity(char[0]),
+        one_line(text),
+    )
+
+
+def escape_line(text: str) -> str:
+    """The same for text that opens a block, in entities alone.
+
+    MkDocs does not undo backslashes in the captions of a navigation file.
+    """
+    return _BLOCK_START.sub(lambda char: entity(char[0]), one_line(text))
+
+
+def encode_path(path: str) -> str:
+    return with_safe_ampersands(
+        _UNSAFE_IN_PATH.sub(lambda char: quote(char[0], safe=""), path), "%26"
+    )
+
+
+def with_safe_ampersands(destination: str, stand_in: str) -> str:
+    """Obsidian leaves `%26` undecoded, so `&` stays as it is, unless a parser
+    would take it for the start of an entity."""
+    return _ENTITY.sub(
+        lambda found: (stand_in if found[1] in html5 else "&") + found[1],
+        destination,
+    )
+
+
+def fence_for(text: str, shortest: int) -> str:
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(shortest, longest + 1)
+
+
+def code_span(text: str) -> str:
+    fence = fence_for(text, 1)
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
