@@ -43,6 +43,8 @@ _ABSENT = (
 
 
 class Committer:
+    """Stores the result of a visit, and marks its task as finished."""
+
     def __init__(
         self, context: RunContext, mirror: Mirror, discovery: Discovery
     ) -> None:
@@ -252,7 +254,7 @@ class Committer:
             cause = Cause.UNREACHABLE
             if error.url:
                 # Otherwise one page could end every run at the same place.
-                self._queue.send_back(page_key(error.url))
+                self._queue.lower_priority(page_key(error.url))
             if error.host in self._context.urls.site_hosts:
                 self.hosts_down.setdefault(error.host, message)
                 self._queue.defer(task)

@@ -1,4 +1,4 @@
-"""Everything about a run that is settled before its first request."""
+"""The settings, scope and plugins of a run, fixed before its first request."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -12,16 +12,20 @@ from crawler.plugins.loader import PluginHost
 from crawler.scope import URLManager, settings_in_use
 from crawler.workers.pool import Workers
 from utils.config.expressions import ExpressionError, Expressions
-from utils.config.loading import ConfigFile, Place
+from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import Config, PageSettings, RenderMode, Site
 from utils.records.analysis import ExtractOptions
 from utils.records.events import EventBus
-from utils.records.manuals import Choice
+from utils.records.manuals import ManualChoice
 from utils.secrets import Secrets
 
 
 class RunContext:
-    """Raises `ConfigError` for all that can be known to be wrong."""
+    """The checked settings of a run, and the objects built from them.
+
+    The constructor raises `ConfigError` for any mistake that can be found
+    without a request.
+    """
 
     def __init__(
         self,
@@ -32,7 +36,7 @@ class RunContext:
         secrets: Secrets,
         render: RenderMode | None = None,
         disk: Mapping[str, Path] | None = None,
-        choice: Choice | None = None,
+        choice: ManualChoice | None = None,
     ) -> None:
         self.config, self.secrets = config, secrets
         self._file, self._data, self._disk = file, data, disk or {}
@@ -50,7 +54,7 @@ class RunContext:
             self._check_profile(layer, place)
 
     def connect(self) -> tuple[StepCompiler, Credentials]:
-        """What needs secrets or the source, which `rebuild` does without."""
+        """Prepare the logins, steps and sources, which `rebuild` skips."""
         _ = self.disk_sources
         return self._connection
 
@@ -88,15 +92,19 @@ class RunContext:
         )
         return steps, credentials
 
-    def _check_profile(self, layer: PageSettings, place: Place) -> None:
+    def _check_profile(
+        self, layer: PageSettings, place: ConfigLocation
+    ) -> None:
         if layer.profile and not self.registry.profile(layer.profile):
             known = ", ".join(each.name for each in self.registry.profiles)
             raise self._file.error(
                 (*place, "profile"), f"choose one of {known}"
             )
 
-    def _check_secrets(self, layer: PageSettings, place: Place) -> None:
-        values: dict[Place, str] = {
+    def _check_secrets(
+        self, layer: PageSettings, place: ConfigLocation
+    ) -> None:
+        values: dict[ConfigLocation, str] = {
             ("headers", name): value for name, value in layer.headers.items()
         }
         if isinstance(layer, Site) and layer.auth and layer.auth.basic:

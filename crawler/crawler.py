@@ -14,7 +14,7 @@ from loguru import logger
 
 from crawler.committer import Committer
 from crawler.discovery import Discovery
-from crawler.errors import ABOUT_ONE_URL, HostDown
+from crawler.errors import PER_URL_ERRORS, HostDown
 from crawler.visit.results import Result, Trail, Visit
 from storage.mirror import Mirror
 from utils.errors import Docs2VaultError, PageError, TransientError
@@ -28,7 +28,9 @@ _WINDOW_PER_REQUEST = 12
 _WIDENING_PER_PAGE = 4
 
 
-class Visiting(Protocol):
+class TaskVisitor(Protocol):
+    """Produces the result for a task, from the site or a stored copy."""
+
     async def visit(self, task: Task, trail: Trail) -> Result: ...
 
     async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
@@ -36,8 +38,11 @@ class Visiting(Protocol):
 
 
 class DocumentationCrawler:
-    """Takes a task from the queue, has it visited, stores the result, and
-    merges the links and assets that it names into the queue."""
+    """The crawl loop.
+
+    It takes a task from the queue, has it visited, stores the result, and adds
+    the links and assets that it found to the queue.
+    """
 
     def __init__(
         self,
@@ -67,7 +72,7 @@ class DocumentationCrawler:
 
     @property
     def visits_ahead(self) -> int:
-        """Those that have ended, and wait for their turn."""
+        """The number of visits that have ended but are not yet committed."""
         waiting = (*self._running.values(), *self._peeked.values())
         return sum(each.done() for each in waiting)
 
@@ -79,15 +84,15 @@ class DocumentationCrawler:
 
     async def run(
         self,
-        visiting: Visiting,
+        visitor: TaskVisitor,
         kinds: Collection[TaskKind],
         before: Callable[[Task], Awaitable[None]],
     ) -> None:
         """`before` is told of each task that is next to be committed."""
         try:
-            while task := self._advance(visiting, kinds):
+            while task := self._advance(visitor, kinds):
                 await before(task)
-                visit = await self._await_visit(visiting, task)
+                visit = await self._await_visit(visitor, task)
                 with self._db.transaction():
                     event, stored = self._committer.commit(task, visit)
                     if stored and not isinstance(visit.result, Exception):
@@ -108,7 +113,7 @@ class DocumentationCrawler:
             await asyncio.gather(*running, return_exceptions=True)
 
     def _advance(
-        self, visiting: Visiting, kinds: Collection[TaskKind]
+        self, visitor: TaskVisitor, kinds: Collection[TaskKind]
     ) -> Task | None:
         """Start what the window has room for; return the next to commit."""
         if self._pages_left == 0:
@@ -137,24 +142,24 @@ class DocumentationCrawler:
         for task in starting:
             name = (task.kind, task.key)
             peeked = self._peeked.pop(name, None)
-            self._running[name] = peeked or self._start(visiting, task)
+            self._running[name] = peeked or self._start(visitor, task)
         return ahead[0] if ahead else None
 
-    def _start(self, visiting: Visiting, task: Task) -> asyncio.Task[Visit]:
+    def _start(self, visitor: TaskVisitor, task: Task) -> asyncio.Task[Visit]:
         async def counted() -> Visit:
-            visit = await visit_once(visiting, task)
+            visit = await visit_once(visitor, task)
             self.visits += 1
             return visit
 
         return asyncio.create_task(counted())
 
-    async def peek(self, visiting: Visiting, task: Task) -> Visit:
-        """Visit a task out of turn. Its turn then costs no request."""
+    async def peek(self, visitor: TaskVisitor, task: Task) -> Visit:
+        """Visit a task early. The loop uses the result when it gets there."""
         name = (task.kind, task.key)
         if name in self._running:
             return await self._running[name]
         if name not in self._peeked:
-            self._peeked[name] = self._start(visiting, task)
+            self._peeked[name] = self._start(visitor, task)
         visit = await self._peeked[name]
         if isinstance(visit.result, TransientError | HostDown):
             # By its turn, the fault may well have passed.
@@ -183,10 +188,10 @@ class DocumentationCrawler:
                 return ahead[: index + 1]
         return ahead
 
-    async def _await_visit(self, visiting: Visiting, task: Task) -> Visit:
+    async def _await_visit(self, visitor: TaskVisitor, task: Task) -> Visit:
         visit = await self._running[task.kind, task.key]
         if not isinstance(visit.result, Exception):
-            revised = visiting.revise(task, visit.trail, visit.result)
+            revised = visitor.revise(task, visit.trail, visit.result)
             visit = await _outcome(visit.trail, revised)
         del self._running[task.kind, task.key]
         return visit
@@ -212,15 +217,15 @@ class DocumentationCrawler:
                     abandoned.add_done_callback(self._abandoned.discard)
 
 
-async def visit_once(visiting: Visiting, task: Task) -> Visit:
+async def visit_once(visitor: TaskVisitor, task: Task) -> Visit:
     trail = Trail([task.url])
-    return await _outcome(trail, visiting.visit(task, trail))
+    return await _outcome(trail, visitor.visit(task, trail))
 
 
 async def _outcome(trail: Trail, work: Awaitable[Result]) -> Visit:
     try:
         return Visit(trail, await work)
-    except ABOUT_ONE_URL as error:
+    except PER_URL_ERRORS as error:
         return Visit(trail, error)
     except (Docs2VaultError, OSError, sqlite3.Error):
         raise

@@ -10,7 +10,7 @@ from crawler.scope import URLManager
 from crawler.site_indexes import SiteIndexes
 from crawler.visit.results import IndexRead, LoadedPage, Result
 from storage.db.meta import Meta
-from storage.db.turns import STEP
+from storage.db.priorities import STEP
 from storage.mirror import Mirror
 from utils.config.settings import Limits
 from utils.records.analysis import Analysis, SiteIndex
@@ -126,7 +126,7 @@ class Discovery:
             # A frameset is not saved, and yet opens a manual.
             root = page_key(result.analysis.manual or page.url)
         if root:
-            self._queue.turns.page_stored(page.key, root)
+            self._queue.priorities.page_stored(page.key, root)
 
     def _merge_site_indexes(self, page: Task, analysis: Analysis) -> None:
         """Such as Sphinx's search index, which names unlinked pages too."""
@@ -219,7 +219,7 @@ class Discovery:
         if kind is TaskKind.PAGE:
             owner = page_key(url)
             priority = self._urls.settings_for(url).priority * STEP
-        priority = self._queue.turns.priority(owner, priority)
+        priority = self._queue.priorities.priority(owner, priority)
         # An index comes before the pages beside it, since it brings the most.
         depth = parent.depth + (kind is not TaskKind.INDEX)
         task = Task(kind, page_key(url), url, role, priority, depth)

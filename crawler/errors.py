@@ -5,7 +5,7 @@ from utils.records.tasks import Cause
 
 
 class Declined(Exception):
-    """A final answer about one URL, to be reported with its cause."""
+    """A URL gives no file, for a cause that a retry would not change."""
 
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)
@@ -13,18 +13,21 @@ class Declined(Exception):
 
 
 class LoginNeeded(Declined):
+    """The site shows a URL only to users who are signed in."""
+
     def __init__(self, message: str) -> None:
         super().__init__(Cause.LOGIN, message)
 
 
 class ServerFault(TransientError):
-    """No answer, or one that says the server is in trouble."""
+    """The server did not answer, or answered with an error of its own."""
 
 
 class HostDown(Exception):
-    """The host answers nothing, so its URLs wait for a later run.
+    """A host does not answer, so its URLs wait for a later run.
 
-    `url` is the one whose answer sent us away, if one did."""
+    `url` is the URL whose answer told us to stay away, if there was one.
+    """
 
     def __init__(self, host: str, message: str, url: str = "") -> None:
         super().__init__(message)
@@ -35,5 +38,5 @@ class NoBrowser(Exception):
     """No browser is installed, or it does not start."""
 
 
-# The foreseen ways for one task to end.
-ABOUT_ONE_URL = (Declined, HostDown, NoBrowser, PageError, TransientError)
+# These end one task, and the run continues.
+PER_URL_ERRORS = (Declined, HostDown, NoBrowser, PageError, TransientError)

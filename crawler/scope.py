@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from utils.config.loading import Place
+from utils.config.loading import ConfigLocation
 from utils.config.settings import Config, PageSettings, RenderMode, Rule, Site
-from utils.records.manuals import Choice
+from utils.records.manuals import ManualChoice
 from utils.url_noise import without_noise
 from utils.urls import folder_of, normalize, one_spelling, page_key, split
 
 
 class ScopeDecision(NamedTuple):
-    """Whether a URL is in scope, with the reason in words."""
+    """Whether a URL belongs to the mirror, and the reason in words."""
 
     in_scope: bool
     reason: str
@@ -50,10 +50,10 @@ class _Scope:
 
 
 class URLManager:
-    """Normalises URLs, and finds the scope and the settings of each.
+    """Decides which URLs are mirrored, and which settings apply to each.
 
-    `sites` are mirrored. Those in the config also lend their settings to URLs
-    that the command line named.
+    `sites` are mirrored. The sites in the config also lend their settings to
+    URLs that the command line named.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class URLManager:
         config: Config,
         sites: Sequence[Site],
         render_flag: RenderMode | None = None,
-        choice: Choice | None = None,
+        choice: ManualChoice | None = None,
     ) -> None:
         self.choice = choice
         self._config, self.render_flag = config, render_flag
@@ -178,7 +178,7 @@ class URLManager:
     def start_url_on(self, host: str) -> str:
         return next((u for u in self.start_urls if split(u).host == host), "")
 
-    def place_of(self, setting: str, url: str) -> Place:
+    def place_of(self, setting: str, url: str) -> ConfigLocation:
         """Where the config gives the value that holds for a URL."""
         rule, site = self.rule_for(url), self.site_for(url)
         if rule and setting in rule.model_fields_set:
@@ -218,7 +218,7 @@ def _first_match(patterns: Sequence[str], url: str) -> str | None:
 
 def settings_in_use(
     config: Config, urls: URLManager
-) -> Iterator[tuple[Place, PageSettings]]:
+) -> Iterator[tuple[ConfigLocation, PageSettings]]:
     """Each layer of settings that can apply to this mirror, and its place."""
     yield (), config
     for index, site in enumerate(config.sites):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from crawler import file_types
 from crawler.scope import URLManager
-from storage.db.unreached import Unreached
+from storage.db.unreached import UnreachedPages
 from storage.mirror import Mirror
 from utils.records.analysis import Listing, SiteIndex
 from utils.records.navigation import Navigation, walk
@@ -29,7 +29,7 @@ class SiteIndexes:
         self._urls, self._page, self._index = urls, queue_page, queue_index
         self._queue, self._catalog = mirror.queue, mirror.catalog
         self._kept, self._listings = mirror.sources, mirror.listings
-        self._unreached = Unreached(mirror.db)
+        self._unreached = UnreachedPages(mirror.db)
 
     def _note_listing(self, index: Task, listing: Listing) -> None:
         entries = sum(bool(each.url) for each in walk(listing.contents))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from storage.db.meta import Meta
-from storage.db.unreached import Lost, Unreached
+from storage.db.unreached import MissedPages, UnreachedPages
 from storage.mirror import Mirror
 from storage.navigation.folders import common_folder
 from utils.records.tasks import Cause, TaskKind
@@ -38,9 +38,9 @@ _CAUSES = {
 }
 
 
-def signs_of_gaps(mirror: Mirror, pages: int) -> list[str]:
+def describe_gaps(mirror: Mirror, pages: int) -> list[str]:
     """Lines for the summary, and none for a mirror that looks whole."""
-    unreached = Unreached(mirror.db)
+    unreached = UnreachedPages(mirror.db)
     if mirror.db.get_meta(Meta.DISK_SOURCES):
         return list(_gaps_on_disk(unreached, pages))
     signs = list(_signs(unreached, only_listed=True))
@@ -58,7 +58,7 @@ def signs_of_gaps(mirror: Mirror, pages: int) -> list[str]:
     ]
 
 
-def _gaps_on_disk(unreached: Unreached, pages: int) -> Iterator[str]:
+def _gaps_on_disk(unreached: UnreachedPages, pages: int) -> Iterator[str]:
     """All its pages are taken, so only the source itself can lack any."""
     for lost in unreached.lost(only_listed=pages > _A_PAGE_OR_TWO):
         if lost.cause is Cause.MISSING:
@@ -70,7 +70,7 @@ def _gaps_on_disk(unreached: Unreached, pages: int) -> Iterator[str]:
                 yield "  For the pages beside one HTML file, name its folder."
 
 
-def _signs(unreached: Unreached, *, only_listed: bool) -> Iterator[str]:
+def _signs(unreached: UnreachedPages, *, only_listed: bool) -> Iterator[str]:
     for lost in unreached.lost(only_listed=only_listed):
         if lost.cause in _CAUSES:
             yield _describe(lost)
@@ -90,13 +90,13 @@ def _signs(unreached: Unreached, *, only_listed: bool) -> Iterator[str]:
         )
 
 
-def _describe(lost: Lost) -> str:
+def _describe(lost: MissedPages) -> str:
     what, advice = _CAUSES[lost.cause]
     pages = count(lost.pages, "page")
     return f"{pages} {what}, such as {lost.url[:300]}. {advice}"
 
 
-def _why_no_links(unreached: Unreached) -> str:
+def _why_no_links(unreached: UnreachedPages) -> str:
     if unreached.awaits_browser():
         return (
             "Scripts may draw its menu, and no browser ran them. Run again "

@@ -2,7 +2,7 @@
 
 from storage.db.editions import Edition
 from storage.db.meta import Meta
-from storage.db.tally import Held, Tally
+from storage.db.progress import CrawlProgress, ManualCounts
 from storage.mirror import Mirror
 from utils.terminal import count
 
@@ -13,7 +13,7 @@ def manual_lines(mirror: Mirror) -> list[str]:
     if choice := mirror.manuals.choice():
         titles |= {root: each.title for root, each in choice.chosen.items()}
     titles |= {root: each.title for root, each in manuals.items()}
-    held = Tally(mirror.db).by_manual(set(titles))
+    held = CrawlProgress(mirror.db).by_manual(set(titles))
     editions = mirror.editions.of_manuals()
     lines = []
     for root, each in sorted(held.items()):
@@ -25,7 +25,7 @@ def manual_lines(mirror: Mirror) -> list[str]:
     return [f"{count(len(lines), 'manual')}:", *lines] if lines else []
 
 
-def describe(held: Held) -> str:
+def describe(held: ManualCounts) -> str:
     if not held.pages:
         return "not begun"
     lacking = [

@@ -12,7 +12,7 @@ from storage.db.database import MetadataDB, database_path
 from storage.db.editions import Editions
 from storage.db.fingerprints import FingerprintStore
 from storage.db.listings import ListingStore
-from storage.db.manuals import Manuals
+from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
 from storage.db.queue import CrawlQueue
 from storage.db.sheets import SheetStore
@@ -28,6 +28,8 @@ from utils.urls import page_key
 
 
 class Mirror:
+    """An open mirror: its folders, and the stores that use its database."""
+
     def __init__(self, root: Path, db: MetadataDB) -> None:
         self.root, self.db = root, db
         self.output, self.data = root / "output", root / "data"
@@ -37,7 +39,7 @@ class Mirror:
         self.assets = AssetStore(self.data)
         self.catalog = Catalog(db, self.assets)
         self.listings = ListingStore(db)
-        self.manuals = Manuals(db)
+        self.manuals = ManualStore(db)
         self.editions = Editions(db)
         self.fingerprints = FingerprintStore(db)
         self.walls = WallStore(db)

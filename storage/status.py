@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from storage.db.meta import Meta
-from storage.incomplete import signs_of_gaps
+from storage.incomplete import describe_gaps
 from storage.manual_lines import manual_lines
 from storage.mirror import Mirror
 from utils.records.tasks import Cause
@@ -58,6 +58,8 @@ def _why_unmerged(mirror: Mirror, path: str) -> str:
 
 
 class Status:
+    """Describes what a mirror holds, what it lacks, and why."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
         self.pages: int = self._db.value("SELECT count(*) FROM pages")
@@ -98,7 +100,7 @@ class Status:
                 lines += [f"  {item}" for item in items[:most]]
                 if most and len(items) > most:
                     lines.append("  ... `status` lists them all")
-        lines += signs_of_gaps(self._mirror, self.pages)
+        lines += describe_gaps(self._mirror, self.pages)
         return [*lines, f"Vault: {self._mirror.output.resolve()}"]
 
     def _reports(self) -> Iterator[tuple[str, list[str]]]:

@@ -14,33 +14,36 @@ T = TypeVar("T")
 # Beside its target, so that the rename never crosses file systems.
 _PARTIAL = ".docs2vault.tmp"
 _LONG = "\\\\?\\"
-_SECONDS_HELD = 3 if sys.platform == "win32" else 0
+_LOCK_WAIT_SECONDS = 3 if sys.platform == "win32" else 0
 # Where all files are read-only, waiting for each one would take hours.
-_MOST_WAITS_IN_VAIN = 10
+_MAX_FAILED_WAITS = 10
 _REMOTE = re.compile(r"nfs\d?|cifs|smb\w*|9p|drvfs|vboxsf|fuse\.sshfs")
 
-_waits_in_vain = 0
+_failed_waits = 0
 
 
-def patiently(action: Callable[[], T]) -> T:
-    """Windows refuses a file while a scanner or a sync client has it open."""
-    global _waits_in_vain
+def retry_if_locked(action: Callable[[], T]) -> T:
+    """Run `action`, and retry while another program locks its file.
+
+    Windows refuses a file while a virus scanner or a sync client has it open.
+    """
+    global _failed_waits
     with suppress(PermissionError):
         return action()
     import tenacity
 
-    is_hopeless = _waits_in_vain >= _MOST_WAITS_IN_VAIN
+    gives_up = _failed_waits >= _MAX_FAILED_WAITS
     try:
         return tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(PermissionError),
             wait=tenacity.wait_exponential(0.05, max=0.5),
             stop=tenacity.stop_after_delay(
-                0 if is_hopeless else _SECONDS_HELD
+                0 if gives_up else _LOCK_WAIT_SECONDS
             ),
             reraise=True,
         )(action)
     except PermissionError:
-        _waits_in_vain += 1
+        _failed_waits += 1
         raise
 
 
@@ -81,8 +84,8 @@ def is_writable(file: Path) -> bool:
     return True
 
 
-def last_words(errors: IO[bytes] | None) -> str:
-    """The end of what a child process wrote to this file, for a message."""
+def stderr_tail(errors: IO[bytes] | None) -> str:
+    """The end of a child process's error output, to add to a message."""
     if errors is None or errors.closed:
         return ""
     errors.seek(max(errors.seek(0, os.SEEK_END) - 400, 0))
@@ -91,11 +94,11 @@ def last_words(errors: IO[bytes] | None) -> str:
 
 
 def open_to_read(path: Path) -> BufferedReader:
-    return patiently(lambda: path.open("rb"))
+    return retry_if_locked(lambda: path.open("rb"))
 
 
 def read_bytes(path: Path) -> bytes:
-    return patiently(path.read_bytes)
+    return retry_if_locked(path.read_bytes)
 
 
 def read_chunks(path: Path) -> Iterator[bytes]:
@@ -105,18 +108,18 @@ def read_chunks(path: Path) -> Iterator[bytes]:
 
 
 def remove(path: Path) -> None:
-    patiently(lambda: path.unlink(missing_ok=True))
+    retry_if_locked(lambda: path.unlink(missing_ok=True))
 
 
 def discard(path: Path) -> None:
-    """For a file of ours that does no harm if it has to stay."""
+    """Remove a file of ours, or leave it if it is locked."""
     with suppress(PermissionError):
         remove(path)
 
 
 def move(path: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    patiently(lambda: path.replace(target))
+    retry_if_locked(lambda: path.replace(target))
 
 
 def write_atomically(
@@ -135,7 +138,7 @@ def write_atomically(
     try:
         with open(partial, "xb", opener=opener) as file:
             file.writelines(chunks)
-        patiently(lambda: partial.replace(target))
+        retry_if_locked(lambda: partial.replace(target))
     except BaseException:
         discard(partial)
         raise

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 from loguru import logger
 
-from utils.files import long_path, patiently
+from utils.files import long_path, retry_if_locked
 from utils.records import events
 from utils.records.events import Event, EventBus
 from utils.secrets import Secrets
-from utils.terminal import harmless
+from utils.terminal import escape_controls
 
 if TYPE_CHECKING:
     from loguru import Record
@@ -32,7 +32,7 @@ _GOOD_OUTCOMES = ("saved", "unchanged", "index", "redirect", "read", "absent")
 
 def log_to_terminal(secrets: Secrets) -> None:
     def clean(record: "Record") -> None:
-        record["message"] = harmless(secrets.redact(record["message"]))
+        record["message"] = escape_controls(secrets.redact(record["message"]))
 
     logger.remove()
     logger.configure(patcher=clean)
@@ -63,11 +63,11 @@ def log_to_files(folder: Path, bus: EventBus) -> Iterator[None]:
             opener = partial(
                 _LogFile, folder / name, "a", _LOG_BYTES, 5, "utf-8"
             )
-            if log := _unless_held(opener):
+            if log := _open_unless_locked(opener):
                 handler = logger.add(log, level=level, format=_FORMAT)
                 stack.callback(logger.remove, handler)
         path = folder / "events.jsonl"
-        if file := _unless_held(lambda: path.open("ab", buffering=0)):
+        if file := _open_unless_locked(lambda: path.open("ab", buffering=0)):
             stack.enter_context(file)
 
             def record(event: Event) -> None:
@@ -78,10 +78,10 @@ def log_to_files(folder: Path, bus: EventBus) -> Iterator[None]:
         yield
 
 
-def _unless_held(opener: Callable[[], T]) -> T | None:
+def _open_unless_locked(opener: Callable[[], T]) -> T | None:
     """A log that Excel has open is no reason not to mirror."""
     try:
-        return patiently(opener)
+        return retry_if_locked(opener)
     except PermissionError as error:
         logger.warning(
             "Cannot write {}: {}. This run goes on without that log.",

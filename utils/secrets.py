@@ -10,6 +10,8 @@ _SHORTEST_IN_PAGES = 8
 
 
 class Secrets:
+    """The run's passwords and tokens, and the means to redact them."""
+
     def __init__(self) -> None:
         self._known: set[str] = set()
         self._in_text: list[re.Pattern[str]] = []

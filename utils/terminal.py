@@ -10,7 +10,7 @@ _CONTROLS = re.compile(
 _LONG_FORM = re.compile(r"\\\\\?\\(?:(UNC)(?=\\)|(?=[A-Za-z]:\\))")
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Control characters, but for tab and newline, spelled as escapes."""
     if sys.platform == "win32":
         # Nobody types a path in the form that lifts the limit on its length.
@@ -19,7 +19,7 @@ def harmless(text: str) -> str:
 
 
 def show(text: str, stream: TextIO | None = None) -> None:
-    print(harmless(text), file=stream or sys.stdout, flush=True)
+    print(escape_controls(text), file=stream or sys.stdout, flush=True)
 
 
 def count(number: int, noun: str) -> str:

@@ -14,7 +14,7 @@ _INDEX_FILE = re.compile(r"(?<=/)index\.html?$")
 _SIGNIFICANT = re.compile(r"[%/?#&=+\x00-\x1f\x7f\udc80-\udcff]")
 
 
-class Parts(NamedTuple):
+class UrlParts(NamedTuple):
     """A normalised URL, taken apart. `host` includes any port."""
 
     scheme: str
@@ -57,13 +57,13 @@ def is_web(url: str) -> bool:
     return url.startswith(("http://", "https://"))
 
 
-def split(url: str) -> Parts:
+def split(url: str) -> UrlParts:
     """Take apart a URL that `resolve` or `normalize` gave."""
     match = _PARTS.fullmatch(url)
     if not match:
         raise ValueError(f"not an http(s) URL: {url}")
     scheme, host, path, query, route = match.groups("")
-    return Parts(scheme, host.rpartition("@")[2], path or "/", query, route)
+    return UrlParts(scheme, host.rpartition("@")[2], path or "/", query, route)
 
 
 def folder_of(url: str) -> str:

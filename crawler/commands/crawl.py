@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from crawler.commands.arguments import Arguments, make_parser
-from crawler.commands.choosing import choose
+from crawler.commands.manual_choice import choose
 from crawler.commands.plan import Plan, make_plan
 from crawler.commands.run import MirrorRun
 from crawler.context import RunContext

@@ -13,7 +13,7 @@ from crawler.commands.inspect_parts import settle_as_stored
 from crawler.commands.plan import Plan, as_url, make_plan
 from crawler.commands.session import open_session
 from crawler.context import RunContext
-from crawler.errors import ABOUT_ONE_URL
+from crawler.errors import PER_URL_ERRORS
 from crawler.scope import URLManager
 from crawler.visit.render_policy import RenderPolicy
 from crawler.visit.results import LoadedPage
@@ -65,7 +65,7 @@ def inspect(arguments: Arguments, secrets: Secrets) -> int:
         inspection = _Inspection(context, Mirror(Path(scratch), db))
         try:
             lines = asyncio.run(inspection.run(url, afresh=arguments.force))
-        except ABOUT_ONE_URL as error:
+        except PER_URL_ERRORS as error:
             raise Docs2VaultError(f"Cannot inspect {url}: {error}.") from None
     show(secrets.redact("\n".join(lines)))
     return 0

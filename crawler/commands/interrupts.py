@@ -9,7 +9,9 @@ from typing import Any
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-class Interrupts:
+class InterruptHandler:
+    """Turns Ctrl-C and SIGTERM into an orderly stop of the crawl."""
+
     def __init__(self) -> None:
         self.requested = False
         self._task: asyncio.Task[None] | None = None

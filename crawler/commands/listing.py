@@ -7,16 +7,16 @@ from contextlib import closing
 from dataclasses import replace
 
 from crawler.commands.arguments import Arguments
-from crawler.commands.choosing import no_match
 from crawler.commands.crawl import make_context, require_sites
-from crawler.commands.exploring import Portal, explore
+from crawler.commands.find_manuals import PortalContents, explore
+from crawler.commands.manual_choice import no_match
 from crawler.commands.plan import Plan, make_plan
 from storage.db.database import MetadataDB, database_path
-from storage.db.tally import Tally
+from storage.db.progress import CrawlProgress
 from storage.manual_lines import describe
 from utils.errors import ConfigError
 from utils.logs import log_to_terminal
-from utils.records.manuals import Choice, FoundManual
+from utils.records.manuals import FoundManual, ManualChoice
 from utils.secrets import Secrets
 from utils.terminal import count, show
 from utils.text import folded
@@ -32,13 +32,15 @@ def list_manuals(arguments: Arguments, secrets: Secrets) -> int:
         context = make_context(arguments, _plan(arguments, db), secrets)
         context.state.read_only = True
         portal = explore(context)
-        held = Tally(db).by_manual({each.root for each in portal.manuals})
+        held = CrawlProgress(db).by_manual(
+            {each.root for each in portal.manuals}
+        )
     manuals = portal.manuals
     for text in arguments.only:
         if not any(each.matches(text) for each in manuals):
             raise ConfigError(no_match(text, manuals))
     if arguments.only:
-        manuals = list(Choice(arguments.only, manuals).chosen.values())
+        manuals = list(ManualChoice(arguments.only, manuals).chosen.values())
     if arguments.json:
         text = _as_json(manuals)
     else:
@@ -54,7 +56,7 @@ def list_manuals(arguments: Arguments, secrets: Secrets) -> int:
             ]
         )
     show(secrets.redact(text))
-    return int(not portal.is_whole)
+    return int(not portal.is_complete)
 
 
 def _plan(arguments: Arguments, db: MetadataDB) -> Plan:
@@ -80,10 +82,12 @@ def _as_json(manuals: list[FoundManual]) -> str:
     return json.dumps(records, ensure_ascii=not is_utf8, indent=1)
 
 
-def _entry(manual: FoundManual, portal: Portal, mirrored: str | None) -> str:
+def _entry(
+    manual: FoundManual, portal: PortalContents, mirrored: str | None
+) -> str:
     size = "pages not known"
     if manual.pages is not None:
-        seconds = manual.pages * portal.pace[manual.root]
+        seconds = manual.pages * portal.seconds_per_page[manual.root]
         size = f"{count(manual.pages, 'page')}, {_duration(seconds)}"
     title = manual.title
     if folded(manual.label) not in folded(title):
@@ -92,11 +96,13 @@ def _entry(manual: FoundManual, portal: Portal, mirrored: str | None) -> str:
     return f"{title}  ({size}; {mirrored or 'not mirrored'})\n    {manual.url}"
 
 
-def _total(manuals: list[FoundManual], portal: Portal) -> str:
+def _total(manuals: list[FoundManual], portal: PortalContents) -> str:
     pages = Counter({each.root: each.pages or 0 for each in manuals})
     text = f"\n{count(len(manuals), 'manual')}"
     if pages.total():
-        seconds = sum(n * portal.pace[root] for root, n in pages.items())
+        seconds = sum(
+            n * portal.seconds_per_page[root] for root, n in pages.items()
+        )
         text += f", {count(pages.total(), 'page')}, {_duration(seconds)}"
         text += " without the images"
         if unknown := sum(each.pages is None for each in manuals):

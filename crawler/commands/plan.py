@@ -14,7 +14,7 @@ from loguru import logger
 from crawler.commands.arguments import Arguments, names_a_path
 from crawler.commands.disk_sources import disk_sources, remember_disk_sources
 from storage.db.database import MetadataDB
-from storage.db.manuals import Manuals
+from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.db.queue import CrawlQueue
@@ -22,7 +22,7 @@ from utils.config.loading import ConfigFile, load_config
 from utils.config.settings import Config, Site
 from utils.config.values import check_url
 from utils.errors import ConfigError
-from utils.records.manuals import Choice
+from utils.records.manuals import ManualChoice
 from utils.urls import page_key, split
 
 # Beside main.py in a checkout; an installed copy has none.
@@ -46,7 +46,10 @@ _SHAPES_THE_VAULT = frozenset(
 
 @dataclass(frozen=True)
 class Plan:
-    """`urls` came from the command line, now or in an earlier run."""
+    """The settings and sites that a command works with.
+
+    `urls` came from the command line, now or in an earlier run.
+    """
 
     config: Config
     file: ConfigFile
@@ -55,7 +58,7 @@ class Plan:
     config_flavor: str
     disk: dict[str, Path] = field(default_factory=dict)
     only: tuple[str, ...] = ()
-    choice: Choice | None = None
+    choice: ManualChoice | None = None
 
     @property
     def sites(self) -> list[Site]:
@@ -85,7 +88,7 @@ class Plan:
     def remember(self, db: MetadataDB, arguments: Arguments) -> None:
         db.set_meta(Meta.URLS, self.urls)
         db.set_meta(Meta.ONLY, self.only)
-        Manuals(db).remember(self.choice)
+        ManualStore(db).remember(self.choice)
         remember_disk_sources(self.disk, arguments.dir, db)
         db.set_meta(Meta.USES_CONFIG_SITES, self.uses_config_sites)
         db.set_meta(Meta.FLAVOR, self.config.flavor)
@@ -113,7 +116,9 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
         queue = CrawlQueue(db)
         # One that never gave a page was mistyped, or has been given up.
         old_urls = [
-            url for url in old_urls if not queue.gave_nothing(page_key(url))
+            url
+            for url in old_urls
+            if not queue.was_tried_in_vain(page_key(url))
         ]
     urls = tuple(dict.fromkeys([*old_urls, *map(as_url, new_urls)]))
     config_flavor = (

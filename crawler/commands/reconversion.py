@@ -8,7 +8,7 @@ from crawler.commands.arguments import Arguments
 from crawler.commands.crawl import make_context
 from crawler.commands.plan import make_plan
 from crawler.context import RunContext
-from crawler.errors import ABOUT_ONE_URL
+from crawler.errors import PER_URL_ERRORS
 from crawler.visit.kept_source import KeptSourceVisitor
 from crawler.visit.results import LoadedPage, Trail
 from storage.exports.portable import PortablePages
@@ -54,7 +54,7 @@ async def _convert(
             reason = "its kept source gives no page"
             try:
                 read = await visitor.visit(task, Trail([page.url]))
-            except ABOUT_ONE_URL as error:
+            except PER_URL_ERRORS as error:
                 read, reason = None, str(error)
             if isinstance(read, LoadedPage) and read.analysis.compiled:
                 pages.add(page, read.analysis)

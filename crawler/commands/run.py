@@ -8,14 +8,14 @@ from loguru import logger
 
 from crawler.commands.arguments import Arguments
 from crawler.commands.disk_sources import pages_on_disk
-from crawler.commands.forecast import Forecast
-from crawler.commands.interim import InterimLinking
-from crawler.commands.interrupts import Interrupts
+from crawler.commands.interrupts import InterruptHandler
+from crawler.commands.periodic_linker import PeriodicLinker
 from crawler.commands.plan import Plan
-from crawler.commands.progress import show_progress
+from crawler.commands.progress_display import show_progress
+from crawler.commands.progress_estimator import ProgressEstimator
 from crawler.committer import Committer
 from crawler.context import RunContext
-from crawler.crawler import DocumentationCrawler, Visiting
+from crawler.crawler import DocumentationCrawler, TaskVisitor
 from crawler.discovery import Discovery
 from crawler.visit.kept_source import KeptSourceVisitor
 from crawler.workers.pool import Workers
@@ -47,6 +47,8 @@ _SET_BY_CONFIG = (Cause.SKIPPED, Cause.OUTSIDE, Cause.ROBOTS, Cause.REFUSED)
 
 
 class MirrorRun:
+    """One run: prepares the queue, crawls, writes the vault and reports."""
+
     def __init__(
         self,
         arguments: Arguments,
@@ -75,8 +77,8 @@ class MirrorRun:
         )
         is_offline = arguments.command == "rebuild"
         self._connection = None if is_offline else context.connect()
-        self._interrupts = Interrupts()
-        self._interim = InterimLinking(self._link_so_far)
+        self._interrupts = InterruptHandler()
+        self._periodic_linker = PeriodicLinker(self._link_so_far)
         # What ended the run early, or went wrong beyond single URLs.
         self._problems: list[str] = []
         self._notes: list[str] = []
@@ -161,7 +163,7 @@ class MirrorRun:
         """Only an exclude pattern says that a mirrored page is to go. Other
         start URLs may just mean that the user has moved to the next manual."""
         mirror, urls = self._mirror, self._context.urls
-        mirror.queue.drop_fruitless_starts(set(map(page_key, urls.start_urls)))
+        mirror.queue.drop_failed_starts(set(map(page_key, urls.start_urls)))
         for page in mirror.pages():
             in_scope, reason = urls.judge(page.url)
             if not in_scope and urls.excluded_by(page.url):
@@ -229,9 +231,12 @@ class MirrorRun:
         )
 
     async def _crawl(
-        self, visitor: Visiting, workers: Workers, kinds: Collection[TaskKind]
+        self,
+        visitor: TaskVisitor,
+        workers: Workers,
+        kinds: Collection[TaskKind],
     ) -> None:
-        forecast = Forecast(
+        estimator = ProgressEstimator(
             self._context, self._mirror, self._crawler, visitor, workers
         )
         # An update is judged as a whole, before any file is replaced.
@@ -239,8 +244,8 @@ class MirrorRun:
 
         async def before(task: Task) -> None:
             if links:
-                self._interim.before(task)
-            await forecast.before(task, self._interim.seconds_taken)
+                self._periodic_linker.before(task)
+            await estimator.before(task, self._periodic_linker.seconds_taken)
 
         await self._interrupts.cancellable(
             self._crawler.run(visitor, kinds, before)

@@ -16,7 +16,7 @@ from loguru import logger
 
 from utils.config.settings import Limits
 from utils.errors import ConfigError
-from utils.files import open_to_read, patiently
+from utils.files import open_to_read, retry_if_locked
 
 Opener = Callable[[], IO[bytes]]
 Files = dict[str, Opener]
@@ -125,7 +125,7 @@ def _stays(path: Path, root: Path) -> bool:
 
 def archive_files(path: Path, limits: Limits) -> Files:
     try:
-        archive = patiently(lambda: zipfile.ZipFile(path))
+        archive = retry_if_locked(lambda: zipfile.ZipFile(path))
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise ConfigError(
             f"{path} is no folder, HTML file, or whole zip or jar ({error})."

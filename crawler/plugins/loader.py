@@ -17,7 +17,7 @@ from crawler.plugins.registry import (
     make_registry,
 )
 from utils.config.expressions import ExpressionError, Expressions
-from utils.config.loading import ConfigFile, Place
+from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import Config, PluginEntry
 from utils.config.values import Model
 from utils.errors import Docs2VaultError
@@ -31,6 +31,8 @@ def _playwright(config: Config, state: SavedState) -> Browser:
 
 
 class PluginHost:
+    """Loads the configured plugins, and starts and stops them."""
+
     def __init__(
         self, config: Config, file: ConfigFile, secrets: Secrets
     ) -> None:
@@ -51,7 +53,7 @@ class PluginHost:
             self.registry.add_step(name, step)
         self.registry.add_browser("playwright", _playwright)
 
-    def _load(self, entry: PluginEntry, place: Place) -> Plugin:
+    def _load(self, entry: PluginEntry, place: ConfigLocation) -> Plugin:
         if entry.name in dict(self.listed):
             raise self._file.error(place, f"{entry.name} is listed twice")
         try:

@@ -22,13 +22,19 @@ ENTRY_POINT_GROUP = "docs2vault.plugins"
 
 
 class DiscoverySource(NamedTuple):
+    """A reader for a site index, and the paths at which to look for one."""
+
     read: Reader
     paths: tuple[str, ...]
 
 
 @dataclass
 class Registry:
-    """One run's parts. Plugins add theirs first, and the first one wins."""
+    """The profiles, rewrites, steps and other parts that a run can use.
+
+    Plugins add their parts before the built-in ones, and the first part with a
+    name wins.
+    """
 
     profiles: list[Profile] = field(default_factory=list)
     rewrites: dict[str, "Rewrite"] = field(default_factory=dict)
@@ -71,7 +77,11 @@ class Registry:
 
 
 class Plugin:
-    """`register` runs in every process of a run; the hooks in the main one."""
+    """The base class of every plugin.
+
+    `register` runs in every process of a run. `start` and `stop` run only in
+    the main process.
+    """
 
     Settings: ClassVar[type["BaseModel"] | None] = None
 

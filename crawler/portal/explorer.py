@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crawler.portal.glances import Glance, Glances
+from crawler.portal.previews import PagePreview, PagePreviewer
 from crawler.scope import URLManager
 from storage.navigation.folders import folder_of
 from utils import urls
@@ -30,36 +30,39 @@ _INDEXES_PER_MANUAL = 2
 _SITEMAPS_PER_HOST = 3
 
 
-class _Place(NamedTuple):
-    """A page, the root of its manual, and how it was reached."""
+class _Candidate(NamedTuple):
+    """A page that may be a front page, and the links that led to it."""
 
-    page: Glance
+    page: PagePreview
     root: str
     label: str = ""
     way: tuple[str, ...] = ()
     position: tuple[int, ...] = ()
 
 
-class Explorer:
-    """The front pages of `known` manuals are not asked for again. Without
-    `counts`, neither are the indexes of any that is no start page."""
+class PortalExplorer:
+    """Finds the manuals of a portal by following a few of its links.
+
+    The front pages of `known` manuals are not requested again. Without
+    `counts`, only the indexes of start pages are requested.
+    """
 
     def __init__(
         self,
         scope: URLManager,
-        glances: Glances,
+        previewer: PagePreviewer,
         known: Iterable[FoundManual] = (),
         *,
         counts: bool = True,
     ) -> None:
-        self._scope, self._glances, self._counts = scope, glances, counts
+        self._scope, self._previewer, self._counts = scope, previewer, counts
         self._known = {urls.page_key(each.url): each for each in known}
         self._manuals: dict[str, FoundManual] = {}
         self._positions: dict[str, tuple[int, ...]] = {}
-        self._roots_met: set[str] = set()
-        self._claimed: set[str] = set()
-        self._indexed: list[_Place] = []
-        self._spent = 0
+        self._roots_seen: set[str] = set()
+        self._seen: set[str] = set()
+        self._indexed: list[_Candidate] = []
+        self._requests = 0
 
     @property
     def found(self) -> int:
@@ -70,148 +73,163 @@ class Explorer:
         source on disk, whose manuals may have no portal."""
         scope = self._scope
         starts = [u for u in scope.start_urls if scope.judge(u).in_scope]
-        self._claimed.update(map(urls.page_key, starts))
-        unmet = (url for url in files if not self._is_met(urls.page_key(url)))
+        self._seen.update(map(urls.page_key, starts))
+        unmet = (
+            url for url in files if not self._is_known(urls.page_key(url))
+        )
         for number, url in enumerate(itertools.chain(starts, unmet)):
-            if page := await self._glances.page(url):
+            if page := await self._previewer.page(url):
                 if page.key == f"{page.keys[0]}/":
                     scope.start_is_folder(url)
-                place = _Place(
+                candidate = _Candidate(
                     page, self._start_root(page), position=(number,)
                 )
-                await self._enter(place, _TRIES_AT_A_START)
+                await self._enter(candidate, _TRIES_AT_A_START)
         # Last, since most links between manuals lead to one found by then.
-        for place in self._indexed:
-            await self._follow(place, 1)
+        for candidate in self._indexed:
+            await self._follow(candidate, 1)
         if self._counts:
             await self._count_by_sitemaps()
         in_order = sorted(self._manuals, key=self._positions.__getitem__)
         return [self._manuals[root] for root in in_order]
 
-    def _is_met(self, key: str) -> bool:
-        return key in self._claimed or bool(root_of(key, self._manuals))
+    def _is_known(self, key: str) -> bool:
+        return key in self._seen or bool(root_of(key, self._manuals))
 
-    def _start_root(self, page: Glance) -> str:
+    def _start_root(self, page: PagePreview) -> str:
         root = page.analysis.manual
         is_in_scope = root and self._scope.judge(root).in_scope
         return urls.page_key(root) if is_in_scope else folder_of(page.key)
 
-    async def _enter(self, place: _Place, tries: int) -> None:
+    async def _enter(self, candidate: _Candidate, tries: int) -> None:
         """A page with a root of its own: a manual, unless it is a portal."""
-        if place.root in self._roots_met:
+        if candidate.root in self._roots_seen:
             return
-        self._roots_met.add(place.root)
-        analysis = place.page.analysis
+        self._roots_seen.add(candidate.root)
+        analysis = candidate.page.analysis
         if analysis.profile:
-            self._add(await self._front_of(place), await self._count(place))
-            self._indexed.append(place)
-        elif not await self._follow(place, tries):
-            self._add(place, None)
+            self._add(
+                await self._front_of(candidate), await self._count(candidate)
+            )
+            self._indexed.append(candidate)
+        elif not await self._follow(candidate, tries):
+            self._add(candidate, None)
 
-    async def _front_of(self, place: _Place) -> _Place:
+    async def _front_of(self, candidate: _Candidate) -> _Candidate:
         """A link may lead into the middle of a manual."""
-        page = place.page
-        if folder_of(page.key) != place.root and place.root in page.links:
-            self._claimed.add(place.root)
-            front = await self._glances.page(page.links[place.root])
+        page = candidate.page
+        if (
+            folder_of(page.key) != candidate.root
+            and candidate.root in page.links
+        ):
+            self._seen.add(candidate.root)
+            front = await self._previewer.page(page.links[candidate.root])
             if front:
-                return place._replace(page=front, label="")
-        return place
+                return candidate._replace(page=front, label="")
+        return candidate
 
-    async def _count(self, place: _Place) -> int | None:
-        indexes = place.page.analysis.indexes
+    async def _count(self, candidate: _Candidate) -> int | None:
+        indexes = candidate.page.analysis.indexes
         keys = None
-        if self._counts or not place.way:
-            keys = await self._glances.count(indexes, _INDEXES_PER_MANUAL)
-        own = [k for k in keys or place.page.links if k.startswith(place.root)]
+        if self._counts or not candidate.way:
+            keys = await self._previewer.count(indexes, _INDEXES_PER_MANUAL)
+        own = [
+            k
+            for k in keys or candidate.page.links
+            if k.startswith(candidate.root)
+        ]
         if indexes:
-            self._claimed.update(own, (urls.page_key(i.url) for i in indexes))
+            self._seen.update(own, (urls.page_key(i.url) for i in indexes))
         return len(own) if keys else None
 
-    async def _follow(self, place: _Place, tries: int) -> bool:
+    async def _follow(self, candidate: _Candidate, tries: int) -> bool:
         """Try a page's links. Whether it is a portal and nothing else."""
-        leads = self._leads(place)
-        if all(folder_of(key) == folder_of(place.page.key) for key in leads):
+        links = self._new_links(candidate)
+        if all(
+            folder_of(key) == folder_of(candidate.page.key) for key in links
+        ):
             tries = (tries + 1) // 2
-        limit, is_portal = self._spent + tries, False
-        labels = _labels(place.page)
-        positions = {key: n for n, key in enumerate(place.page.links)}
-        folders: list[_Place] = []
-        for key in leads:
-            if root_of(key, self._manuals) not in ("", place.root):
+        limit, is_portal = self._requests + tries, False
+        labels = _labels(candidate.page)
+        positions = {key: n for n, key in enumerate(candidate.page.links)}
+        folders: list[_Candidate] = []
+        for key in links:
+            if root_of(key, self._manuals) not in ("", candidate.root):
                 continue
-            if self._spent >= limit:
+            if self._requests >= limit:
                 return False
-            met, spent = len(self._roots_met), self._spent
-            beyond = place._replace(
+            met, spent = len(self._roots_seen), self._requests
+            beyond = candidate._replace(
                 label=labels.get(key, ""),
-                way=(*place.way, *place.page.keys),
-                position=(*place.position, positions[key]),
+                way=(*candidate.way, *candidate.page.keys),
+                position=(*candidate.position, positions[key]),
             )
             if folder := await self._try(key, beyond, limit - spent - 1):
                 folders.append(folder)
-            is_portal |= len(self._roots_met) > met
-            if is_portal and (folders or len(self._roots_met) > met):
-                limit = self._spent + _TRIES_ON_A_PORTAL
+            is_portal |= len(self._roots_seen) > met
+            if is_portal and (folders or len(self._roots_seen) > met):
+                limit = self._requests + _TRIES_ON_A_PORTAL
                 while folders:
                     self._add(folders.pop(), None)
         return is_portal
 
-    def _leads(self, place: _Place) -> list[str]:
+    def _new_links(self, candidate: _Candidate) -> list[str]:
         """The links not met before: folders first, and the deepest first."""
-        page = place.page
-        leads = [key for key in page.links if key not in self._claimed]
+        page = candidate.page
+        links = [key for key in page.links if key not in self._seen]
         if page.analysis.indexes and page.analysis.profile:
-            leads = [key for key in leads if key.endswith("/")]
+            links = [key for key in links if key.endswith("/")]
         elif page.analysis.kind == "index":
-            leads = [k for k in leads if folder_of(k) != folder_of(page.key)]
-        self._claimed.update(leads)
-        return sorted(leads, key=lambda k: (k[-1] != "/", -k.count("/")))
+            links = [k for k in links if folder_of(k) != folder_of(page.key)]
+        self._seen.update(links)
+        return sorted(links, key=lambda k: (k[-1] != "/", -k.count("/")))
 
-    async def _try(self, key: str, at: _Place, tries: int) -> _Place | None:
+    async def _try(
+        self, key: str, at: _Candidate, tries: int
+    ) -> _Candidate | None:
         """Look at one link of the page `at`. Gives a folder of pages with no
         style of their own, which is a manual if that page is a portal."""
         if known := self._known.get(key):
-            self._roots_met.add(known.root)
+            self._roots_seen.add(known.root)
             self._positions.setdefault(known.root, at.position)
             self._manuals.setdefault(known.root, known._replace(way=at.way))
             return None
-        self._spent += 1
-        page = await self._glances.page(at.page.links[key])
+        self._requests += 1
+        page = await self._previewer.page(at.page.links[key])
         if page is None:
             return None
         root = urls.page_key(page.analysis.manual or page.url)
-        if not at.page.key.startswith(root) and root not in self._roots_met:
+        if not at.page.key.startswith(root) and root not in self._roots_seen:
             await self._enter(at._replace(page=page, root=root), 1)
             return None
-        place, folder = at._replace(page=page), folder_of(page.key)
+        candidate, folder = at._replace(page=page), folder_of(page.key)
         if (
             root_of(page.key, self._manuals)
-            or await self._follow(place, min(tries, _TRIES_BELOW))
+            or await self._follow(candidate, min(tries, _TRIES_BELOW))
             or at.page.key.startswith(folder)
             or self._pages_under(folder, page) < 2
         ):
             return None
-        return place._replace(root=folder)
+        return candidate._replace(root=folder)
 
-    def _pages_under(self, root: str, page: Glance) -> int:
+    def _pages_under(self, root: str, page: PagePreview) -> int:
         return sum(
             key.startswith(root)
             and len(root_of(key, self._manuals)) <= len(root)
             for key in {page.key, *page.links}
         )
 
-    def _add(self, place: _Place, pages: int | None) -> None:
-        page, root = place.page, place.root
-        self._positions[root] = place.position
+    def _add(self, candidate: _Candidate, pages: int | None) -> None:
+        page, root = candidate.page, candidate.root
+        self._positions[root] = candidate.position
         self._manuals[root] = FoundManual(
             root,
             page.url,
-            page.analysis.title or place.label or root,
-            place.label,
+            page.analysis.title or candidate.label or root,
+            candidate.label,
             pages,
             self._pages_under(root, page),
-            (*place.way, *page.keys[:-1]),
+            (*candidate.way, *page.keys[:-1]),
         )
 
     async def _count_by_sitemaps(self) -> None:
@@ -221,8 +239,8 @@ class Explorer:
         for origin in sorted(origins):
             robots = SiteIndex(f"{origin}/robots.txt", ROBOTS)
             usual = SiteIndex(f"{origin}/sitemap.xml", "sitemap")
-            named = (await self._glances.index(robots)).indexes
-            keys = await self._glances.count(
+            named = (await self._previewer.index(robots)).indexes
+            keys = await self._previewer.count(
                 named or [usual], _SITEMAPS_PER_HOST
             )
             counts.update(root_of(key, self._manuals) for key in keys or ())
@@ -234,7 +252,7 @@ class Explorer:
                 )
 
 
-def _labels(page: Glance) -> dict[str, str]:
+def _labels(page: PagePreview) -> dict[str, str]:
     navigation = page.analysis.navigation
     menus = (entry for menu in navigation.menus for entry in menu.entries)
     entries = walk([*menus, *navigation.contents, *navigation.listing])

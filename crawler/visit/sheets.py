@@ -5,7 +5,7 @@ import asyncio
 from loguru import logger
 
 from crawler import file_types
-from crawler.errors import ABOUT_ONE_URL, Declined, HostDown
+from crawler.errors import PER_URL_ERRORS, Declined, HostDown
 from crawler.net.network import Network
 from crawler.visit.fetcher import Fetched, Fetcher
 from crawler.visit.results import Body, Trail
@@ -65,7 +65,7 @@ class SheetLoader:
     async def _current(self, url: str, kept: KeptSheet) -> KeptSheet:
         try:
             fetched = await self._fetch(url, afresh=kept.source is None)
-        except (*ABOUT_ONE_URL, TimeoutError) as error:
+        except (*PER_URL_ERRORS, TimeoutError) as error:
             # Then the pages wait for a later run, and not just their sheets.
             if isinstance(error, HostDown) and (
                 error.host in self._network.urls.site_hosts

@@ -19,7 +19,7 @@ from crawler.errors import Declined
 from crawler.workers.process import LENGTH, frame
 from utils.config.settings import Limits
 from utils.errors import PageError, TransientError
-from utils.files import last_words
+from utils.files import stderr_tail
 from utils.records.analysis import (
     Analysis,
     ExtractOptions,
@@ -47,6 +47,8 @@ async def _no_sheet(url: str) -> None:
 
 
 class _Worker:
+    """One worker process, which starts when it is first needed."""
+
     def __init__(self, plugins: object) -> None:
         self._plugins = plugins
         self._process: asyncio.subprocess.Process | None = None
@@ -93,6 +95,8 @@ class _Worker:
 
 
 class Workers:
+    """The pool of processes that parse and convert pages."""
+
     def __init__(
         self,
         limits: Limits,
@@ -149,7 +153,7 @@ class Workers:
         return found
 
     @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
+    async def _free_worker(self) -> AsyncIterator[None]:
         if self._jobs >= _BACKLOG and len(self._all) < self._most:
             self._all.append(_Worker(self._plugins))
             self._idle.append(self._all[-1])
@@ -162,7 +166,7 @@ class Workers:
             self._jobs -= 1
 
     async def _run(self, *job: object) -> Any:
-        async with self._turn():
+        async with self._free_worker():
             worker = self._idle.pop()
             try:
                 reply = await self._ask(worker, job)
@@ -188,5 +192,5 @@ class Workers:
             ) from None
         except asyncio.IncompleteReadError:
             raise TransientError(
-                f"the converter process died{last_words(worker.errors)}"
+                f"the converter process died{stderr_tail(worker.errors)}"
             ) from None

@@ -31,7 +31,9 @@ def frame(message: object) -> bytes:
     return LENGTH.pack(len(data)) + data
 
 
-class Jobs:
+class JobRunner:
+    """The jobs that a worker can run, with its own plugins and Pandoc."""
+
     def __init__(self, listed: list[tuple[str, dict[str, Any]]]) -> None:
         from crawler.plugins.registry import find_plugin, make_registry
         from extractor.analyzer import PageAnalyzer
@@ -92,9 +94,9 @@ def main() -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(inbox,), daemon=True).start()
     listed = pickle.loads(inbox.get())
-    jobs: Jobs | Exception
+    jobs: JobRunner | Exception
     try:
-        jobs = Jobs(listed)
+        jobs = JobRunner(listed)
     except Exception as error:
         jobs = _as_page_error(error)
     # A page makes many objects and few cycles.

@@ -15,6 +15,8 @@ _DIGEST = re.compile("[0-9a-f]{64}")
 
 
 class AssetStore:
+    """The folder of downloaded files, each named by its digest."""
+
     def __init__(self, data: Path) -> None:
         self._folder = data / "assets"
         self.incoming = data / ".docs2vault-incoming"

@@ -48,6 +48,8 @@ def _connect(path: Path | None, writable: bool) -> sqlite3.Connection:
 
 
 class MetadataDB:
+    """The connection to a mirror's database, with helpers for queries."""
+
     def __init__(self, path: Path | None, *, writable: bool = True) -> None:
         """With no path, the database is new and lives in memory."""
         self.path = path
@@ -126,7 +128,7 @@ class MetadataDB:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. Inside another transaction, a part of that one."""
+        """A transaction. If one is already open, this becomes part of it."""
         if self._connection.in_transaction:
             yield
             return
@@ -135,16 +137,16 @@ class MetadataDB:
             yield
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
-        """Changes that only this connection sees, and only until the end."""
-        self.run("SAVEPOINT rehearsal")
+    def rolled_back_transaction(self) -> Iterator[None]:
+        """A transaction whose changes are always undone at its end."""
+        self.run("SAVEPOINT undo")
         try:
             yield
         finally:
             # A full disk ends the transaction by itself.
             if self._connection.in_transaction:
-                self.run("ROLLBACK TO rehearsal")
-                self.run("RELEASE rehearsal")
+                self.run("ROLLBACK TO undo")
+                self.run("RELEASE undo")
 
     def run(self, sql: str, *parameters: object) -> int:
         """Execute a statement and count the rows that it changed."""

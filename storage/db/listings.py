@@ -6,7 +6,7 @@ from storage.db.database import MetadataDB
 
 
 class ListingStore:
-    """Stores the size of each site index, and the dates that it gives."""
+    """Stores the page count and the dates that each site index gave."""
 
     def __init__(self, db: MetadataDB) -> None:
         self._db = db

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from storage.db.database import MetadataDB
 from storage.db.meta import Meta
-from utils.records.manuals import Choice, FoundManual
+from utils.records.manuals import FoundManual, ManualChoice
 
 # A page that format 1 stored belongs to its host, until it is read again.
 _PAGES = """(
@@ -38,9 +38,9 @@ GROUP BY root, found ORDER BY root, count(*), found = '', found
 
 
 class Manual(NamedTuple):
-    """One manual of the mirror.
+    """A manual in the mirror.
 
-    `root` is the key of its folder, and `front` the key of its topmost page.
+    `root` is the key of its folder, and `front` the key of its front page.
     `edition` and `language` are empty if they are not known. `name` is the
     title to show: no other manual of the mirror has the same name.
     """
@@ -55,8 +55,8 @@ class Manual(NamedTuple):
     name: str = ""
 
 
-class Manuals:
-    """Reads the mirror's manuals, and remembers the user's choice of them."""
+class ManualStore:
+    """Reads the mirror's manuals, and stores the choice that --only made."""
 
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
@@ -73,14 +73,14 @@ class Manuals:
         )
         return str(title or root)
 
-    def choice(self) -> Choice | None:
+    def choice(self) -> ManualChoice | None:
         """What --only chose in the last run."""
         if not (stored := self._db.get_meta(Meta.CHOICE)):
             return None
         texts, manuals = stored
-        return Choice(texts, map(FoundManual._make, manuals))
+        return ManualChoice(texts, map(FoundManual._make, manuals))
 
-    def remember(self, choice: Choice | None) -> None:
+    def remember(self, choice: ManualChoice | None) -> None:
         stored = choice and (choice.texts, choice.manuals)
         self._db.set_meta(Meta.CHOICE, stored)
 

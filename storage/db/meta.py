@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Meta(StrEnum):
-    """The values are part of the stored format."""
+    """The keys of the `meta` table. They are part of the stored format."""
 
     # The start URLs that the command line gave, and those of the last run.
     URLS = "urls"

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from storage.db.database import MetadataDB
-from storage.db.turns import STEP, Turns
-from utils.records.manuals import Choice
+from storage.db.priorities import STEP, ManualPriorities
+from utils.records.manuals import ManualChoice
 from utils.records.tasks import Cause, Task, TaskKind
 
 _OPEN = "state NOT IN ('failed', 'done')"
@@ -13,7 +13,9 @@ _COLUMNS = "kind, key, url, role, priority, depth"
 _BEFORE_ALL = 2**62
 
 
-class Counts(NamedTuple):
+class QueueCounts(NamedTuple):
+    """The number of tasks in the queue, by state."""
+
     done: int
     queued: int
     failed: int
@@ -24,9 +26,11 @@ def _task(row: Sequence[Any]) -> Task:
 
 
 class CrawlQueue:
+    """The stored queue of URLs to visit, with the outcome of each."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
-        self.turns = Turns(db)
+        self.priorities = ManualPriorities(db)
 
     def add(self, task: Task) -> bool:
         """Queue a task, unless it was ever queued before."""
@@ -88,8 +92,8 @@ class CrawlQueue:
             )
         )
 
-    def gave_nothing(self, key: str) -> bool:
-        """Whether a page was tried in vain. An untried one may yet give."""
+    def was_tried_in_vain(self, key: str) -> bool:
+        """Whether a page was requested, and gave no content."""
         return bool(
             self._db.value(
                 "SELECT 1 FROM crawl_queue WHERE key = ?1 AND kind = 'page' "
@@ -183,16 +187,16 @@ class CrawlQueue:
             "UPDATE crawl_queue SET state = 'retry' WHERE key = ?", key
         )
 
-    def send_back(self, key: str) -> None:
-        """Put a URL behind those that it stood with."""
+    def lower_priority(self, key: str) -> None:
+        """Move a URL behind the others that have its priority."""
         self._db.run(
             "UPDATE crawl_queue SET priority = priority - ? WHERE key = ?",
             STEP,
             key,
         )
 
-    def drop_fruitless_starts(self, but: Collection[str]) -> None:
-        """Forget the start pages that gave nothing and are wanted no more."""
+    def drop_failed_starts(self, but: Collection[str]) -> None:
+        """Forget the start pages that gave no content, except for `but`."""
         for key in self._db.column(
             "SELECT key FROM crawl_queue WHERE kind = 'page' AND depth = 0 "
             "AND key NOT IN (SELECT key FROM sources)"
@@ -201,7 +205,7 @@ class CrawlQueue:
                 self._db.run("DELETE FROM crawl_queue WHERE key = ?", key)
                 self._db.run("DELETE FROM failures WHERE key = ?", key)
 
-    def narrow_to(self, choice: Choice) -> None:
+    def narrow_to(self, choice: ManualChoice) -> None:
         """Drop the open tasks that a choice does not want. A wider one finds
         them again in the kept source."""
         for key, kind, was_fetched in self._db.rows(
@@ -239,7 +243,7 @@ class CrawlQueue:
 
     def revisit_all(self) -> None:
         """Queue every URL again, but those that a limit kept out."""
-        self.turns.start_over()
+        self.priorities.start_over()
         self._db.run(
             "UPDATE crawl_queue SET state = 'pending' WHERE (key, kind) "
             "NOT IN (SELECT key, kind FROM failures WHERE cause = ?)",
@@ -260,8 +264,8 @@ class CrawlQueue:
             _BEFORE_ALL,
         )
 
-    def counts(self) -> Counts:
-        return Counts._make(
+    def counts(self) -> QueueCounts:
+        return QueueCounts._make(
             self._db.row(
                 "SELECT count(*) FILTER (WHERE state = 'done'), "
                 f"count(*) FILTER (WHERE {_OPEN}), "

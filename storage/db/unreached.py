@@ -13,15 +13,17 @@ _UNLISTED = (
 _NOT_QUEUED = "key NOT IN (SELECT key FROM crawl_queue)"
 
 
-class Lost(NamedTuple):
-    """Pages that one cause kept out, and the first of them."""
+class MissedPages(NamedTuple):
+    """The number of pages that one cause kept out, with an example URL."""
 
     cause: Cause
     pages: int
     url: str
 
 
-class Unreached:
+class UnreachedPages:
+    """Records and finds the pages that are linked to but not mirrored."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 
@@ -43,7 +45,7 @@ class Unreached:
         )
         return urls
 
-    def lost(self, *, only_listed: bool) -> list[Lost]:
+    def lost(self, *, only_listed: bool) -> list[MissedPages]:
         """The commonest cause comes first. A page that the mirror once had
         and the site has dropped is for the update to report."""
         rows = self._db.rows(
@@ -56,10 +58,10 @@ class Unreached:
             "GROUP BY cause ORDER BY count(*) DESC, cause",
             only_listed,
         )
-        return [Lost(Cause(cause), *rest) for cause, *rest in rows]
+        return [MissedPages(Cause(cause), *rest) for cause, *rest in rows]
 
     def contents_files(self) -> list[str]:
-        """Those that another names, and that could not be read."""
+        """The contents files that are linked to and could not be read."""
         urls: list[str] = self._db.column(
             "SELECT url FROM crawl_queue WHERE kind = 'index' "
             "AND state IN ('done', 'failed') "

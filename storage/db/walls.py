@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from storage.db.database import MetadataDB
-from storage.db.turns import STEP
+from storage.db.priorities import STEP
 
 
 class Sighting(NamedTuple):

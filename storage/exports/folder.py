@@ -24,9 +24,9 @@ from storage.vault.parser import read_text
 from utils.errors import ConfigError
 from utils.files import (
     long_path,
-    patiently,
     read_chunks,
     remove,
+    retry_if_locked,
     write_atomically,
 )
 from utils.terminal import count
@@ -124,7 +124,7 @@ class ExportFolder:
         if digest not in on_disk:
             if on_disk and not self._may_replace(path, on_disk):
                 return
-            with patiently(lambda: self._record.open("ab")) as record:
+            with retry_if_locked(lambda: self._record.open("ab")) as record:
                 record.write(_line(path, digest).encode())
             write_atomically(self.root / path, chunks)
             self._written += 1

@@ -21,7 +21,7 @@ def separate_project(
     mirror: Mirror, folder: ExportFolder, result: ExportResult, is_site: bool
 ) -> Project:
     docs = "docs/" if is_site else ""
-    with mirror.db.rehearsal():
+    with mirror.db.rolled_back_transaction():
         # The names in the vault may be the user's own.
         for page in mirror.pages():
             if (path := mirror.catalog.url_path(page.key)) != page.path:

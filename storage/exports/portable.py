@@ -82,7 +82,10 @@ class PortablePages:
 
 @contextmanager
 def portable_pages(mirror: Mirror) -> Iterator[PortablePages]:
-    with closing(_open_cache(mirror)) as cache, mirror.db.rehearsal():
+    with (
+        closing(_open_cache(mirror)) as cache,
+        mirror.db.rolled_back_transaction(),
+    ):
         mirror.db.set_meta(Meta.FLAVOR, "portable")
         yield PortablePages(mirror, cache)
 

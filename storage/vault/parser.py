@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from utils.files import patiently
+from utils.files import retry_if_locked
 from utils.records.compiled import Flavor
 
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
@@ -69,7 +69,9 @@ class VaultFile:
 
 
 def read_text(path: Path) -> str:
-    return patiently(lambda: path.read_text("utf-8-sig", errors="replace"))
+    return retry_if_locked(
+        lambda: path.read_text("utf-8-sig", errors="replace")
+    )
 
 
 def plain_text(inline: Token) -> str:

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.sphinx_portal import SphinxPortal
-from crawler.commands.progress import describe
+from crawler.commands.progress_display import describe
 from tests.support.cli import SAMPLE_SITE, Vault
 from tests.support.portal import manuals_in, routes_of
 from tests.support.server import links, page, serving
 from utils.records.events import Progress
-from utils.records.manuals import Choice, FoundManual
+from utils.records.manuals import FoundManual, ManualChoice
 
 # The last two stand behind a product's page.
 MANUALS, PAGES = 12, 4
@@ -196,6 +196,6 @@ def test_list_counts_one_manual_by_its_sitemap(serve, vault):
 def test_a_choice_admits_its_manuals_and_the_way_to_them():
     outer = FoundManual("h/a/", "http://h/a/", "Setup", way=["h/"])
     inner = FoundManual("h/a/api/", "http://h/a/api/", "API", way=["h/a/"])
-    choice = Choice(["SETUP"], [outer, inner])
+    choice = ManualChoice(["SETUP"], [outer, inner])
     assert all(map(choice.admits, ["h/", "h/a", "h/a/x.html?q=/api/"]))
     assert not any(map(choice.admits, ["h/news.html", "h/a/api/", "h/ab/"]))

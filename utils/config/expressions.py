@@ -18,7 +18,7 @@ _NO_SECRET = re.compile(
 
 
 class ExpressionError(ValueError):
-    pass
+    """An expression in the config cannot be evaluated."""
 
 
 class _Environment:
@@ -39,6 +39,8 @@ class _Environment:
 
 
 class Expressions:
+    """Evaluates expressions, and records the secrets that they read."""
+
     def __init__(
         self, filters: Mapping[str, Callable[..., Any]], secrets: Secrets
     ) -> None:

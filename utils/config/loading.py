@@ -14,7 +14,7 @@ from utils.config import settings as schema
 from utils.config.settings import Config
 from utils.errors import ConfigError
 
-Place = tuple[str | int, ...]
+ConfigLocation = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
 # With the unseen marks that come along when text is copied.
@@ -28,7 +28,7 @@ _ADVICE = (
     (r'".*\\', _BACKSLASH_ADVICE),
 )
 # What YAML reads without complaint in a bare value, and not as it was meant.
-_SLIPS = (
+_TYPING_MISTAKES = (
     (
         f"(^|[ {_ODD_SPACES}])-[{_ODD_SPACES}]|(^| )[{_ODD_SPACES}]+- ",
         f"around a dash, {_ODD_SPACE_ADVICE}",
@@ -57,12 +57,15 @@ _UNQUOTED_ID = re.compile(r"[ \t]+(#\w[^\s\0]*)")
 
 @dataclass(frozen=True)
 class ConfigFile:
-    """Names places in one file. With no path, the settings came from none."""
+    """A config file with the line of each key, for error messages.
+
+    `path` is None if the settings did not come from a file.
+    """
 
     path: Path | None = None
-    lines: dict[Place, int] = field(default_factory=dict)
+    lines: dict[ConfigLocation, int] = field(default_factory=dict)
 
-    def name(self, place: Place) -> str:
+    def name(self, place: ConfigLocation) -> str:
         """For example `sites[0].auth.login[2] (config.yaml line 14)`."""
         key = "".join(
             f"[{part}]" if isinstance(part, int) else f".{part}"
@@ -75,10 +78,12 @@ class ConfigFile:
             return f"{key} ({self.path.name} line {self.lines[place]})"
         return key or str(self.path)
 
-    def error(self, place: Place, problem: str) -> ConfigError:
+    def error(self, place: ConfigLocation, problem: str) -> ConfigError:
         return ConfigError(f"{self.name(place)}: {problem.rstrip('.')}.")
 
-    def validate(self, model: type[M], data: Any, place: Place = ()) -> M:
+    def validate(
+        self, model: type[M], data: Any, place: ConfigLocation = ()
+    ) -> M:
         try:
             return model.model_validate(data)
         except ValidationError as error:
@@ -100,7 +105,7 @@ def load_config(path: Path) -> tuple[Config, ConfigFile]:
     try:
         loader = yaml.SafeLoader(path.read_bytes())
         root = loader.get_single_node()
-        data = root and _plain(loader, root, (), file)
+        data = root and _read_node(loader, root, (), file)
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.reader.ReaderError as error:
@@ -112,7 +117,9 @@ def load_config(path: Path) -> tuple[Config, ConfigFile]:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         text = path.read_text("utf-8", errors="replace").lstrip("\ufeff")
         near = "\n".join(text.split("\n")[max(line - 3, 0) : line])
-        advice = (f"; {x}" for slip, x in _ADVICE if re.search(slip, near))
+        advice = (
+            f"; {x}" for mistake, x in _ADVICE if re.search(mistake, near)
+        )
         raise ConfigError(
             f"{path} line {line} is not valid YAML: {error.problem}"
             f"{next(advice, '')}."
@@ -122,8 +129,11 @@ def load_config(path: Path) -> tuple[Config, ConfigFile]:
     return file.validate(Config, {} if data is None else data), file
 
 
-def _plain(
-    loader: yaml.SafeLoader, node: yaml.Node, place: Place, file: ConfigFile
+def _read_node(
+    loader: yaml.SafeLoader,
+    node: yaml.Node,
+    place: ConfigLocation,
+    file: ConfigFile,
 ) -> Any:
     """Scalars stay text until a model says what they are: YAML itself would
     read a password `0123` or a language `no` as something else."""
@@ -137,11 +147,11 @@ def _plain(
                     "a full-width comma must be a plain one, or stand in "
                     "straight quotes",
                 )
-            items.append(_plain(loader, child, (*place, index), file))
+            items.append(_read_node(loader, child, (*place, index), file))
         return items
     if not isinstance(node, yaml.MappingNode):
         if not node.tag.endswith(":null"):
-            return _as_meant(node, place, file)
+            return _read_scalar(node, place, file)
         mark = node.start_mark
         if lost := _UNQUOTED_ID.match(str(mark.buffer), mark.pointer):
             raise file.error(
@@ -157,7 +167,9 @@ def _plain(
         seen.add(name)
     loader.flatten_mapping(node)
     return {
-        str(key.value): _plain(loader, child, (*place, str(key.value)), file)
+        str(key.value): _read_node(
+            loader, child, (*place, str(key.value)), file
+        )
         for key, child in node.value
     }
 
@@ -167,7 +179,9 @@ def _has_odd_comma(node: yaml.Node) -> bool:
     return is_bare and bool(re.search("[、，]", node.value))
 
 
-def _as_meant(node: yaml.Node, place: Place, file: ConfigFile) -> str:
+def _read_scalar(
+    node: yaml.Node, place: ConfigLocation, file: ConfigFile
+) -> str:
     """YAML takes what a Japanese keyboard or a word processor puts around a
     value for a part of it. In straight quotes, it may be."""
     text: str = node.value
@@ -181,8 +195,8 @@ def _as_meant(node: yaml.Node, place: Place, file: ConfigFile) -> str:
     # Its lines are joined in the value, so a lost list shows only as typed.
     start, end = node.start_mark, node.end_mark
     typed = str(start.buffer)[start.pointer : end.pointer]
-    for slip, advice in _SLIPS:
-        if re.search(slip, text) or re.search(slip, typed):
+    for mistake, advice in _TYPING_MISTAKES:
+        if re.search(mistake, text) or re.search(mistake, typed):
             raise file.error(place, advice)
     text = _PADDING.sub("", text)
     if (quoted := _QUOTED.fullmatch(text)) and not _TWO_QUOTED.search(text):

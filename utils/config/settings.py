@@ -30,7 +30,10 @@ Phrase = Annotated[str, Field(pattern=r"\w")]
 
 
 class PageSettings(Model):
-    """Set for all pages, for a site, or in a rule; the narrowest wins."""
+    """Settings that may differ from page to page.
+
+    A rule overrides a site, and a site overrides the top level.
+    """
 
     profile: str | None = None
     content_selectors: Many[Selector] = ()
@@ -48,21 +51,29 @@ class PageSettings(Model):
 
 
 class Rule(PageSettings):
+    """Page settings for the URLs that match a pattern."""
+
     match: Pattern
 
 
 class BasicAuth(Model):
+    """A user name and password for HTTP authentication."""
+
     username: str
     password: str
 
 
 class Auth(Model):
+    """The ways to sign in to a site."""
+
     basic: BasicAuth | None = None
     cookies_file: str | None = None
     login: RawSteps = ()
 
 
 class Site(PageSettings):
+    """A site to mirror: its start URLs, its scope and its page settings."""
+
     start_urls: Many[Url] = Field(min_length=1)
     allowed_domains: Many[Host] = ()
     path_prefixes: Many[PathPrefix] = ()
@@ -73,6 +84,8 @@ class Site(PageSettings):
 
 
 class Limits(Model):
+    """Bounds on the size, time and depth that a site can make a run use."""
+
     max_page_mib: PositiveFloat = 50
     max_asset_mib: PositiveFloat = 500
     max_archive_mib: PositiveFloat = 10_000
@@ -98,11 +111,15 @@ class Limits(Model):
 
 
 class PluginEntry(Model):
+    """A plugin to load, with its own settings."""
+
     name: str
     settings: dict[str, Any] = Field(default_factory=dict)
 
 
 class Config(PageSettings):
+    """The whole config file."""
+
     sites: Many[Site] = ()
     rules: Many[Rule] = ()
     include: Many[Pattern] = ()

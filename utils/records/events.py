@@ -10,15 +10,19 @@ from utils.secrets import Secrets
 
 
 class Event(Struct, frozen=True, tag_field="event"):
-    pass
+    """The base class of all events."""
 
 
 class RunStarted(Event, frozen=True, tag="run_started"):
+    """A crawl, an update or a rebuild has started."""
+
     command: str
     start_urls: tuple[str, ...]
 
 
 class Progress(Event, frozen=True, tag="progress"):
+    """How much of the run is done, and how much is left."""
+
     done: int
     queued: int
     failed: int
@@ -32,6 +36,8 @@ class Progress(Event, frozen=True, tag="progress"):
 
 
 class PageFinished(Event, frozen=True, tag="page_finished"):
+    """A page was saved, or was not saved for the reason in `outcome`."""
+
     url: str
     outcome: str
     path: str = ""
@@ -40,6 +46,8 @@ class PageFinished(Event, frozen=True, tag="page_finished"):
 
 
 class AssetFinished(Event, frozen=True, tag="asset_finished"):
+    """The download of an image or other file has ended."""
+
     url: str
     outcome: str
     path: str = ""
@@ -47,12 +55,16 @@ class AssetFinished(Event, frozen=True, tag="asset_finished"):
 
 
 class IndexFinished(Event, frozen=True, tag="index_finished"):
+    """A site index, such as a sitemap, was read or could not be read."""
+
     url: str
     outcome: str
     message: str = ""
 
 
 class StepFinished(Event, frozen=True, tag="step_finished"):
+    """A browser step has ended."""
+
     url: str
     step: str
     place: str
@@ -61,6 +73,8 @@ class StepFinished(Event, frozen=True, tag="step_finished"):
 
 
 class RetryScheduled(Event, frozen=True, tag="retry_scheduled"):
+    """A request failed, and will be tried again after a wait."""
+
     url: str
     attempt: int
     wait_seconds: float
@@ -68,6 +82,8 @@ class RetryScheduled(Event, frozen=True, tag="retry_scheduled"):
 
 
 class RunFinished(Event, frozen=True, tag="run_finished"):
+    """The run has ended."""
+
     exit_code: int
     pages: int
     assets: int
@@ -79,6 +95,8 @@ Subscriber = Callable[[Event], None]
 
 
 class EventBus:
+    """Sends each event, with its secrets redacted, to all subscribers."""
+
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._subscribers: list[Subscriber] = []

@@ -9,10 +9,11 @@ from utils.text import folded
 
 
 class FoundManual(NamedTuple):
-    """`root` is its folder's key, and `label` the words that link to it.
+    """A manual that was found on a portal, before it is mirrored.
 
-    `pages` is None where no index tells, and `linked` then a lower bound.
-    `way` has the keys of the pages that lead to it from a start URL.
+    `root` is the key of its folder, and `label` the text of the link to it.
+    `pages` is None if no index lists the pages; `linked` is then a lower
+    bound. `way` holds the keys of the pages that lead to it from a start URL.
     """
 
     root: str
@@ -30,8 +31,8 @@ class FoundManual(NamedTuple):
         return bool(wanted) and any(wanted in folded(name) for name in names)
 
 
-class Choice:
-    """The manuals that match any of some texts, and the pages on the way."""
+class ManualChoice:
+    """The manuals that --only chose, and the pages that lead to them."""
 
     def __init__(
         self, texts: Iterable[str], manuals: Iterable[FoundManual]

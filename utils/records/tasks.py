@@ -1,4 +1,4 @@
-"""Units of work in the crawl queue, and the ways one can come to nothing."""
+"""The tasks in the crawl queue, and the causes for which they fail."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -13,8 +13,11 @@ CONTENTS = "contents"
 
 
 class TaskKind(StrEnum):
-    """`VERIFY` holds a kept page against its rendering, and `REBUILD` reads
-    a kept source again."""
+    """What a task does with its URL.
+
+    `VERIFY` compares a stored page with its rendering in a browser. `REBUILD`
+    converts a stored page again.
+    """
 
     PAGE = "page"
     ASSET = "asset"
@@ -24,8 +27,11 @@ class TaskKind(StrEnum):
 
 
 class Task(NamedTuple):
-    """`role` is `GUESSED` for a page that may well not exist, `IMAGE` for an
-    asset that a page shows, and the reader's name for an index."""
+    """One URL in the crawl queue.
+
+    `role` is `GUESSED` for a page that may well not exist, `IMAGE` for an
+    asset that a page shows, and the reader's name for an index.
+    """
 
     kind: TaskKind
     key: str
@@ -40,7 +46,7 @@ class Task(NamedTuple):
 
 
 class Cause(StrEnum):
-    """Only `FAILED` makes a run fail; the others are reported."""
+    """Why a URL gave no file. Only `FAILED` makes the run fail."""
 
     FAILED = "failed"
     MISSING = "missing"
@@ -60,7 +66,7 @@ class Cause(StrEnum):
 
 
 class Validators(NamedTuple):
-    """What tells whether a URL has changed since it was fetched."""
+    """The values that tell whether a URL has changed since its fetch."""
 
     etag: str
     last_modified: str

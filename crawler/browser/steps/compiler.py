@@ -8,7 +8,7 @@ from crawler.browser.steps.runner import PlacedStep
 from crawler.scope import URLManager, settings_in_use
 from extractor.generators import BUILTIN_PROFILES, Profile
 from utils.config.expressions import ExpressionError, Expressions
-from utils.config.loading import ConfigFile, Place
+from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import Config, PageSettings, Site
 from utils.urls import split
 
@@ -31,7 +31,7 @@ class StepCompiler:
         self._models, self._expressions = models, expressions
         self._profiles = {profile.name: profile for profile in profiles}
         self._config = config
-        self._compiled: dict[Place, Steps] = {}
+        self._compiled: dict[ConfigLocation, Steps] = {}
         self.login_hosts: set[str] = set()
         for place, layer in settings_in_use(config, urls):
             self._compile_settings(layer, place, file)
@@ -71,7 +71,7 @@ class StepCompiler:
         return self._of_profile[name]
 
     def _compile_settings(
-        self, layer: PageSettings, place: Place, file: ConfigFile
+        self, layer: PageSettings, place: ConfigLocation, file: ConfigFile
     ) -> None:
         if layer.wait_for:
             raw = {"wait_for": layer.wait_for}
@@ -79,7 +79,7 @@ class StepCompiler:
             self._compiled[*place, "wait_for"] = (step,)
         self._compile(layer.before_capture, (*place, "before_capture"), file)
 
-    def _compile_login(self, site: Site, place: Place) -> None:
+    def _compile_login(self, site: Site, place: ConfigLocation) -> None:
         assert site.auth
         steps = self._compile(site.auth.login, place, self._file)
         if steps and not isinstance(steps[0].step, Goto):
@@ -93,7 +93,7 @@ class StepCompiler:
         }
 
     def _compile(
-        self, raw: Sequence[Any], place: Place, file: ConfigFile
+        self, raw: Sequence[Any], place: ConfigLocation, file: ConfigFile
     ) -> Steps:
         self._compiled[place] = steps = tuple(
             self._step(each, (*place, index), file)
@@ -101,7 +101,9 @@ class StepCompiler:
         )
         return steps
 
-    def _step(self, raw: Any, place: Place, file: ConfigFile) -> PlacedStep:
+    def _step(
+        self, raw: Any, place: ConfigLocation, file: ConfigFile
+    ) -> PlacedStep:
         known = self._models
         entry = dict(raw) if isinstance(raw, dict) else {str(raw): None}
         names = [key for key in entry if key not in Step.model_fields]

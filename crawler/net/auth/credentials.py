@@ -14,7 +14,7 @@ from crawler.net.auth.saved_state import SavedState
 from crawler.net.proxies import Proxies
 from crawler.scope import URLManager
 from utils.config.expressions import Expressions
-from utils.config.loading import ConfigFile, Place
+from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import BasicAuth, Config
 from utils.secrets import Secrets
 from utils.urls import page_key, split
@@ -63,7 +63,7 @@ class Credentials:
         self.hide_session()
 
     def _import_cookies(
-        self, name: str, file: ConfigFile, place: Place
+        self, name: str, file: ConfigFile, place: ConfigLocation
     ) -> None:
         path = file.locate(name)
         try:

@@ -12,7 +12,7 @@ import msgspec
 
 from extractor.markdown.pandoc.ast import API_VERSION, Node, node
 from utils.errors import Docs2VaultError, PageError, TransientError
-from utils.files import last_words
+from utils.files import stderr_tail
 
 _HERE = Path(__file__).parent
 
@@ -64,7 +64,7 @@ class PandocWorker:
         try:
             is_done, reply = self._exchange(msgspec.json.encode(document))
         except BaseException as error:
-            said = last_words(self._errors)
+            said = stderr_tail(self._errors)
             # Whatever cut the exchange short, the pipes are out of step.
             self.close()
             if isinstance(error, OSError | msgspec.DecodeError):

@@ -4,13 +4,13 @@ import time
 from collections import Counter
 
 from crawler.context import RunContext
-from crawler.crawler import DocumentationCrawler, Visiting
-from crawler.portal.explorer import Explorer
-from crawler.portal.glances import Glances
+from crawler.crawler import DocumentationCrawler, TaskVisitor
+from crawler.portal.explorer import PortalExplorer
+from crawler.portal.previews import PagePreviewer
 from crawler.visit.results import Visit
 from crawler.workers.pool import Workers
 from storage.db.meta import Meta
-from storage.db.tally import Tally
+from storage.db.progress import CrawlProgress
 from storage.mirror import Mirror
 from utils.records.events import Progress
 from utils.records.tasks import Task, TaskKind
@@ -21,7 +21,7 @@ _VISITS_BEFORE_A_RATE = 10
 _OTHER_TASKS_PER_MANUAL = 3
 
 
-class Forecast:
+class ProgressEstimator:
     """Publishes the progress of one pass of the crawler.
 
     The queue holds only the front page of a manual that is not begun. So on a
@@ -34,20 +34,20 @@ class Forecast:
         context: RunContext,
         mirror: Mirror,
         crawler: DocumentationCrawler,
-        visiting: Visiting,
+        visitor: TaskVisitor,
         workers: Workers,
     ) -> None:
         self._context, self._mirror = context, mirror
-        self._crawler, self._visiting = crawler, visiting
-        self._workers, self._tally = workers, Tally(mirror.db)
-        self._turns = mirror.queue.turns
+        self._crawler, self._visitor = crawler, visitor
+        self._workers, self._progress = workers, CrawlProgress(mirror.db)
+        self._priorities = mirror.queue.priorities
         self._start_clock()
         self._due = self._linking_seconds = 0.0
         self._root = ""
-        self._queue_is_whole = bool(
+        self._queue_is_complete = bool(
             context.is_on_disk or mirror.db.get_meta(Meta.UPDATING)
         )
-        # For each root: its pages, and whether an index told them.
+        # For each root: its pages, and whether an index indexed them.
         self._sizes = mirror.db.get_meta(Meta.MANUAL_SIZES)
 
     def _start_clock(self) -> None:
@@ -58,9 +58,9 @@ class Forecast:
         """The run ends with a linking, about as long as the last one."""
         self._linking_seconds = linking_seconds
         if task.kind is TaskKind.PAGE:
-            self._root = self._turns.manual_of(task.key)
+            self._root = self._priorities.manual_of(task.key)
         if task.kind is TaskKind.REBUILD:
-            self._queue_is_whole = True
+            self._queue_is_complete = True
         elif self._is_unmeasured_portal and self._crawler.pages_left is None:
             await self._measure_portal()
         self._publish()
@@ -69,18 +69,18 @@ class Forecast:
     def _is_unmeasured_portal(self) -> bool:
         return (
             self._sizes is None
-            and not self._queue_is_whole
-            and len(self._turns) > 1
+            and not self._queue_is_complete
+            and len(self._priorities) > 1
         )
 
     async def _measure_portal(self) -> None:
         async def peek(task: Task) -> Visit:
             self._publish(explorer.found)
-            return await self._crawler.peek(self._visiting, task)
+            return await self._crawler.peek(self._visitor, task)
 
         urls = self._context.urls
-        glances = Glances(urls, self._mirror, self._workers, peek)
-        explorer = Explorer(urls, glances)
+        previewer = PagePreviewer(urls, self._mirror, self._workers, peek)
+        explorer = PortalExplorer(urls, previewer)
         manuals, db = await explorer.run(), self._mirror.db
         self._sizes = {
             each.root: (each.pages or each.linked, each.pages is not None)
@@ -95,10 +95,14 @@ class Forecast:
         began = time.monotonic()
         if began < self._due:
             return
-        tally = self._tally.by_state()
-        done, failed, waiting = tally["done"], tally["failed"], tally["open"]
-        unmet = self._unmet_pages()
-        pages_left = waiting[TaskKind.PAGE] + sum(unmet)
+        counts = self._progress.by_state()
+        done, failed, waiting = (
+            counts["done"],
+            counts["failed"],
+            counts["open"],
+        )
+        unqueued = self._unqueued_pages()
+        pages_left = waiting[TaskKind.PAGE] + sum(unqueued)
         self._context.bus.publish(
             Progress(
                 done.total(),
@@ -109,7 +113,7 @@ class Forecast:
                 pages_left,
                 done[TaskKind.ASSET],
                 waiting[TaskKind.ASSET],
-                self._seconds_left(done, waiting, pages_left, len(unmet)),
+                self._seconds_left(done, waiting, pages_left, len(unqueued)),
                 manuals_found,
             )
         )
@@ -117,14 +121,14 @@ class Forecast:
         cost = time.monotonic() - began
         self._due = began + max(_SECONDS_BETWEEN_EVENTS, cost * 200)
 
-    def _unmet_pages(self) -> list[int]:
-        """For each manual still to come, those that the queue lacks."""
-        if self._queue_is_whole or not self._sizes:
+    def _unqueued_pages(self) -> list[int]:
+        """The number of pages not yet queued, for each unfinished manual."""
+        if self._queue_is_complete or not self._sizes:
             return []
         return [
-            max(pages - self._tally.pages_met(root), 0)
+            max(pages - self._progress.pages_met(root), 0)
             for root, (pages, _) in self._sizes.items()
-            if root not in self._turns or root == self._root
+            if root not in self._priorities or root == self._root
         ]
 
     def _seconds_left(
@@ -144,7 +148,7 @@ class Forecast:
             return None
         tasks: float = waiting.total() - waiting[TaskKind.PAGE] + pages_left
         tasks += manuals_left * _OTHER_TASKS_PER_MANUAL
-        if not self._queue_is_whole:
+        if not self._queue_is_complete:
             assets = done[TaskKind.ASSET] + waiting[TaskKind.ASSET]
             tasks += pages_left * assets / max(pages_done, 1)
         tasks = max(tasks - crawler.visits_ahead, 0)
@@ -152,9 +156,11 @@ class Forecast:
         return round(tasks * pace + self._linking_seconds)
 
     def _is_counted(self, pages: int) -> bool:
-        """Whether indexes account for most pages, met or not."""
-        if self._queue_is_whole or self._is_unmeasured_portal:
-            return self._queue_is_whole
+        """Whether site indexes list most of the pages."""
+        if self._queue_is_complete or self._is_unmeasured_portal:
+            return self._queue_is_complete
         sizes = (self._sizes or {}).values()
-        told: int = sum(number for number, is_told in sizes if is_told)
-        return 2 * max(told, self._mirror.listings.total()) >= pages
+        indexed: int = sum(
+            number for number, is_indexed in sizes if is_indexed
+        )
+        return 2 * max(indexed, self._mirror.listings.total()) >= pages

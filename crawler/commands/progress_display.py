@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from utils.records.events import Event, EventBus, Progress
-from utils.terminal import count, harmless
+from utils.terminal import count, escape_controls
 
 _LONGEST_TITLE = 60
 _SECONDS_BETWEEN_LINES = 5
@@ -26,7 +26,7 @@ def describe(now: Progress) -> str:
         f"{now.assets_done:,} of {count(assets, 'image')}, "
         f"{now.failed} failed, {left}"
     )
-    manual = harmless(" ".join(now.manual.split()))[:_LONGEST_TITLE]
+    manual = escape_controls(" ".join(now.manual.split()))[:_LONGEST_TITLE]
     return f"{text}: {manual}" if manual else text
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from storage.db.turns import turn_of
+from storage.db.priorities import rank_of
 from utils.records.tasks import Task
 
 # Linking looks at the whole mirror, and must stay a small part of the work.
@@ -11,18 +11,18 @@ _WORK_PER_LINKING = 25
 _SECONDS_WITHIN_A_MANUAL = 120
 
 
-class InterimLinking:
+class PeriodicLinker:
     """Links after each manual, and now and then within a long one."""
 
     def __init__(self, link: Callable[[], None]) -> None:
         self._link = link
-        self._turn = 0
+        self._rank = 0
         self.seconds_taken = 0.0
         self._last = self._earliest = time.monotonic()
 
     def before(self, task: Task) -> None:
-        turn, now = turn_of(task.priority), time.monotonic()
-        manual_is_done, self._turn = turn < self._turn, turn
+        rank, now = rank_of(task.priority), time.monotonic()
+        manual_is_done, self._rank = rank < self._rank, rank
         is_due = manual_is_done or now > self._last + _SECONDS_WITHIN_A_MANUAL
         if is_due and now >= self._earliest:
             self._link()

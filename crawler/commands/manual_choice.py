@@ -10,10 +10,10 @@ from crawler.commands.plan import Plan
 from crawler.context import RunContext
 from crawler.scope import URLManager
 from storage.db.database import MetadataDB
-from storage.db.manuals import Manuals
+from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
 from utils.errors import ConfigError, Docs2VaultError
-from utils.records.manuals import Choice, FoundManual
+from utils.records.manuals import FoundManual, ManualChoice
 from utils.text import folded
 
 _NEAREST_SHOWN = 5
@@ -24,12 +24,12 @@ def choose(
     plan: Plan,
     db: MetadataDB,
     make_context: Callable[[], RunContext],
-) -> Choice | None:
+) -> ManualChoice | None:
     """The portal is looked at for new words or sites, and for an update."""
     texts = tuple(dict.fromkeys([*plan.config.only, *plan.only]))
     if not texts:
         return None
-    old = Manuals(db).choice() or Choice((), ())
+    old = ManualStore(db).choice() or ManualChoice((), ())
     manuals = list(old.manuals)
     new = [text for text in texts if text not in old.texts]
     scope = URLManager(plan.config, plan.sites)
@@ -37,12 +37,12 @@ def choose(
     if arguments.command != "rebuild" and (
         new or has_new_sites or arguments.command == "update"
     ):
-        from crawler.commands.exploring import explore
+        from crawler.commands.find_manuals import explore
 
         try:
             found = explore(make_context(), manuals, counts=False).manuals
             if not has_new_sites:
-                _refuse_notice(found, manuals)
+                _reject_block_page(found, manuals)
         except Docs2VaultError:
             # The update itself says what is wrong with the site.
             if new or has_new_sites:
@@ -54,10 +54,10 @@ def choose(
             if text in new:
                 raise ConfigError(no_match(text, manuals))
             logger.warning("No manual matches {!r} any more.", text)
-    return Choice(texts, manuals)
+    return ManualChoice(texts, manuals)
 
 
-def _refuse_notice(
+def _reject_block_page(
     found: Sequence[FoundManual], known: Sequence[FoundManual]
 ) -> None:
     """A block page in the portal's place looks like a site of one manual."""

@@ -1,4 +1,4 @@
-"""A look at the portal on its own, for `list` and `--only`."""
+"""Finds a portal's manuals without crawling it, for `list` and `--only`."""
 
 import asyncio
 import time
@@ -12,13 +12,13 @@ from typing import NamedTuple
 from loguru import logger
 
 from crawler.commands.disk_sources import pages_on_disk
-from crawler.commands.progress import show_progress
+from crawler.commands.progress_display import show_progress
 from crawler.commands.session import open_session
 from crawler.context import RunContext
 from crawler.crawler import visit_once
 from crawler.errors import Declined
-from crawler.portal.explorer import Explorer
-from crawler.portal.glances import Glances
+from crawler.portal.explorer import PortalExplorer
+from crawler.portal.previews import PagePreviewer
 from crawler.visit.results import Visit
 from storage.db.database import MetadataDB
 from storage.mirror import Mirror
@@ -29,7 +29,7 @@ from utils.records.events import EventBus, Progress
 from utils.records.manuals import FoundManual
 from utils.records.tasks import Cause, Task, TaskKind
 
-_NO_FAULT = (
+_EXPECTED_CAUSES = (
     Cause.MISSING,
     Cause.SOFT_404,
     Cause.OUTSIDE,
@@ -38,12 +38,16 @@ _NO_FAULT = (
 )
 
 
-class Portal(NamedTuple):
-    """`pace` is the seconds that a page takes, by each manual's root."""
+class PortalContents(NamedTuple):
+    """The manuals that were found on a portal.
+
+    `seconds_per_page` is the estimate for each manual, by its root.
+    `is_complete` is false if a page of the portal could not be read.
+    """
 
     manuals: list[FoundManual]
-    pace: dict[str, float]
-    is_whole: bool
+    seconds_per_page: dict[str, float]
+    is_complete: bool
 
 
 def explore(
@@ -51,7 +55,7 @@ def explore(
     known: Iterable[FoundManual] = (),
     *,
     counts: bool = True,
-) -> Portal:
+) -> PortalContents:
     # Anything that is downloaded lands in a folder that is thrown away.
     with (
         closing(MetadataDB(None)) as db,
@@ -66,7 +70,7 @@ async def _explore(
     mirror: Mirror,
     known: Iterable[FoundManual],
     counts: bool,
-) -> Portal:
+) -> PortalContents:
     bus = EventBus(context.secrets)
     pages_took: list[float] = []
     guesses: set[str] = set()
@@ -89,28 +93,32 @@ async def _explore(
         visitor = await stack.enter_async_context(
             open_session(context, mirror, workers, *context.connect())
         )
-        # A glance at a page is not worth a request for its sheets.
+        # A preview is not worth a request for its sheets.
         workers.take_sheets_from(mirror.sheets.kept_source)
         # So that the worker's start is not taken for a page's time.
         await workers.analyze(Source(context.urls.start_urls[0], b""))
-        glances = Glances(context.urls, mirror, workers, peek)
-        explorer = Explorer(context.urls, glances, known, counts=counts)
+        previewer = PagePreviewer(context.urls, mirror, workers, peek)
+        explorer = PortalExplorer(
+            context.urls, previewer, known, counts=counts
+        )
         manuals = await explorer.run(pages_on_disk(context))
         at_once = min(context.config.concurrency, usable_cores())
         unthrottled = median_low(pages_took or [0]) / at_once
-        pace = {m.root: visitor.spacing(m.url) or unthrottled for m in manuals}
+        seconds_per_page = {
+            m.root: visitor.spacing(m.url) or unthrottled for m in manuals
+        }
     problems = [
         context.secrets.redact(f"Cannot read {url}: {error}.")
-        for url, error in glances.errors.items()
+        for url, error in previewer.errors.items()
         if url in context.urls.start_urls
-        or not (url in guesses or _is_no_fault(error))
+        or not (url in guesses or _is_expected(error))
     ]
     if not manuals:
         raise Docs2VaultError("\n".join(problems) or "No page was found.")
     for problem in problems:
         logger.warning("{}", problem)
-    return Portal(manuals, pace, not problems)
+    return PortalContents(manuals, seconds_per_page, not problems)
 
 
-def _is_no_fault(error: Exception) -> bool:
-    return isinstance(error, Declined) and error.cause in _NO_FAULT
+def _is_expected(error: Exception) -> bool:
+    return isinstance(error, Declined) and error.cause in _EXPECTED_CAUSES

@@ -1,10 +1,10 @@
-"""Reading single pages and indexes out of turn, and storing nothing."""
+"""Reads single pages and indexes ahead of the crawl, and stores nothing."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from crawler import file_types
-from crawler.errors import ABOUT_ONE_URL
+from crawler.errors import PER_URL_ERRORS
 from crawler.scope import URLManager
 from crawler.visit.results import IndexRead, LoadedPage, Visit
 from crawler.workers.pool import Workers
@@ -17,9 +17,12 @@ from utils.urls import page_key, resolve
 Peek = Callable[[Task], Awaitable[Visit]]
 
 
-class Glance(NamedTuple):
-    """A page. `keys` run from the address asked for to its own, and `links`
-    are the pages in scope that it leads to, as URLs by key."""
+class PagePreview(NamedTuple):
+    """A page that was read but not stored.
+
+    `keys` lists the requested address and each redirect after it. `links`
+    holds the URL of each page in scope that it links to, by key.
+    """
 
     url: str
     keys: tuple[str, ...]
@@ -31,8 +34,8 @@ class Glance(NamedTuple):
         return self.keys[-1]
 
 
-class Glances:
-    """What the mirror has kept costs no request."""
+class PagePreviewer:
+    """Reads a page or index, from the mirror if it has a stored copy."""
 
     def __init__(
         self, urls: URLManager, mirror: Mirror, workers: Workers, peek: Peek
@@ -42,7 +45,7 @@ class Glances:
         # Why an address gave nothing.
         self.errors: dict[str, Exception] = {}
 
-    async def page(self, url: str, role: str = "") -> Glance | None:
+    async def page(self, url: str, role: str = "") -> PagePreview | None:
         task = Task(TaskKind.PAGE, page_key(url), url, role)
         trail, result = await self._read(task)
         if isinstance(result, LoadedPage):
@@ -51,13 +54,15 @@ class Glances:
             return None
         links = (url for each in result.links.values() for url in each)
         keys = tuple(map(page_key, trail))
-        return Glance(trail[-1], keys, result, self._in_scope(links))
+        return PagePreview(trail[-1], keys, result, self._in_scope(links))
 
     async def count(
         self, indexes: Sequence[SiteIndex], requests: int
     ) -> set[str] | None:
-        """The keys of the pages that some indexes name, if so many requests
-        tell them all."""
+        """The keys of the pages that the indexes list.
+
+        The result is None if the list takes more than `requests` requests.
+        """
         # Any one of the indexes will do, but only with all its parts.
         others = list(indexes)
         parts: list[SiteIndex] = []
@@ -104,7 +109,7 @@ class Glances:
             return [task.url], None
         try:
             result = await self._analyse(task, kept.best)
-        except ABOUT_ONE_URL:
+        except PER_URL_ERRORS:
             return [task.url], None
         return [task.url, kept.fetched.url], result
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from storage.db.database import MetadataDB
-from storage.db.manuals import Manuals
-from storage.db.turns import UNDER
+from storage.db.manuals import ManualStore
+from storage.db.priorities import UNDER
 from utils.records.tasks import Cause, TaskKind
 from utils.roots import root_of
 
@@ -25,8 +25,8 @@ FROM (
 )"""
 
 
-class Held(NamedTuple):
-    """A manual's pages in the mirror, and its URLs that are not."""
+class ManualCounts(NamedTuple):
+    """The number of a manual's pages, and of its URLs that gave no file."""
 
     pages: int
     queued: int
@@ -34,7 +34,9 @@ class Held(NamedTuple):
     is_chosen: bool
 
 
-class Tally:
+class CrawlProgress:
+    """Counts the finished and unfinished tasks in the queue."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 
@@ -53,7 +55,7 @@ class Tally:
         query = f"SELECT count(*) FROM crawl_queue WHERE {UNDER} AND kind = ?2"
         return int(self._db.value(query, root, TaskKind.PAGE))
 
-    def by_manual(self, roots: Collection[str]) -> dict[str, Held]:
+    def by_manual(self, roots: Collection[str]) -> dict[str, ManualCounts]:
         pages = Counter(
             root_of(key, roots)
             for key in self._db.column("SELECT key FROM pages")
@@ -62,9 +64,9 @@ class Tally:
             (root_of(owner, roots), has_ended)
             for _, _, owner, has_ended in self._db.rows(_UNFINISHED, *_LACKING)
         )
-        choice = Manuals(self._db).choice()
+        choice = ManualStore(self._db).choice()
         return {
-            root: Held(
+            root: ManualCounts(
                 pages[root],
                 unfinished[root, False],
                 unfinished[root, True],

@@ -1,8 +1,9 @@
-"""The turns in which the crawl takes the manuals, one whole before the next.
+"""The order in which the crawl takes the manuals of a portal.
 
-A task's priority is the config's, with its manual's turn in the low bits.
-A manual gets the highest turn yet when its first page is stored, so it goes
-ahead of the rest of the portal that led to it.
+Each manual is finished before the next begins. A task's priority is the
+configured priority, with the rank of its manual in the low bits. A manual gets
+the highest rank so far when its first page is stored, so it goes ahead of the
+rest of the portal.
 """
 
 from functools import cached_property
@@ -10,17 +11,19 @@ from functools import cached_property
 from storage.db.database import MetadataDB
 from utils.roots import root_of
 
-# One step of the config's `priority` outweighs this many turns.
+# One step of the config's `priority` outweighs this many ranks.
 STEP = 1 << 24
 # The keys under the folder ?1.
 UNDER = "key >= ?1 AND key < ?1 || char(0x10ffff)"
 
 
-def turn_of(priority: int) -> int:
+def rank_of(priority: int) -> int:
     return priority % STEP
 
 
-class Turns:
+class ManualPriorities:
+    """The rank of each manual that the crawl has begun, by its root."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 
@@ -35,17 +38,17 @@ class Turns:
         return root in self._by_root
 
     def manual_of(self, key: str) -> str:
-        """The root of the begun manual that holds a key."""
+        """The root of the manual that holds a key, if its crawl has begun."""
         return root_of(key, self._by_root)
 
     def priority(self, key: str, priority: int) -> int:
-        """A priority, raised to the turn of the manual that holds a key."""
-        turn = self._by_root.get(self.manual_of(key), 0)
-        return max(priority, priority - turn_of(priority) + turn)
+        """A priority, raised to the rank of the manual that holds a key."""
+        rank = self._by_root.get(self.manual_of(key), 0)
+        return max(priority, priority - rank_of(priority) + rank)
 
     def page_stored(self, key: str, root: str) -> None:
         if root not in self._by_root:
-            # One around others is their portal, and must not overtake them.
+            # A folder that holds manuals is a portal, and must wait for them.
             self._begin(root, 0 if self._holds_others(root) else len(self) + 1)
         elif (
             key.endswith("/")
@@ -64,27 +67,27 @@ class Turns:
             )
         )
 
-    def _begin(self, root: str, turn: int) -> None:
-        if turn:
-            self._raise(UNDER, root, turn)
+    def _begin(self, root: str, rank: int) -> None:
+        if rank:
+            self._raise(UNDER, root, rank)
             # The pages that led here get their images and indexes first.
             since = self._db.value(
                 "SELECT last_task FROM manual_turns ORDER BY turn DESC"
             )
-            self._raise("id > ?1 AND kind != 'page'", since or 0, turn)
+            self._raise("id > ?1 AND kind != 'page'", since or 0, rank)
         self._db.run(
             "INSERT INTO manual_turns SELECT ?, ?, max(id) FROM crawl_queue",
             root,
-            turn,
+            rank,
         )
-        self._by_root[root] = turn
+        self._by_root[root] = rank
 
-    def _raise(self, where: str, bound: str | int, turn: int) -> None:
+    def _raise(self, where: str, bound: str | int, rank: int) -> None:
         self._db.run(
             f"UPDATE crawl_queue SET priority = (priority & {-STEP}) + ?2 "
             f"WHERE {where}",
             bound,
-            turn,
+            rank,
         )
 
     def start_over(self) -> None:
