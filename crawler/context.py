@@ -141,5 +141,7 @@ class RunContext:
             max_nesting=self.config.limits.max_nesting,
             has_steps=bool(settings.before_capture),
             keep_text=settings.keep_text,
+            keep_selectors=settings.keep_selectors,
+            treat_as=tuple(settings.treat_as.items()),
             always_save=settings.always_save,
         )

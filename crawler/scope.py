@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from utils.config.loading import ConfigLocation
-from utils.config.settings import Config, PageSettings, RenderMode, Rule, Site
+from utils.config.settings import (
+    ADDITIVE_KEYS,
+    Config,
+    PageSettings,
+    RenderMode,
+    Rule,
+    Site,
+)
 from utils.records.manuals import ManualChoice
 from utils.url_noise import without_noise
 from utils.urls import folder_of, normalize, one_spelling, page_key, split
@@ -79,7 +86,7 @@ class URLManager:
         )
         self._start_keys = set(map(page_key, self.start_urls))
         self.site_hosts = {h for scope in self._mirrored for h in scope.hosts}
-        self._merged: dict[tuple[int, int], PageSettings] = {}
+        self._merged: dict[tuple[int, ...], PageSettings] = {}
         self.settings_for = lru_cache(maxsize=512)(self._settings_for)
 
     def start_is_folder(self, url: str) -> None:
@@ -169,8 +176,11 @@ class URLManager:
         return next((each.site for each in holding or on_host), None)
 
     def rule_for(self, url: str) -> Rule | None:
-        rules = self._config.rules
-        return next((r for r in rules if _first_match([r.match], url)), None)
+        """The first rule that matches, apart from the additive ones."""
+        return next((r for r in self.rules_for(url) if not r.additive), None)
+
+    def rules_for(self, url: str) -> list[Rule]:
+        return [r for r in self._config.rules if _first_match([r.match], url)]
 
     def render_mode(self, url: str) -> RenderMode:
         return self.render_flag or self.settings_for(url).render
@@ -189,7 +199,8 @@ class URLManager:
 
     def _settings_for(self, url: str) -> PageSettings:
         site, rule = self.site_for(url), self.rule_for(url)
-        cache_key = (id(site), id(rule))
+        additive = [each for each in self.rules_for(url) if each.additive]
+        cache_key = tuple(map(id, (site, rule, *additive)))
         if cache_key not in self._merged:
             layers = [each for each in (self._config, site, rule) if each]
             values = {
@@ -204,8 +215,29 @@ class URLManager:
                 for layer in layers
                 for name, value in layer.headers.items()
             }
-            self._merged[cache_key] = PageSettings.model_construct(**values)
+            values["treat_as"] = _merged_treat_as(layers)
+            settings = PageSettings.model_construct(**values)
+            self._merged[cache_key] = reduce(add_rule, additive, settings)
         return self._merged[cache_key]
+
+
+def _merged_treat_as(layers: Sequence[PageSettings]) -> dict[str, str]:
+    """The narrowest layer's selectors come first. `{}` clears the others."""
+    merged: dict[str, str] = {}
+    for layer in layers:
+        if "treat_as" in layer.model_fields_set:
+            own = layer.treat_as
+            merged = own and own | merged | own
+    return merged
+
+
+def add_rule(settings: PageSettings, rule: Rule) -> PageSettings:
+    """What an additive rule sets comes first, and so wins."""
+    added = {}
+    for key in ADDITIVE_KEYS:
+        old, new = getattr(settings, key), getattr(rule, key)
+        added[key] = new | old | new if key == "treat_as" else (*new, *old)
+    return settings.model_copy(update=added)
 
 
 def _first_match(patterns: Sequence[str], url: str) -> str | None:

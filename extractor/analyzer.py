@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from extractor.converter import MarkdownConverter
 from extractor.dom.composing import read_document
 from extractor.dom.content import Content
+from extractor.dom.corrections import Corrections
 from extractor.dom.links import LinkResolver, find_links
 from extractor.dom.restoring import restore
 from extractor.dom.routes import has_routes
@@ -90,6 +91,7 @@ class PageAnalyzer:
         if profile.reads_sheets and not is_index:
             sheets = self._sheets.of_page(document, resolver.base_url)
         styles = read_styles(document, sheets.sheets)
+        corrections = Corrections(document, options)
 
         cleaner = HTMLCleaner(options.explain, options.keep_text)
         cleaner.remove_matches(
@@ -99,6 +101,7 @@ class PageAnalyzer:
         found = HTMLExtractor(document, resolver, cleaner).extract(
             options.content_selectors, profile
         )
+        corrections.restore_kept(found.root)
         sample = _sample(found.root)
         redirect = page_kinds.redirect_target(refreshes, sample)
         kind: PageKind = "redirect" if redirect else "index"
@@ -120,7 +123,7 @@ class PageAnalyzer:
                 has_loose_fragments=bool(loose),
             ),
             kind=kind,
-            title=found.title,
+            title=corrections.title or found.title,
             redirect=redirect,
             sheets=sheets.digests,
             language=language_of(document, sample or found.title),
@@ -144,7 +147,7 @@ class PageAnalyzer:
             found.root,
             source.url,
             resolver.base_url,
-            found.title,
+            analysis.title,
             profile.name,
             options.flavor,
             profile.hash_routes,
@@ -152,6 +155,7 @@ class PageAnalyzer:
             styles=styles,
             keep_text=options.keep_text,
             routes=routes,
+            has_chosen_title=bool(corrections.title),
         )
         found.doubts.left_out += prepared_away
         compiled = self._converter.convert(content, found.doubts)

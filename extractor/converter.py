@@ -146,6 +146,7 @@ class MarkdownConverter:
                 replace(
                     content,
                     root=root,
+                    has_chosen_title=False,
                     classes=None,
                     by_style=None,
                     discarded=[],

@@ -45,6 +45,7 @@ from extractor.rewrites.styled.spacing import rewrite_spacing
 from extractor.rewrites.tables import rewrite_tables
 from extractor.rewrites.tabs import rewrite_tabs
 from extractor.rewrites.text_blocks import rewrite_structure
+from extractor.rewrites.treat_as import rewrite_as_told
 
 
 def only_for(profile: str, rewrite: Rewrite) -> Rewrite:
@@ -59,6 +60,8 @@ def only_for(profile: str, rewrite: Rewrite) -> Rewrite:
 
 # A plugin replaces one by taking its name, and `inspect` cites the names.
 BUILTIN_REWRITES: dict[str, Rewrite] = {
+    # What the user says goes ahead of every guess.
+    "treat-as": rewrite_as_told,
     # These need the scripts, drawings and controls that go as clutter.
     "math": rewrite_math,
     "scripted-listings": rewrite_scripted_listings,

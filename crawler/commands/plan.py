@@ -40,7 +40,8 @@ _SHAPES_THE_VAULT = frozenset(
     "sites rules match start_urls allowed_domains path_prefixes include "
     "exclude rewrites profile content_selectors remove_selectors flavor "
     "keep_generated_pages download_large_files render wait_for obey_robots "
-    "trusted_hosts logout_pattern keep_text always_save".split()
+    "trusted_hosts logout_pattern keep_text always_save "
+    "keep_selectors treat_as additive".split()
 )
 
 

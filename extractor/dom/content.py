@@ -18,7 +18,8 @@ class Content:
     `title` is the page's `<title>` without the site's name or edition, for
     content that has no heading of its own. With `hash_routes`, `#/path` names
     another page and `#/path?id=x` a place in it. On a site with no such rule,
-    `routes` are the fragments that name other pages.
+    `routes` are the fragments that name other pages. With `has_chosen_title`,
+    `title` comes from the `treat_as` setting.
 
     `discarded` and `classes` are kept by `extractor.dom.tree`: the text
     that rewrites took out on purpose, and an index of the elements by class.
@@ -42,6 +43,7 @@ class Content:
     keep_text: tuple[str, ...] = ()
     routes: frozenset[str] = frozenset()
     styles: Styles = field(default_factory=Styles)
+    has_chosen_title: bool = False
     by_style: dict[int, list[tuple[int, HtmlElement]]] | None = None
 
 

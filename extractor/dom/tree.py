@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 
 from extractor.dom.canonical import BLOCKS, names_within
 from extractor.dom.content import Content
+from extractor.dom.corrections import KEEP
 from extractor.dom.selecting import holds_phrase, visible_text
 from extractor.dom.style import Style
 
@@ -246,7 +247,7 @@ def replace(
 
 def discard(content: Content, element: HtmlElement) -> None:
     """Takes an element out on purpose. Links to it land on what follows."""
-    if holds_phrase(element, content.keep_text):
+    if KEEP in element.attrib or holds_phrase(element, content.keep_text):
         return
     if len(element):
         content.deleted.append(visible_text(element))

@@ -69,7 +69,7 @@ def rewrite_callouts(content: Content) -> None:
     for box, kind in kinds.items():
         # A table that drew the box around it has been taken apart by now.
         if box not in tables or box.tag == "table":
-            _rewrite_box(content, box, kind)
+            rewrite_box(content, box, kind)
     for quote in tree.with_tag(content, "blockquote"):
         if (label := _leading_label(quote)) is not None:
             _make_callout(quote, label, "")
@@ -114,7 +114,7 @@ def _class_kind(box: HtmlElement) -> str:
     return _KINDS.get(box.get("data-callout", box.get("data-type", "")), "")
 
 
-def _rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
+def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
     title = None
     table = box if box.tag == "table" else tree.only_child(box)
     if table is not None and table.tag == "table":

@@ -160,6 +160,9 @@ def _read_node(
         return None
     seen = set()
     for key, _ in node.value:
+        if place[-1:] == ("treat_as",) and isinstance(key, yaml.ScalarNode):
+            # These keys are typed by the user, as values are.
+            key.value = _read_scalar(key, place, file)
         name = str(key.value)
         file.lines[(*place, name)] = key.start_mark.line + 1
         if name in seen:

@@ -1,6 +1,6 @@
 """Every setting, with its default. `docs/configuration.md` explains them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -8,6 +8,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     field_validator,
+    model_validator,
 )
 
 from utils.config.values import (
@@ -18,6 +19,7 @@ from utils.config.values import (
     PathPrefix,
     Pattern,
     Selector,
+    Treatment,
     Url,
 )
 from utils.records.compiled import Flavor
@@ -27,6 +29,13 @@ RenderMode = Literal["auto", "always", "never"]
 # Steps are checked later, against the registry that plugins add to.
 RawSteps = Many[Any]
 Phrase = Annotated[str, Field(pattern=r"\w")]
+ADDITIVE_KEYS = (
+    "content_selectors",
+    "remove_selectors",
+    "keep_selectors",
+    "keep_text",
+    "treat_as",
+)
 
 
 class PageSettings(Model):
@@ -38,7 +47,9 @@ class PageSettings(Model):
     profile: str | None = None
     content_selectors: Many[Selector] = ()
     remove_selectors: Many[Selector] = ()
+    keep_selectors: Many[Selector] = ()
     keep_text: Many[Phrase] = ()
+    treat_as: dict[Selector, Treatment] = Field(default_factory=dict)
     always_save: bool = False
     keep_generated_pages: bool = False
     download_large_files: bool = False
@@ -51,9 +62,23 @@ class PageSettings(Model):
 
 
 class Rule(PageSettings):
-    """Page settings for the URLs that match a pattern."""
+    """Page settings for the URLs that match a pattern.
+
+    An `additive` rule adds to the settings that would hold without it.
+    """
 
     match: Pattern
+    additive: bool = False
+
+    @model_validator(mode="after")
+    def _adds_only_selectors(self) -> Self:
+        others = self.model_fields_set - {"match", "additive", *ADDITIVE_KEYS}
+        if self.additive and others:
+            raise ValueError(
+                f"an additive rule cannot set {min(others)}; put that key "
+                "in a rule of its own"
+            )
+        return self
 
 
 class BasicAuth(Model):

@@ -1,6 +1,7 @@
 """The kinds of value that `config.yaml` holds, and how each is checked."""
 
 import re
+import unicodedata
 from typing import Annotated, Any, TypeVar
 
 from cssselect import HTMLTranslator, SelectorError
@@ -15,6 +16,10 @@ from pydantic import (
 from utils.urls import normalize, split
 
 T = TypeVar("T")
+
+TREATMENTS = tuple(
+    "title h1 h2 h3 h4 h5 h6 code note tip important warning caution".split()
+)
 
 
 class Model(BaseModel):
@@ -73,6 +78,14 @@ def _check_selector(text: str) -> str:
     return text
 
 
+def _check_treatment(value: Any) -> str:
+    word = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    if word not in TREATMENTS:
+        given = f"{value!r} is not known" if value else "the value is missing"
+        raise ValueError(f"{given}; choose one of {', '.join(TREATMENTS)}")
+    return word
+
+
 def _check_pattern(text: str) -> str:
     try:
         re.compile(text)
@@ -95,5 +108,6 @@ Url = Annotated[str, AfterValidator(check_url)]
 Host = Annotated[str, AfterValidator(_check_host)]
 PathPrefix = Annotated[str, AfterValidator(_check_prefix)]
 Selector = Annotated[str, AfterValidator(_check_selector)]
+Treatment = Annotated[str, BeforeValidator(_check_treatment)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
 HeaderName = Annotated[str, AfterValidator(_check_header_name)]

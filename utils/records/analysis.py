@@ -49,6 +49,9 @@ class ExtractOptions(Struct, frozen=True):
     keep_text: tuple[str, ...] = ()
     always_save: bool = False
     has_steps: bool = False
+    keep_selectors: tuple[str, ...] = ()
+    # Pairs of a selector and what its matches are, narrowest setting first.
+    treat_as: tuple[tuple[str, str], ...] = ()
 
 
 class SiteIndex(Struct, frozen=True):

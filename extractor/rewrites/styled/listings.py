@@ -32,7 +32,7 @@ def find_styled_listings(content: Content) -> None:
     )
     for line in list(listings):
         if listings.keys().isdisjoint(line.iterancestors()):
-            _make_listing(content, line, listings)
+            make_listing(content, line, listings)
 
 
 def _is_code(style: Style) -> bool:
@@ -127,7 +127,7 @@ def _is_in_data_cell(line: HtmlElement) -> bool:
     )
 
 
-def _make_listing(
+def make_listing(
     content: Content, first: HtmlElement, listings: dict[HtmlElement, None]
 ) -> None:
     """Word processors make a paragraph of each line."""
