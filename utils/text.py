@@ -10,7 +10,6 @@
 """
 
 import hashlib
-import html
 import re
 import unicodedata
 from collections.abc import Set
@@ -25,12 +24,6 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[^\\W_{_UNSPACED}]+")
 _LETTER_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 
-_LINK = re.compile(r"!?\[((?:\\.|[^\[\]\\])*)\]\([^()\s]*\)")
-_MARKUP = re.compile(
-    r"^[\s>#|]*(?:(?:[-*]|\d+\.)\s+)?(?:\[![A-Z]+\]|`{3,}.*)?"
-    r"|</?(?:t[rdh]|table|thead|tbody|br|strong|em|a|img|p|ul|ol|li)\b[^>]*>"
-    r"|(?<!\\)(?:\*+(?=\w)|(?<=\S)\*+)|\\(?=[^\w\s])|`"
-)
 # A book numbers its chapters and notes anew, and sets its headings lower.
 _NUMBERING_AND_SYNTAX = re.compile(
     r"^[\s>]*(?:#+ [\d.\\]*(?: ?[-–] )?|\d+\. |[-*] )|\[\^[^\]]*\]:?"
@@ -53,14 +46,6 @@ def fingerprint(*parts: str) -> int:
     """A hash that is the same in every run, and fits an SQLite integer."""
     digest = hashlib.blake2b("\n".join(parts).encode(), digest_size=7)
     return int.from_bytes(digest.digest())
-
-
-def plain_line(line: str) -> str:
-    """A line of Markdown as a reader sees it, without parsing its page."""
-    text = _SLOT.sub("", line)
-    # Twice, for an image inside a link.
-    text = _MARKUP.sub("", _LINK.sub(r"\1", _LINK.sub(r"\1", text)))
-    return " ".join(html.unescape(text).split()).strip(" |")
 
 
 def bare_line(line: str) -> str:

@@ -8,7 +8,7 @@ from storage.navigation import PageInfo
 from storage.vault.merge.alignment import align
 from storage.vault.merge.units import split
 from storage.vault.parser import FRONT_MATTER, VaultFile
-from storage.vault.plain_text import plain_blocks
+from storage.vault.plain_text.blocks import plain_blocks
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _LIST_NUMBER = re.compile(r"^[> -]*\d+\. ")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from storage.vault.plain_text import Block
+from storage.vault.plain_text.blocks import Block
 
 _CIRCLED = "[①-⑳]"
 # `(1)` in a comment or alone at the end of a line, and not in `get(1)`.

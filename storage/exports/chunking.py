@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from storage.exports.belonging import Belonging
 from storage.exports.cutting import QUARTERS, divide, weight_of
-from storage.vault.plain_text import Block
+from storage.vault.plain_text.blocks import Block
 
 _GAP = len("\n\n")
 # Repeated labels and lines may take no more of a chunk than one part in this.

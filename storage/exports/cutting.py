@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from storage.vault.plain_text import Block
+from storage.vault.plain_text.blocks import Block
 
 # Sizes are counted in quarters of a token, so that they add up exactly.
 QUARTERS = 4

@@ -16,7 +16,7 @@ from storage.navigation import Node, PageInfo, SiteTree
 from storage.navigation.nodes import descend
 from storage.vault.hrefs import absolute
 from storage.vault.parser import VaultFile
-from storage.vault.plain_text import Block, plain_blocks
+from storage.vault.plain_text.blocks import Block, plain_blocks
 from storage.vault.source_headings import source_fragments
 from utils.escaping import encode_path, escape, one_line
 from utils.records.compiled import Heading, Reference

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Postfix
 
 from storage.mirror import Mirror
 from storage.vault.hrefs import absolute
-from utils.text import plain_line
+from storage.vault.plain_text.lines import plain_line
 
 _NUMBERING = re.compile(r"^[\d.\s]+")
 # Among more namesakes, only those with the likest addresses are compared.

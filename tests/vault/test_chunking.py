@@ -11,7 +11,7 @@ from storage.exports.cutting import estimate_tokens
 from storage.exports.rag import page_chunks
 from storage.navigation import PageInfo
 from storage.vault.parser import VaultFile
-from storage.vault.plain_text import plain_blocks
+from storage.vault.plain_text.blocks import plain_blocks
 from utils.records.compiled import Heading
 
 PAGE = PageInfo("h/p.html", "http://h/p.html", "markdown/h/p.md", "Page")

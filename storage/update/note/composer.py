@@ -19,10 +19,10 @@ from storage.update.note.wording import (
     with_rest,
 )
 from storage.vault.hrefs import absolute
+from storage.vault.plain_text.lines import plain_line
 from utils.escaping import escape
 from utils.records.compiled import CompiledPage
 from utils.terminal import count
-from utils.text import plain_line
 from utils.urls import page_key
 
 # So many of the most changed pages are quoted from, and so much of each.

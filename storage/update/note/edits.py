@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Opcode
 
 from storage.vault.merge.alignment import align
-from utils.text import plain_line
+from storage.vault.plain_text.lines import plain_line
 
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 _ADDRESS = re.compile(r'\]\(([^()\s]*)\)|(?<= )(?:href|src)="([^"]*)"')

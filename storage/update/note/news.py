@@ -9,9 +9,9 @@ from typing import NamedTuple
 from storage.update.changes import Change
 from storage.update.note.edits import Edit, Swap, edits_of
 from storage.vault.hrefs import absolute
+from storage.vault.plain_text.lines import plain_line
 from storage.vault.update_notes import section_names
 from utils.records.compiled import CompiledPage
-from utils.text import plain_line
 
 _MANY_PAGES = 3
 _MOST_RECURRING = 15

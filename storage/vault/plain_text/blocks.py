@@ -16,9 +16,9 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
 
-from storage.vault.labelled_blocks import LABEL, UNDER, mark_labels
 from storage.vault.own_contents import own_contents
 from storage.vault.parser import VaultFile
+from storage.vault.plain_text.labels import LABEL, UNDER, mark_labels
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = ("blockquote", "details", "div", "dl", "figure", "ol", "ul")

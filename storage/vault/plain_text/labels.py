@@ -1,6 +1,6 @@
 """Finds what stands under a label: a panel, a listing or a call-out's body.
 
-It marks the tree, and `plain_text` hands the marks on to its blocks.
+It marks the tree, and `blocks` hands the marks on to its blocks.
 """
 
 import re
