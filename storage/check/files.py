@@ -10,9 +10,9 @@ from typing import Literal
 
 from storage.check.lost_text import why_lost
 from storage.check.report import Finding, Kind
-from storage.check.targets import Link, Scan, Targets
+from storage.check.targets import FragmentTargets, LinkScanner, VaultLink
 from storage.check.wikilinks import (
-    FileFinder,
+    ObsidianFileFinder,
     links_in_properties,
     links_in_text,
 )
@@ -30,16 +30,20 @@ _RESTORE = "the file is missing; `rebuild` brings it back"
 
 
 class VaultChecker:
+    """Reads the vault's files, and finds their dead links and lost text."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
         self._flavor = mirror.flavor
         self._files = dict(list_files(mirror.output))
-        self._finder = FileFinder(mirror.output, self._files)
-        self._targets: dict[str, Targets] = {}
+        self._finder = ObsidianFileFinder(mirror.output, self._files)
+        self._targets: dict[str, FragmentTargets] = {}
         # For each file not yet read, the links into it and where they stand.
-        self._waiting: dict[str, list[tuple[str, Link]]] = defaultdict(list)
+        self._waiting: dict[str, list[tuple[str, VaultLink]]] = defaultdict(
+            list
+        )
         self.files_read = self.links_read = 0
-        # The site's links in a page that it dropped are kept up by nobody.
+        # Nobody maintains the site's links in a page that the site dropped.
         self._withdrawn = {
             path.removeprefix("output/")
             for path, reason in mirror.writer.conflicts.all()
@@ -91,11 +95,11 @@ class VaultChecker:
     ) -> Iterator[Finding]:
         text = self._text(path)
         file = VaultFile(text, self._flavor)
-        scan = Scan(file)
-        self._targets[path] = Targets(file, self._flavor, scan.ids)
+        scan = LinkScanner(file)
+        self._targets[path] = FragmentTargets(file, self._flavor, scan.ids)
         self.files_read += 1
         for source, link in self._waiting.pop(path, ()):
-            yield from self._land(source, link, path)
+            yield from self._check_fragment(source, link, path)
         if follows == "none":
             return
         links = [x for x in scan.links if not _ABSOLUTE.match(x.destination)]
@@ -109,7 +113,7 @@ class VaultChecker:
         # Obsidian writes even a Markdown link as the file's name alone.
         by_name = is_edited and self._flavor == "obsidian"
         for link in links:
-            yield from self._follow(path, link, by_name or link.is_wiki)
+            yield from self._check_link(path, link, by_name or link.is_wiki)
         if (
             page
             and is_edited
@@ -117,8 +121,8 @@ class VaultChecker:
         ):
             yield _finding(path, 0, "lost-text", page.url, why)
 
-    def _follow(
-        self, path: str, link: Link, by_name: bool
+    def _check_link(
+        self, path: str, link: VaultLink, by_name: bool
     ) -> Iterator[Finding]:
         name, fragment = link.parts()
         target = path
@@ -129,28 +133,30 @@ class VaultChecker:
             target = self._finder.find(path, name) or target
         if target in self._files:
             if fragment and target.endswith(".md"):
-                yield from self._land(path, link, target)
+                yield from self._check_fragment(path, link, target)
         elif link.is_wiki and not self._finder.find(path, name):
             cause = "no file of the vault has this name"
             yield _finding(path, link.line, "dead-link", str(link), cause)
-        elif not self._is_beyond_the_vault(target):
+        elif not self._is_users_file_outside(target):
             is_asset = link.is_image or target.startswith("assets/")
             kind: Kind = "missing-asset" if is_asset else "dead-link"
             cause = f"there is no file output/{target}"
             yield _finding(path, link.line, kind, link.destination, cause)
 
-    def _land(self, path: str, link: Link, target: str) -> Iterator[Finding]:
+    def _check_fragment(
+        self, path: str, link: VaultLink, target: str
+    ) -> Iterator[Finding]:
         if target not in self._targets:
             self._waiting[target].append((path, link))
-        elif cause := self._targets[target].why_not(link):
+        elif cause := self._targets[target].why_unreachable(link):
             yield _finding(path, link.line, "dead-fragment", str(link), cause)
 
     def _is_edited(self, path: str, text: str) -> bool:
-        """The user's own notes are, too."""
+        """The user's own notes count as edited files."""
         ours = self._mirror.writer.ledger.digests(f"output/{path}")
         return ours[:1] != (digest_of(text.encode()),)
 
-    def _is_beyond_the_vault(self, target: str) -> bool:
+    def _is_users_file_outside(self, target: str) -> bool:
         """The user's notes may link to their own files around the mirror."""
         return target.startswith("../") and os.path.exists(
             os.path.normpath(self._mirror.output / target)

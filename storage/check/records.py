@@ -15,7 +15,7 @@ _NOT_WANTED = (Cause.OUTSIDE, Cause.SKIPPED)
 _NOT_YET = "it has not been fetched yet; run the crawl again"
 
 # Whatever was queued and left no file. A redirect's fate is its target's.
-_UNMET = """
+_WITHOUT_A_FILE = """
 SELECT q.key, q.kind, q.url, coalesce(f.cause, ''), coalesce(f.message, ?)
 FROM crawl_queue q LEFT JOIN failures f USING (key, kind)
 WHERE q.kind IN ('page', 'asset') AND (q.state != 'done' OR f.key IS NOT NULL)
@@ -43,7 +43,7 @@ def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
     ):
         cause = f"the conversion dropped “{lost[:120]}”"
         yield Finding(f"output/{path}", 0, "lost-text", url, cause)
-    for key, kind, url, cause, message in _unmet(mirror):
+    for key, kind, url, cause, message in _without_a_file(mirror):
         if cause in (*_GONE, *_WITHHELD, *_NOT_WANTED):
             continue
         if kind == TaskKind.ASSET:
@@ -58,7 +58,7 @@ def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
     for path, url in mirror.dead_fragments():
         cause = "the page's content has no such id on the site"
         yield Finding(f"output/{path}", 0, "dead-fragment", url, cause)
-    for key, kind, url, cause, message in _unmet(mirror):
+    for key, kind, url, cause, message in _without_a_file(mirror):
         if cause not in (*_GONE, *_WITHHELD):
             continue
         for file in _linked_from(mirror, key):
@@ -70,9 +70,9 @@ def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
             yield Finding(index, 0, "missing-page", url, message)
 
 
-def _unmet(mirror: Mirror) -> list[tuple[str, str, str, str, str]]:
+def _without_a_file(mirror: Mirror) -> list[tuple[str, str, str, str, str]]:
     """A last good copy in the vault outweighs a later failure."""
-    rows = mirror.db.rows(_UNMET, _NOT_YET).fetchall()
+    rows = mirror.db.rows(_WITHOUT_A_FILE, _NOT_YET).fetchall()
     return [row for row in rows if not mirror.catalog.locate(row[0])]
 
 
@@ -88,7 +88,7 @@ class _SiteIndexes:
         self._readers = set(mirror.db.column("SELECT reader FROM sources"))
 
     def listing(self, key: str) -> str | None:
-        """The address of one that names the page."""
+        """The address of a site index that names the page."""
         db = self._mirror.db
         for source, found_on in db.rows(_LISTED_IN, key).fetchall():
             if source in self._readers:

@@ -13,9 +13,10 @@ Kind = Literal[
 
 
 class Finding(NamedTuple):
-    """`file` is relative to the mirror's folder, or is a site index's URL.
+    """One dead link, missing file or piece of lost text.
 
-    `line` is 0 if there is none to name.
+    `file` is relative to the mirror's folder, or is a site index's URL.
+    `line` is 0 if there is no line to name.
     """
 
     file: str
@@ -47,6 +48,8 @@ class Doubt(NamedTuple):
 
 @dataclass
 class CheckReport:
+    """Everything that one run of `check` found."""
+
     files: int
     links: int
     faults: list[Finding]
@@ -57,7 +60,9 @@ class CheckReport:
         """The faults come last, where a terminal still shows them."""
         lines = []
         if self.dead_on_site:
-            lines.append("Dead on the site itself, and so no fault:")
+            lines.append(
+                "These are dead on the site too, so they are no faults:"
+            )
             lines += [f"  {each}" for each in self.dead_on_site] + [""]
         if self.doubts:
             lines.append("Left out, though nothing shows it to be chrome:")

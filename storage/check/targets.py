@@ -17,7 +17,9 @@ from utils.records.compiled import Flavor
 _IGNORED_BY_OBSIDIAN = re.compile(r"[\s!-&(-,./:-@\[-^`{-~]+")
 
 
-class Link(NamedTuple):
+class VaultLink(NamedTuple):
+    """A link or an image in a file of the vault, as the file spells it."""
+
     line: int
     destination: str
     is_image: bool
@@ -34,8 +36,11 @@ class Link(NamedTuple):
         return unicodedata.normalize("NFC", name.rstrip()), fragment
 
 
-class Targets:
-    """Small enough to keep for every file, as its tokens are not."""
+class FragmentTargets:
+    """The anchors, headings and block ids that links can reach in one file.
+
+    Unlike the file's tokens, they are small enough to keep for every file.
+    """
 
     def __init__(self, file: VaultFile, flavor: Flavor, ids: set[str]) -> None:
         self._flavor = flavor
@@ -48,7 +53,7 @@ class Targets:
         ]
         self._block_ids = {each.lower() for each in file.block_ids}
         self._headings = [
-            (int(token.tag[1]), _bare(inline.content))
+            (int(token.tag[1]), _as_obsidian_compares(inline.content))
             for token, inline in headings
             if token.level == 0
         ]
@@ -56,7 +61,7 @@ class Targets:
             texts = (plain_text(inline) for _, inline in headings)
             self._ids = ids.union(github_slugs(texts))
 
-    def why_not(self, link: Link) -> str:
+    def why_unreachable(self, link: VaultLink) -> str:
         """The reason that a link's fragment leads nowhere, or ""."""
         fragment = link.parts()[1]
         if self._flavor != "obsidian" and not link.is_wiki:
@@ -71,7 +76,9 @@ class Targets:
         """In `#Parent#Child`, each is the first deeper one after the last."""
         headings = iter(self._headings)
         depth = 0
-        for wanted in map(_bare, filter(None, fragment.split("#"))):
+        for wanted in map(
+            _as_obsidian_compares, filter(None, fragment.split("#"))
+        ):
             depth = next(
                 (n for n, text in headings if n > depth and text == wanted), 0
             )
@@ -80,16 +87,16 @@ class Targets:
         return True
 
 
-def _bare(heading: str) -> str:
+def _as_obsidian_compares(heading: str) -> str:
     return _IGNORED_BY_OBSIDIAN.sub(" ", heading).strip().lower()
 
 
-class Scan(HTMLParser):
+class LinkScanner(HTMLParser):
     """Collects `links` and `ids` from Markdown and the HTML within it."""
 
     def __init__(self, file: VaultFile) -> None:
         super().__init__()
-        self.links: list[Link] = []
+        self.links: list[VaultLink] = []
         self.ids: set[str] = set()
         self._line = 0
         for token in self._all(file.tokens):
@@ -116,4 +123,4 @@ class Scan(HTMLParser):
             if value and (name == "id" or (tag, name) == ("a", "name")):
                 self.ids.add(value)
             elif value and name in ("href", "src"):
-                self.links.append(Link(self._line, value, name == "src"))
+                self.links.append(VaultLink(self._line, value, name == "src"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markdown_it.token import Token
 
-from storage.check.targets import Link
+from storage.check.targets import VaultLink
 from storage.db.paths import fold
 from storage.vault.on_disk import list_files
 from storage.vault.parser import FRONT_MATTER
@@ -20,12 +20,12 @@ _IN_PROPERTY = re.compile(rf"""(?<=["']){_WIKILINK}(?=["'])""")
 _LITERAL = re.compile(r"(?<!\\)(`+|\$+|%%).*?\1", re.DOTALL)
 
 
-def links_in_properties(text: str) -> Iterator[Link]:
+def links_in_properties(text: str) -> Iterator[VaultLink]:
     head = FRONT_MATTER.match(text)
     return _links(_IN_PROPERTY, head[0] if head else "", 1)
 
 
-def links_in_text(tokens: Iterable[Token]) -> Iterator[Link]:
+def links_in_text(tokens: Iterable[Token]) -> Iterator[VaultLink]:
     line = 0
     for token in tokens:
         line = token.map[0] + 1 if token.map else line
@@ -36,14 +36,19 @@ def links_in_text(tokens: Iterable[Token]) -> Iterator[Link]:
             yield from _links(_IN_TEXT, text, line)
 
 
-def _links(pattern: re.Pattern[str], text: str, line: int) -> Iterator[Link]:
+def _links(
+    pattern: re.Pattern[str], text: str, line: int
+) -> Iterator[VaultLink]:
     for found in pattern.finditer(text):
         at = line + text.count("\n", 0, found.start())
-        yield Link(at, found[2].strip(), bool(found[1]), is_wiki=True)
+        yield VaultLink(at, found[2].strip(), bool(found[1]), is_wiki=True)
 
 
-class FileFinder:
-    """Paths are relative to `output`, which may lie inside a larger vault."""
+class ObsidianFileFinder:
+    """Finds the file that Obsidian opens for a link.
+
+    Paths are relative to `output`, which may lie inside a larger vault.
+    """
 
     def __init__(self, output: Path, paths: Iterable[str]) -> None:
         self._output, self._paths = output.resolve(), paths
