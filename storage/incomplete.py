@@ -10,16 +10,20 @@ from utils.records.tasks import Cause, TaskKind
 from utils.terminal import count
 from utils.urls import split
 
-_A_PAGE_OR_TWO = 2
-_GONE = (
-    "not on the site",
-    "If a browser shows it, the site tells us apart: try `login URL` or "
-    "another user_agent. If not, the fault is the site's.",
+_SUSPICIOUSLY_FEW_PAGES = 2
+_MISSING = (
+    "missing on the site",
+    "If the page opens in your browser, the site is blocking this tool: try "
+    "`login URL`, or set another user_agent. If it does not open, the link "
+    "is dead on the site.",
 )
 _CAUSES = {
-    Cause.FAILED: ("not delivered", "Run again with --retry-failed."),
-    Cause.MISSING: _GONE,
-    Cause.SOFT_404: _GONE,
+    Cause.FAILED: (
+        "that could not be fetched",
+        "Run again with --retry-failed.",
+    ),
+    Cause.MISSING: _MISSING,
+    Cause.SOFT_404: _MISSING,
     Cause.FORBIDDEN: (
         "forbidden by the site",
         "Sign in with `login URL`, or set another user_agent.",
@@ -31,9 +35,9 @@ _CAUSES = {
     ),
     Cause.OUTSIDE: (
         "redirected out of scope",
-        "Add the place that it leads to as a start URL.",
+        "Add the address that it redirects to as a start URL.",
     ),
-    Cause.LIMIT: ("past a limit", "Raise the limit that `status` names."),
+    Cause.LIMIT: ("over a limit", "Raise the limit that `status` names."),
     Cause.UNREACHABLE: ("on a host that did not answer", "Run again later."),
 }
 
@@ -43,34 +47,34 @@ def describe_gaps(mirror: Mirror, pages: int) -> list[str]:
     unreached = UnreachedPages(mirror.db)
     if mirror.db.get_meta(Meta.DISK_SOURCES):
         return list(_gaps_on_disk(unreached, pages))
-    signs = list(_signs(unreached, only_listed=True))
+    gaps = list(_gaps(unreached, only_listed=True))
     headline = "the site's own index or menu names pages that were not reached"
     has_ended = not mirror.queue.head(1, [TaskKind.PAGE])
-    if pages <= _A_PAGE_OR_TWO and has_ended and not signs:
+    if pages <= _SUSPICIOUSLY_FEW_PAGES and has_ended and not gaps:
         headline = f"it ends with {count(pages, 'page')}"
-        signs = list(_signs(unreached, only_listed=False))
-        signs = signs or [_why_no_links(unreached)]
-    if not signs:
+        gaps = list(_gaps(unreached, only_listed=False))
+        gaps = gaps or [_why_no_links(unreached)]
+    if not gaps:
         return []
     return [
         f"The mirror looks incomplete: {headline}.",
-        *(f"  {sign}" for sign in signs),
+        *(f"  {gap}" for gap in gaps),
     ]
 
 
 def _gaps_on_disk(unreached: UnreachedPages, pages: int) -> Iterator[str]:
-    """All its pages are taken, so only the source itself can lack any."""
-    for lost in unreached.lost(only_listed=pages > _A_PAGE_OR_TWO):
+    """Every file is read, so a page can be missing only in the source."""
+    for lost in unreached.lost(only_listed=pages > _SUSPICIOUSLY_FEW_PAGES):
         if lost.cause is Cause.MISSING:
             yield (
                 f"The source links to {count(lost.pages, 'page')} that it "
                 f"lacks, such as {lost.url[:300]}."
             )
             if pages == 1:
-                yield "  For the pages beside one HTML file, name its folder."
+                yield "  To mirror all the pages, name the file's folder."
 
 
-def _signs(unreached: UnreachedPages, *, only_listed: bool) -> Iterator[str]:
+def _gaps(unreached: UnreachedPages, *, only_listed: bool) -> Iterator[str]:
     for lost in unreached.lost(only_listed=only_listed):
         if lost.cause in _CAUSES:
             yield _describe(lost)
@@ -99,15 +103,16 @@ def _describe(lost: MissedPages) -> str:
 def _why_no_links(unreached: UnreachedPages) -> str:
     if unreached.awaits_browser():
         return (
-            "Scripts may draw its menu, and no browser ran them. Run again "
-            "with a browser, and without --render never."
+            "The site may draw its menu with scripts, and no browser ran "
+            "them. Run again with a browser, and without --render never."
         )
     if url := unreached.page_with_scripts():
         return (
-            "No link leads further. If its menu opens on a click, add steps "
-            f"under before_capture, and try them with `inspect {url[:300]}`."
+            "No page links to more pages. If the menu opens on a click, add "
+            "steps under before_capture, and try them with "
+            f"`inspect {url[:300]}`."
         )
     return (
-        "No link leads further. If the manual has more pages, start from its "
-        "table of contents, and look at include and exclude."
+        "No page links to more pages. If the manual has more, start from its "
+        "table of contents, and check include and exclude."
     )

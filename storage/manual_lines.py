@@ -6,17 +6,20 @@ from storage.db.progress import CrawlProgress, ManualCounts
 from storage.mirror import Mirror
 from utils.terminal import count
 
+# Most sites have some dead links. More than this share means a lost part.
+_FEW_DEAD_LINKS = 0.1
+
 
 def manual_lines(mirror: Mirror) -> list[str]:
     manuals = {each.root: each for each in mirror.manuals.all()}
     titles = mirror.db.get_meta(Meta.MANUAL_TITLES, {})
     if choice := mirror.manuals.choice():
         titles |= {root: each.title for root, each in choice.chosen.items()}
-    titles |= {root: each.title for root, each in manuals.items()}
-    held = CrawlProgress(mirror.db).by_manual(set(titles))
+    titles |= {root: each.name for root, each in manuals.items()}
+    counts = CrawlProgress(mirror.db).by_manual(set(titles))
     editions = mirror.editions.of_manuals()
     lines = []
-    for root, each in sorted(held.items()):
+    for root, each in sorted(counts.items()):
         if root in manuals or each.pages or each.queued:
             edition = editions.get(root, Edition()).describe()
             state = "; ".join(filter(None, (describe(each), edition)))
@@ -25,13 +28,17 @@ def manual_lines(mirror: Mirror) -> list[str]:
     return [f"{count(len(lines), 'manual')}:", *lines] if lines else []
 
 
-def describe(held: ManualCounts) -> str:
-    if not held.pages:
-        return "not begun"
+def describe(counts: ManualCounts) -> str:
+    if not counts.pages:
+        return "not started"
     lacking = [
-        f"{held.queued:,} queued" if held.queued else "",
-        f"{held.failed:,} not to be had" if held.failed else "",
-        "" if held.is_chosen else "left out by --only",
+        f"{counts.queued:,} queued" if counts.queued else "",
+        f"{counts.failed:,} could not be fetched" if counts.failed else "",
+        "" if counts.is_chosen else "left out by --only",
     ]
-    state = ", ".join(filter(None, lacking)) or "whole"
-    return f"{count(held.pages, 'page')}, {state}"
+    if not any(lacking) and counts.missing <= counts.pages * _FEW_DEAD_LINKS:
+        lacking.append("whole")
+    if counts.missing:
+        missing = count(counts.missing, "linked page")
+        lacking.append(f"{missing} missing on the site")
+    return ", ".join([count(counts.pages, "page"), *filter(None, lacking)])

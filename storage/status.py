@@ -10,12 +10,12 @@ from utils.records.tasks import Cause
 from utils.terminal import count
 
 _HEADLINES = {
-    Cause.FAILED: "failed (--retry-failed queues them again)",
-    Cause.LOGIN: "behind a login (see `login URL`)",
-    Cause.WALL: "behind a bot check, a block page or another wall",
-    Cause.INCOMPLETE: "rendered without something they load",
+    Cause.FAILED: "failed (run again with --retry-failed to try again)",
+    Cause.LOGIN: "behind a login (sign in with `login URL`)",
+    Cause.WALL: "answered with a bot check or a block page",
+    Cause.INCOMPLETE: "rendered without a file that the page loads",
     Cause.NO_BROWSER: "waiting for a browser",
-    Cause.LIMIT: "past a limit",
+    Cause.LIMIT: "over a limit in the settings",
     Cause.UNREADABLE: "unreadable",
     Cause.SOFT_404: "dropped as not-found pages",
     Cause.MISSING: "missing on the site",
@@ -33,9 +33,10 @@ _CONFLICTS = {
 }
 _ADVICE = {
     Cause.LOGIN: " Sign in with `login URL`.",
-    Cause.OUTSIDE: " If that is the site you want, start from there.",
+    Cause.OUTSIDE: " If you want that site, use it as the start URL.",
 }
 _EXAMPLES = 3
+_LONGEST_LIST = 12
 _OFFER = " (--merge brings in the site's changes and keeps your edits)"
 
 
@@ -57,6 +58,26 @@ def _why_unmerged(mirror: Mirror, path: str) -> str:
     return ". It cannot be merged, as the version that you edited is unknown"
 
 
+def _describe_failures(
+    failures: list[tuple[str, str]], limit: int | None, hint: str
+) -> list[str]:
+    """A line for each URL, or for a long list, a count for each message."""
+    if limit is None or len(failures) <= limit:
+        return [f"  {url}: {message}" for url, message in failures]
+    by_message: dict[str, list[str]] = {}
+    for url, message in failures:
+        by_message.setdefault(message, []).append(url)
+    groups = sorted(by_message.items(), key=lambda group: -len(group[1]))
+    lines = []
+    for message, urls in groups[:limit]:
+        if len(urls) <= _EXAMPLES and len(groups) > 1:
+            lines += [f"  {url}: {message}" for url in urls]
+        else:
+            lines.append(f"  {len(urls):,} URLs: {message}. For example:")
+            lines += [f"    {url}" for url in urls[:_EXAMPLES]]
+    return [*lines, hint]
+
+
 class Status:
     """Describes what a mirror holds, what it lacks, and why."""
 
@@ -67,10 +88,11 @@ class Status:
         self.counts = mirror.queue.counts()
 
     def summary(self) -> list[str]:
-        return self._lines(_EXAMPLES)
+        return self._lines(_EXAMPLES, "  ... `status` shows more")
 
-    def details(self) -> list[str]:
-        lines = self._lines(None)
+    def details(self, *, lists_all: bool = False) -> list[str]:
+        limit = None if lists_all else _LONGEST_LIST
+        lines = self._lines(limit, "  ... `status --all` lists them all")
         lines[1:1] = manual_lines(self._mirror)
         if self._db.get_meta(Meta.UPDATING):
             lines.append("An update is under way; `update` resumes it.")
@@ -88,29 +110,39 @@ class Status:
         advice = _ADVICE.get(cause, "")
         return f"Nothing could be mirrored. {url}: {message}.{advice}"
 
-    def _lines(self, most: int | None) -> list[str]:
+    def _lines(self, limit: int | None, hint: str) -> list[str]:
+        """`limit` is the length above which a list is shortened."""
         done, queued, failed = self.counts
         lines = [
             f"{count(self.pages, 'page')} and {count(self.assets, 'asset')} "
             f"({done:,} URLs done, {queued:,} queued, {failed:,} failed)"
         ]
+        for headline, failures in self._failures():
+            lines.append(f"{len(failures):,} {headline}:")
+            lines += _describe_failures(failures, limit, hint)
         for headline, items in self._reports():
             if items:
                 lines.append(f"{len(items):,} {headline}:")
-                lines += [f"  {item}" for item in items[:most]]
-                if most and len(items) > most:
-                    lines.append("  ... `status` lists them all")
+                lines += [f"  {item}" for item in items[:limit]]
+                if limit and len(items) > limit:
+                    lines.append(hint)
         lines += describe_gaps(self._mirror, self.pages)
         return [*lines, f"Vault: {self._mirror.output.resolve()}"]
 
-    def _reports(self) -> Iterator[tuple[str, list[str]]]:
-        by_cause: dict[str, list[str]] = {}
+    def _failures(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        """The headline of each cause, with its URLs and their messages."""
+        by_cause: dict[str, list[tuple[str, str]]] = {}
         for cause, url, message in self._db.rows(
             "SELECT cause, url, message FROM failures ORDER BY key"
         ):
-            by_cause.setdefault(cause, []).append(f"{url[:300]}: {message}")
-        for cause, headline in _HEADLINES.items():
-            yield headline, by_cause.get(cause, [])
+            by_cause.setdefault(cause, []).append((url[:300], message))
+        return [
+            (headline, by_cause[cause])
+            for cause, headline in _HEADLINES.items()
+            if cause in by_cause
+        ]
+
+    def _reports(self) -> Iterator[tuple[str, list[str]]]:
         yield "left out as copies (always_save keeps one)", [
             f"{url[:300]}: a copy of {original[:300] or 'several pages'}"
             for url, original in self._mirror.fingerprints.copies()

@@ -51,6 +51,7 @@ class Arguments(NamedTuple):
     merge: bool | None = None
     only: Sequence[str] = ()
     quick: bool = False
+    all: bool = False
 
 
 def names_a_path(word: str) -> bool:

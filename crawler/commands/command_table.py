@@ -50,6 +50,7 @@ _NUMBER = {"type": _positive, "metavar": "N"}
 
 # How each flag is read: the keywords for argparse's `add_argument`.
 FLAGS: dict[str, dict[str, Any]] = {
+    "--all": _SWITCH,
     "--chunk-size": _NUMBER,
     "--concurrency": _NUMBER,
     "--config": {"type": _path, "metavar": "FILE"},
@@ -117,7 +118,9 @@ COMMANDS = {
         },
     ),
     "status": Command(
-        "", "show what the mirror holds, and what failed and why", {}
+        "",
+        "show what the mirror holds, and what failed and why",
+        {"--all": "list every URL and file, instead of counts and examples"},
     ),
     "update": Command(
         "[PATH]",

@@ -10,7 +10,7 @@ from utils.terminal import show
 
 def status(arguments: Arguments) -> int:
     with open_mirror(arguments.dir, writable=False) as mirror:
-        show("\n".join(Status(mirror).details()))
+        show("\n".join(Status(mirror).details(lists_all=arguments.all)))
     return 0
 
 

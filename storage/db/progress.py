@@ -7,10 +7,13 @@ from typing import NamedTuple
 from storage.db.database import MetadataDB
 from storage.db.manuals import ManualStore
 from storage.db.priorities import UNDER
+from storage.db.unreached import UnreachedPages
 from utils.records.tasks import Cause, TaskKind
 from utils.roots import root_of
 
-_LACKING = (Cause.FAILED, Cause.LOGIN, Cause.LIMIT, Cause.UNREADABLE)
+_FAILED = (Cause.FAILED, Cause.LOGIN, Cause.LIMIT, Cause.UNREADABLE)
+_MISSING = (Cause.MISSING, Cause.SOFT_404)
+_DENIED = (Cause.FORBIDDEN, Cause.ROBOTS, Cause.WALL)
 # An image may lie anywhere, and counts for the pages that show it.
 _UNFINISHED = f"""
 SELECT DISTINCT key, kind, coalesce(root, key), state IN ('done', 'failed')
@@ -20,17 +23,22 @@ FROM (
     LEFT JOIN page_manuals ON page_manuals.key = page
     WHERE state NOT IN ('done', 'failed') OR (queue.key, queue.kind) IN (
         SELECT key, kind FROM failures
-        WHERE cause IN ({", ".join("?" * len(_LACKING))})
+        WHERE cause IN ({", ".join("?" * len(_FAILED))})
     )
 )"""
 
 
 class ManualCounts(NamedTuple):
-    """The number of a manual's pages, and of its URLs that gave no file."""
+    """The number of a manual's pages, and of the URLs that it lacks.
+
+    `failed` counts the URLs that could not be fetched, and `missing` the pages
+    that are linked to but do not exist on the site.
+    """
 
     pages: int
     queued: int
     failed: int
+    missing: int
     is_chosen: bool
 
 
@@ -62,14 +70,20 @@ class CrawlProgress:
         )
         unfinished = Counter(
             (root_of(owner, roots), has_ended)
-            for _, _, owner, has_ended in self._db.rows(_UNFINISHED, *_LACKING)
+            for _, _, owner, has_ended in self._db.rows(_UNFINISHED, *_FAILED)
+        )
+        absent = Counter(
+            (root_of(key, roots), cause in _MISSING)
+            for key, cause in UnreachedPages(self._db).causes()
+            if cause in (*_MISSING, *_DENIED)
         )
         choice = ManualStore(self._db).choice()
         return {
             root: ManualCounts(
                 pages[root],
                 unfinished[root, False],
-                unfinished[root, True],
+                unfinished[root, True] + absent[root, False],
+                absent[root, True],
                 not choice or not choice.leaves_out(root),
             )
             for root in roots

@@ -11,6 +11,10 @@ _UNLISTED = (
     "'script', 'image', 'download', 'rendering', 'file')"
 )
 _NOT_QUEUED = "key NOT IN (SELECT key FROM crawl_queue)"
+# A page that the site has dropped is left out: the update reports it.
+_NEVER_FETCHED = """failures
+WHERE kind = 'page' AND key NOT IN (SELECT key FROM sources)
+AND NOT (cause = 'missing' AND key IN (SELECT owner FROM path_claims))"""
 
 
 class MissedPages(NamedTuple):
@@ -45,14 +49,15 @@ class UnreachedPages:
         )
         return urls
 
+    def causes(self) -> list[tuple[str, Cause]]:
+        """The key of each page that could not be fetched, with the cause."""
+        rows = self._db.rows(f"SELECT key, cause FROM {_NEVER_FETCHED}")
+        return [(key, Cause(cause)) for key, cause in rows]
+
     def lost(self, *, only_listed: bool) -> list[MissedPages]:
-        """The commonest cause comes first. A page that the mirror once had
-        and the site has dropped is for the update to report."""
+        """The commonest cause comes first."""
         rows = self._db.rows(
-            "SELECT cause, count(*), min(url) FROM failures "
-            "WHERE kind = 'page' AND key NOT IN (SELECT key FROM sources) "
-            "AND NOT (cause = 'missing' "
-            "AND key IN (SELECT owner FROM path_claims)) "
+            f"SELECT cause, count(*), min(url) FROM {_NEVER_FETCHED} "
             "AND (NOT ? OR EXISTS (SELECT 1 FROM discovery_sources "
             f"WHERE key = failures.key AND source NOT IN {_UNLISTED})) "
             "GROUP BY cause ORDER BY count(*) DESC, cause",
