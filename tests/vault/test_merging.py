@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from storage.vault.merge import is_respelling, merge
+from storage.vault.merge import is_respelling, merge, user_lines
 from storage.vault.parser import VaultFile
 
 TITLE = "> [!WARNING]\n> **Your version, from before the site changed this**"
@@ -249,3 +249,15 @@ def test_no_line_of_the_users_is_lost_nor_any_of_the_sites_new_text():
             code = "".join(t.content for t in tokens if t.type == "fence")
             assert "Your version" not in code, seed
             assert "[!NOTE]" not in re.sub(r"(?m)^> \[!NOTE]", "", code), seed
+
+
+def test_the_users_lines_are_those_added_or_changed():
+    base = HEAD + "One.\n\nTwo.\n\n" + TABLE + "\nThree.\n"
+    mine = (
+        RESPELLED.replace("aliases", "tags: [x]\naliases")
+        + "\nThree.\n\nOne. ^a1\n\nMine.\n\n==Two.==\n\n"
+        + TABLE.replace("| a |", "| a   |")
+    )
+    lines = mine.split("\n")
+    found = [lines[number - 1] for number in sorted(user_lines(base, mine))]
+    assert found == ["tags: [x]", "Mine.", "==Two.=="]

@@ -3,13 +3,17 @@ has (`mine`), and what we would write now (`site`)."""
 
 from typing import NamedTuple
 
+from storage.vault.merge.alignment import same_pieces
 from storage.vault.merge.body import merge_body
+from storage.vault.merge.line import without_block_id, words_of
 from storage.vault.merge.properties import Properties, merge_properties
 from storage.vault.merge.units import Unit, join, split
 from storage.vault.your_version import call_out
 
 
 class Merged(NamedTuple):
+    """A merged page, and the number of call-outs that were put into it."""
+
     text: str
     conflicts: int
 
@@ -30,3 +34,32 @@ def is_respelling(mine: str, base: str) -> bool:
     return my_body.strip("\n") == body.strip("\n") and (
         my_head.values == head.values
     )
+
+
+def user_lines(base: str, mine: str) -> set[int]:
+    """The numbers, from 1, of the lines that the user added or changed."""
+    if base == mine:
+        return set()
+    (head, body), (my_head, my_body) = map(Properties.take, (base, mine))
+    lines = mine.split("\n")
+    start = len(lines) - my_body.count("\n") - 1
+    own_properties = {
+        line
+        for key, text in my_head.texts.items()
+        if my_head.values[key] != head.values.get(key)
+        for line in text.split("\n")
+    }
+    found = {n for n in range(start) if lines[n] in own_properties}
+    old, new = (
+        [words_of(without_block_id(line)) for line in each]
+        for each in (body.split("\n"), lines[start:])
+    )
+    kept = same_pieces(old, new)
+    # A line that the user only moved is still the site's.
+    moved = set(old) - {old[at] for at in kept.values()}
+    found |= {
+        start + at
+        for at, line in enumerate(new)
+        if at not in kept and line not in moved
+    }
+    return {at + 1 for at in found if lines[at].strip()}

@@ -9,6 +9,9 @@ from rapidfuzz.distance import Indel
 
 # From this percentage of common characters, a piece was changed, not replaced.
 _ALIKE = 50
+_SHORT = 1000
+# A changed piece is looked for this far from where it is expected.
+_REACH = 100
 _MARKERS = "#>|`<!"
 
 Pair = tuple[int, int]
@@ -19,16 +22,55 @@ def distance(old: str, new: str) -> int:
     return Indel.distance(old.split("\n"), new.split("\n"))
 
 
+def same_pieces(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """For each piece of `new` that is unchanged, its old index, in order.
+
+    A long text is first cut at pieces that both sides have once, so that the
+    time grows in step with its length.
+    """
+    cuts = _cuts(old, new) if len(old) * len(new) > _SHORT**2 else []
+    pairs = list(cuts)
+    for olds, news in _between(cuts, len(old), len(new)):
+        left, right = old[olds.start : olds.stop], new[news.start : news.stop]
+        pairs += (
+            (olds[block.a + step], news[block.b + step])
+            for block in Indel.opcodes(left, right).as_matching_blocks()
+            for step in range(block.size)
+        )
+    return {b: a for a, b in sorted(pairs)}
+
+
+def unique_pieces(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """For each piece of `new` that both sides have once, its old index."""
+    in_old, in_new = Counter(old), Counter(new)
+    once = {
+        text: at
+        for at, text in enumerate(old)
+        if in_old[text] == in_new[text] == 1
+    }
+    return {b: once[text] for b, text in enumerate(new) if text in once}
+
+
+def _cuts(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
+    """The longest rising run of unique pieces, as patience diff finds it."""
+    ends: list[Pair] = []
+    before: dict[Pair, Pair | None] = {}
+    for b, a in unique_pieces(old, new).items():
+        at = bisect(ends, (a, b))
+        before[a, b] = ends[at - 1] if at else None
+        ends[at : at + 1] = [(a, b)]
+    run = ends[-1:]
+    while run and (pair := before[run[-1]]):
+        run.append(pair)
+    return run[::-1]
+
+
 def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     """For each piece of `new` that `old` had, changed or not, its old index.
 
     Both indexes rise together.
     """
-    same = [
-        (block.a + step, block.b + step)
-        for block in Indel.opcodes(old, new).as_matching_blocks()
-        for step in range(block.size)
-    ]
+    same = [(a, b) for b, a in same_pieces(old, new).items()]
     pairs = list(same)
     for olds, news in _between(same, len(old), len(new)):
         pairs += _alike(old, new, olds, news)
@@ -44,13 +86,7 @@ def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 def align_with_moves(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     """As `align`, but a piece that both have once is found wherever it is."""
-    in_old, in_new = Counter(old), Counter(new)
-    once = {
-        text: at
-        for at, text in enumerate(old)
-        if in_old[text] == in_new[text] == 1
-    }
-    found = {b: once[text] for b, text in enumerate(new) if text in once}
+    found = unique_pieces(old, new)
     taken = set(found.values())
     return {b: a for b, a in align(old, new).items() if a not in taken} | found
 
@@ -69,17 +105,24 @@ def _between(
 def _alike(
     old: Sequence[str], new: Sequence[str], olds: range, news: range
 ) -> list[Pair]:
-    """The likest pairs are taken first, and no later one may cross them."""
-    choices = new[news.start : news.stop]
-    candidates = sorted(
-        (-score, a, news[at])
-        for a in olds
-        for _, score, at in process.extract(
-            old[a], choices, scorer=fuzz.ratio, score_cutoff=_ALIKE, limit=5
-        )
-    )
+    """The most similar pairs come first, and no later one may cross them."""
+    candidates = []
+    for step, a in enumerate(olds):
+        middle = step * len(news) // len(olds)
+        reach = max(_REACH, _SHORT**2 // 10 // len(olds))
+        near = news[max(middle - reach, 0) : middle + reach]
+        candidates += [
+            (-score, a, near[at])
+            for _, score, at in process.extract(
+                old[a],
+                new[near.start : near.stop],
+                scorer=fuzz.ratio,
+                score_cutoff=_ALIKE,
+                limit=5,
+            )
+        ]
     pairs = [(olds.start - 1, news.start - 1), (olds.stop, news.stop)]
-    for _, a, b in candidates:
+    for _, a, b in sorted(candidates):
         at = bisect(pairs, (a, b))
         (low_a, low_b), (high_a, high_b) = pairs[at - 1 : at + 1]
         if low_a < a < high_a and low_b < b < high_b:

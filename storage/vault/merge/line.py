@@ -31,6 +31,10 @@ def words_of(line: str) -> str:
     return "".join(marker.split()) + _squeezed(text) + block_id
 
 
+def without_block_id(line: str) -> str:
+    return _BLOCK_ID.sub("", line)
+
+
 def merge_line(base: str, mine: str, site: str) -> str | None:
     """None if both changed its words."""
     old, own, new = map(_parts, (base, mine, site))

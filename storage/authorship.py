@@ -1,0 +1,52 @@
+"""Tells the user's lines in a file of the vault from the site's."""
+
+from functools import cached_property
+
+from storage.mirror import Mirror
+from storage.naming.moved_files import moved_files
+from storage.vault.merge import user_lines
+from storage.vault.on_disk import as_text
+from storage.vault.update_notes import FOLDER
+from utils.files import read_bytes
+
+
+class Authorship:
+    """Says who wrote what, on a clone too. Paths are under `output/`."""
+
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror = mirror
+
+    def user_lines(self, path: str, text: str) -> set[int]:
+        """The numbers, from 1, of the lines that the user added or changed.
+
+        `text` is the whole file. Empty lines are nobody's. In a file that the
+        user made, every other line is the user's.
+        """
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        base = self._site_text(path)
+        if base is None and path.startswith(f"{FOLDER}/"):
+            return set()
+        return user_lines(base or "", text)
+
+    def is_annotated(self, path: str) -> bool:
+        """Whether a file has a line of the user's."""
+        try:
+            data = read_bytes(self._mirror.output / path)
+        except OSError:
+            return False
+        text = as_text(data)
+        return text is None or bool(self.user_lines(path, text))
+
+    def _site_text(self, path: str) -> str | None:
+        ledger = self._mirror.writer.ledger
+        text = ledger.text(f"output/{path}")
+        if text is None and (old_path := self._old_paths.get(path)):
+            return ledger.text(f"output/{old_path}")
+        return text
+
+    @cached_property
+    def _old_paths(self) -> dict[str, str | None]:
+        """The pages that the user has moved since the last run."""
+        moved = moved_files(self._mirror)
+        path_of = self._mirror.catalog.page_path
+        return {path: path_of(key) for key, path in moved.items()}
