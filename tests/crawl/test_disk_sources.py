@@ -155,7 +155,7 @@ def test_a_front_page_alone_gets_advice_that_fits(vault, tmp_path):
         "a.html": page("A"),
     }
     printed = vault.run(write_folder(tmp_path / "in", members) / "index.html")
-    assert "name its folder" in printed
+    assert "name the file's folder" in printed
     assert "login" not in printed
 
 

@@ -6,41 +6,60 @@ import sys
 import zipfile
 
 from tests.support.cli import PROJECT, environment
-from tests.support.server import page
 
 PACKAGES = ("crawler", "extractor", "storage", "utils")
+HANDBOOK = (
+    '<meta name=generator content="Handbook 2"><div id=sheet><h1>Valves</h1>'
+    "<p class=stamp>Printed on Monday.</p><p>Close the valve first.</p></div>"
+)
 
 
-def test_the_wheel_is_whole_and_mirrors_from_another_folder(serve, tmp_path):
-    source, target = tmp_path / "source", tmp_path / "installed"
-    caches = shutil.ignore_patterns("__pycache__")
-    for name in PACKAGES:
-        shutil.copytree(PROJECT / name, source / name, ignore=caches)
-    files = {p.relative_to(source).as_posix() for p in source.rglob("*.*")}
-    for name in ("main.py", "pyproject.toml", "requirements.txt", "README.md"):
-        shutil.copy(PROJECT / name, source)
+def test_the_wheel_mirrors_with_a_plugin_beside_other_modules(serve, tmp_path):
+    target, folder = tmp_path / "installed", tmp_path / "work"
     pip = [sys.executable, "-m", "pip", "--quiet", "--no-cache-dir"]
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
-    subprocess.run([*pip, "wheel", *offline, "."], cwd=source, check=True)
-    (wheel,) = source.glob("*.whl")
-    assert files <= set(zipfile.ZipFile(wheel).namelist())
+    build = ["-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run([sys.executable, *build], cwd=PROJECT, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        names = {n for n in archive.namelist() if ".dist-info/" not in n}
+    assert {name.partition("/")[0] for name in names} == {"docs2vault"}
+    assert names >= {
+        f"docs2vault/{path.relative_to(PROJECT).as_posix()}"
+        for package in PACKAGES
+        for path in (PROJECT / package).rglob("*.*")
+        if not {"__pycache__", "launcher"} & set(path.parts)
+    }
     subprocess.run(
-        [*pip, "install", *offline, "-t", target, wheel], check=True
+        [*pip, "install", "--no-compile", *offline, "-t", target, wheel],
+        check=True,
     )
 
-    site = serve(routes={"/": page("Home")})
+    shutil.copytree(PROJECT / "tests/access/example_plugin", folder)
+    (record := folder / "handbook-1.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: handbook\nVersion: 1\n")
+    (record / "entry_points.txt").write_text(
+        "[docs2vault.plugins]\nhandbook = handbook_plugin:Handbook\n"
+    )
+    for name in ("main", *PACKAGES):
+        (folder / f"{name}.py").write_text("raise SystemExit('not ours')")
+    site = serve(routes={"/": HANDBOOK})
     # Should the bare command find a config after all, it gets no further.
-    fenced = {"https_proxy": site.url, "PYTHONPATH": str(target)}
+    variables = {"https_proxy": site.url, "PYTHONPATH": f"{folder}:{target}"}
 
-    def docs2vault(*arguments):
+    def run(*command):
         return subprocess.run(
-            [target / "bin/docs2vault", *arguments],
-            cwd=tmp_path,
-            env=environment(**fenced),
+            command,
+            cwd=folder,
+            env=environment(**variables),
             capture_output=True,
             text=True,
         )
 
-    assert "usage: docs2vault" in docs2vault().stderr
-    assert docs2vault(site.url).returncode == 0
-    assert list(tmp_path.glob("output/markdown/*/index.md"))
+    usage = run(sys.executable, "-m", "docs2vault").stderr
+    assert "usage: docs2vault" in usage
+    (folder / "config.yaml").write_text("plugins: handbook\nrender: never")
+    assert run(target / "bin/docs2vault", site.url).returncode == 0
+    (mirrored,) = folder.glob("output/markdown/*/index.md")
+    assert "Close the valve" in mirrored.read_text()
+    assert "Monday" not in mirrored.read_text()
