@@ -1,95 +1,81 @@
-"""Whether nothing is lost when a page gives way to others."""
+"""Whether a page adds nothing to the pages that would stand in for it.
+
+A copy too many costs little, and a lost sentence costs much. So one line of
+its own, or the same lines in another order, keeps a page.
+"""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
-from storage.copies.items import ContentItem, not_in, runs_not_in, text_size
+from storage.copies.items import ContentItem, text_size
 
-# A line such as "Printed from ...", and a book's cover.
-_PRINT_HEADER_SIZE = 120
-_COVER_SIZE = 300
-# A chapter is in a book when no more than this share of it is not.
-_CHAPTER_LACKS = 0.2
-_BOOK_ADDS = 0.02
+Page = Sequence[ContentItem]
+
+# A book holds a chapter if it lacks no more than this share of it.
+_MOST_LEFT_OUT = 0.2
 
 
-def is_excerpt(
-    page: Sequence[ContentItem], original: Sequence[ContentItem]
-) -> bool:
-    """All of the page is in the original, and is most of it."""
-    return not not_in(page, _hashes(original)) and (
-        2 * text_size(page) >= text_size(original)
+def has_same_text(page: Page, original: Page) -> bool:
+    """The lines are the same, and the page has no further link or image."""
+    return _lines(page) == _lines(original) and is_excerpt(page, original)
+
+
+def is_excerpt(page: Page, original: Page) -> bool:
+    """The page is one unbroken part of the original, and at least half.
+    Its title may stand above that part."""
+    known = {each.exact for each in original}
+    whole, lines = _lines(original), _lines(page)
+    part = lines[1:] if lines[:1] == whole[:1] else lines
+    return (
+        all(each.exact in known for each in page)
+        and 2 * text_size(page) >= text_size(original)
+        and any(whole[at : at + len(part)] == part for at in range(len(whole)))
     )
 
 
-def is_print_view(
-    page: Sequence[ContentItem], original: Sequence[ContentItem]
-) -> bool:
-    """It may add a line at its head or foot, but may not say anything else
-    than the original does."""
-    if not not_in(page, _hashes(original)):
-        return is_excerpt(page, original)
-    if text_size(not_in(original, _hashes(page))):
-        return False
-    added = list(runs_not_in(_shown(page), _hashes(original)))
-    return 2 * text_size(original) >= text_size(page) and all(
-        at_edge and _size(run) <= _PRINT_HEADER_SIZE and not _is_section(run)
-        for run, at_edge in added
+def is_print_view(page: Page, original: Page) -> bool:
+    """The page is an excerpt, apart from lines such as "Printed on 2 May"."""
+    known = {each.exact for each in original}
+    return is_excerpt(
+        [e for e in page if e.exact in known or not e.is_print_label],
+        original,
     )
 
 
 def is_book(
-    page: Sequence[ContentItem],
-    others: Iterable[Sequence[ContentItem]],
-    fewest: int,
-    *,
-    for_printing: bool,
+    page: Page, others: Iterable[Page], fewest: int, *, for_printing: bool
 ) -> bool:
-    """It is whole pages, one after the other, and next to nothing else."""
-    own, chapters = _hashes(page), 0
-    hashes: set[int] = set()
-    for other in others:
-        size = text_size(other)
-        if text_size(not_in(other, own)) <= _CHAPTER_LACKS * size and size <= (
-            1 - _CHAPTER_LACKS
-        ) * text_size(page):
-            chapters += 1
-            hashes |= _hashes(other)
-    if chapters < fewest:
+    """The page is at least `fewest` other pages in a row, and adds only a
+    title. A book for printing may add headings, links and print labels."""
+    book = [each for each in page if each.kind != "aside"]
+    chapters = [each for each in others if _is_chapter(each, book)]
+    if len(chapters) < fewest:
         return False
-    # Its title is its own, and an index page would link to its chapters.
     body = [
         each
-        for each in _shown(page)[1:]
-        if not (for_printing and each.kind in ("link", "label"))
+        for each in book[book[0].kind == "heading" :]
+        if not for_printing
+        or (each.kind in ("text", "image") and not each.is_print_label)
     ]
+    # An index page would link to its chapters.
     if 4 * sum(each.kind == "link" for each in body) > len(body):
         return False
-    added = 0
-    for run, at_edge in runs_not_in(body, hashes):
-        if _is_section(run) or _size(run) > _COVER_SIZE:
-            return False
-        if not (at_edge and for_printing):
-            added += _size(run)
-        elif 4 * _size(run) > text_size(page):
-            return False
-    return added <= _BOOK_ADDS * text_size(page)
+    known = {each.loose for chapter in chapters for each in chapter}
+    return all(each.loose in known or each.kind == "link" for each in body)
 
 
-def _is_section(run: Sequence[ContentItem]) -> bool:
-    return any(
-        (one.kind, other.kind) == ("heading", "text")
-        for one, other in pairwise(run)
+def _is_chapter(page: Page, book: Page) -> bool:
+    """Nearly all of the page stands in the book, in the page's own order."""
+    in_book = {each.loose for each in book}
+    shared = [each for each in page if each.loose in in_book]
+    rest_of_book = (each.loose for each in book)
+    size = text_size(page)
+    return (
+        text_size(shared) >= (1 - _MOST_LEFT_OUT) * size
+        and size <= (1 - _MOST_LEFT_OUT) * text_size(book)
+        # Each `in` reads on from where the one before it has stopped.
+        and all(e.loose in rest_of_book for e in shared if e.kind == "text")
     )
 
 
-def _shown(page: Sequence[ContentItem]) -> list[ContentItem]:
-    return [each for each in page if each.kind != "aside"]
-
-
-def _hashes(page: Sequence[ContentItem]) -> set[int]:
-    return {each.hash for each in page}
-
-
-def _size(run: Sequence[ContentItem]) -> int:
-    return sum(each.size for each in run)
+def _lines(page: Page) -> list[int]:
+    return [e.exact for e in page if e.kind in ("heading", "text", "image")]

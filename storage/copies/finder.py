@@ -9,7 +9,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from storage.copies.excerpts import is_book, is_excerpt, is_print_view
+from storage.copies.excerpts import (
+    has_same_text,
+    is_book,
+    is_excerpt,
+    is_print_view,
+)
 from storage.copies.items import ContentItem, items_of
 from storage.copies.loader import CandidateLoader, ListedBy
 from storage.db.fingerprints import FingerprintedPage
@@ -119,13 +124,17 @@ class CopyFinder:
 
     def _holder_of(self, page: FingerprintedPage) -> str | None:
         """The page that has all that this one has, or `SEVERAL`."""
-        for key in (page.fingerprint.canonical, re.split("[?#]", page.key)[0]):
-            if self._may_hold(key, page) and is_excerpt(
+        prints = _is_for_printing(page.key)
+        for key, adds_nothing in (
+            (page.fingerprint.canonical, is_excerpt),
+            # A query may choose a variant, such as a shorter procedure.
+            (re.split("[?#]", page.key)[0], has_same_text),
+        ):
+            if self._may_hold(key, page) and adds_nothing(
                 items_of(page.key, self._loader.compiled(page.key), key),
                 self._items(key),
             ):
                 return key
-        prints = _is_for_printing(page.key)
         if not (prints or self._may_be_book(page)):
             return None
         own = self._items(page.key)
@@ -158,7 +167,7 @@ class CopyFinder:
         found = {
             key
             for each in own
-            for key in self._pages_with_longest_line(each.hash)
+            for key in self._pages_with_longest_line(each.loose)
         }
         return sorted(
             (k for k in found if k != page.key and k not in self._originals),

@@ -2,36 +2,51 @@
 
 import posixpath
 import re
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from utils.records.compiled import SLOT, CompiledPage, Reference
-from utils.text import bare_line, word_fingerprint
+from utils.text import bare_line, fingerprint, word_fingerprint
 from utils.urls import is_web, page_key
 
 _LINK = re.compile(r"\[[^\]]*\]\(\)")
 _LINK_SIZE = 20
 _IMAGE_SIZE = 1000
+_HEADING = re.compile("#+ ")
+# All that a print view may say of itself: the date, its address, its buttons.
+_PRINT_LABEL = re.compile(
+    r"(?:https?://\S+|[\W\d_年月日時分秒]|印刷用?|出力|この|ページ|閉じる|戻る"
+    r"|[をに]|する|\b(?:print(?:ed|able|er)?|friendly|generated|retrieved|on"
+    r"|from|at|this|is|the|of|to|page|section|multi|view|version|regular|click"
+    r"|here|close|window|back|return|source|url|date|[ap]m|utc|gmt"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)\b)*+",
+    re.IGNORECASE,
+)
+
+Kind = Literal["heading", "text", "label", "link", "image", "aside"]
 
 
 class ContentItem(NamedTuple):
-    """One line, link or image of a page, reduced to a hash and a size.
+    """One line, link or image of a page, reduced to hashes and a size.
 
+    The `loose` hash ignores spacing and numbering, which a book changes.
     A `label` is a line of nothing but links. An `aside` was left out, and may
     come back once the manual of the page is known.
     """
 
-    kind: Literal["heading", "text", "label", "link", "image", "aside"]
-    hash: int
+    kind: Kind
+    exact: int
+    loose: int
     size: int
+    is_print_label: bool = False
 
 
 def target_of(key: str, reference: Reference) -> str:
     """Empty for the page itself."""
     url = reference.url
     target = page_key(url) if is_web(url) else url
-    return "" if target == key else target
+    is_own = target.removesuffix("index.htm") == key.removesuffix("index.htm")
+    return "" if is_own else target
 
 
 def items_of(
@@ -41,39 +56,54 @@ def items_of(
     here, there = _differing_folders(key, as_at)
     found: list[ContentItem] = []
     for line in page.markdown.split("\n"):
-        found += _text_of(SLOT.sub("", line))
+        text = SLOT.sub("", line).rstrip()
+        own = list(_line_item(_kind_of(text), text))
+        is_print_label = any(each.is_print_label for each in own)
+        found += own
         for kind, index in SLOT.findall(line):
             if kind != "r":
                 continue
             reference = page.references[int(index)]
             target = target_of(key, reference)
             if reference.kind == "image":
-                found.append(
-                    ContentItem("image", word_fingerprint(target), _IMAGE_SIZE)
-                )
+                image = fingerprint(target)
+                found.append(ContentItem("image", image, image, _IMAGE_SIZE))
                 continue
             if here and target.startswith(here):
                 target = there + target.removeprefix(here)
             if target not in ("", as_at):
+                link = fingerprint(target)
                 found.append(
-                    ContentItem("link", word_fingerprint(target), _LINK_SIZE)
+                    ContentItem("link", link, link, _LINK_SIZE, is_print_label)
                 )
     for part in page.proposal.parts if page.proposal else ():
         if part.edit and part.edit.text:
-            found.append(ContentItem("aside", word_fingerprint(part.text), 0))
+            found += _line_item("aside", part.text)
     return found
 
 
-def _text_of(line: str) -> Iterator[ContentItem]:
-    text = bare_line(line)
-    if not (line_hash := word_fingerprint(text)):
-        return
-    if re.match("#+ ", line):
-        yield ContentItem("heading", line_hash, len(text))
-    elif "](" in line and not re.search(r"[^\W\d]", _LINK.sub("", line)):
-        yield ContentItem("label", line_hash, len(text))
-    else:
-        yield ContentItem("text", line_hash, len(text))
+def _kind_of(line: str) -> Kind:
+    if _HEADING.match(line):
+        return "heading"
+    if "](" in line and not re.search(r"[^\W\d]", _LINK.sub("", line)):
+        return "label"
+    return "text"
+
+
+def _line_item(kind: Kind, line: str) -> Iterator[ContentItem]:
+    """Nothing for a line of mere syntax. A tick or a circle is no syntax."""
+    if re.search(r"\w", line) or not line.isascii():
+        exact = fingerprint(line.lstrip("#") if kind == "heading" else line)
+        bare = bare_line(line)
+        yield ContentItem(
+            kind,
+            exact,
+            word_fingerprint(bare) or exact,
+            len(bare),
+            kind != "heading"
+            and bool(re.search(r"[^\W\d]", line))
+            and bool(_PRINT_LABEL.fullmatch(line)),
+        )
 
 
 def _differing_folders(key: str, other: str) -> tuple[str, str]:
@@ -87,26 +117,3 @@ def _differing_folders(key: str, other: str) -> tuple[str, str]:
 
 def text_size(items: Sequence[ContentItem]) -> int:
     return sum(p.size for p in items if p.kind in ("heading", "text"))
-
-
-def not_in(
-    items: Sequence[ContentItem], hashes: Container[int]
-) -> list[ContentItem]:
-    return [each for each in items if each.hash not in hashes]
-
-
-def runs_not_in(
-    items: Sequence[ContentItem], hashes: Container[int]
-) -> Iterator[tuple[list[ContentItem], bool]]:
-    """Each unbroken run that is not among `hashes`, and whether it stands at
-    an edge: before all that is, but the title, or behind it."""
-    runs = [
-        (is_known, list(run))
-        for is_known, run in groupby(items, lambda p: p.hash in hashes)
-    ]
-    before = 0
-    for at, (is_known, run) in enumerate(runs):
-        if is_known:
-            before += len(run)
-        else:
-            yield run, before <= 1 or at == len(runs) - 1

@@ -52,7 +52,7 @@ COPIES = {
 }
 UNSAVED = {
     "/everything.html": document(BOOK),
-    "/print.html": document("<p>All on one page.</p>" + BOOK),
+    "/print.html": document("<p>The printable view.</p>" + BOOK),
     "/search.html": document("<h1>Search</h1><div id=results></div>"),
     "/search.php?q=step": document(chapter("Hits") + links("one.html")),
     "/shell.html": document("Top <iframe src=one.html></iframe>"),
@@ -79,14 +79,35 @@ PAGES = {
     "/y/equals.html": document(chapter("equals"), "<title>Y.equals</title>"),
     "/print/only.html": document(chapter("Only printed")),
     "/print/six.html": document(chapter("Six").replace("Step 2", "Step 9")),
+    "/print/two.html": document(chapter("Two") + "<p>No job prints.</p>"),
+    "/print/all.html": document(BOOK + "<p>Open port 9100.</p>"),
+    "/summary.html": document(BOOK.replace("<h2>", "<p>Log in.</p><h2>", 1)),
     "/print/more.html": document(BOOK + "<h2>Last</h2><p>Only here.</p>"),
 }
+STEPS = [
+    f"<li>Stop the {name} node.</li>" for name in ("first", "last", "new")
+]
+YAML = "<pre>pool:\n{}size: 5</pre>"
+# The same address as `/steps.html`, with a query.
+VARIANTS = {
+    "order": [STEPS[1], STEPS[0], STEPS[2], YAML.format("  ")],
+    "shorter": STEPS,
+    "repeat": [*STEPS, YAML.format("  "), "<p>Stop the first node.</p>"],
+    "indent": [*STEPS, YAML.format("")],
+    "symbol": [*STEPS, YAML.format("  "), "<p>×</p>"],
+}
+PAGES["/steps.html"] = document(
+    chapter("Steps") + "<ul>" + "".join(STEPS) + YAML.format("  ")
+)
 LATER = {"/uno.html": document(chapter("One"))}
 
 
 def routes():
     found = {path: reply for path, (reply, _) in COPIES.items()}
     found |= UNSAVED | PAGES | LATER
+    for name, parts in VARIANTS.items():
+        body = chapter("Steps") + "<ul>" + "".join(parts)
+        found[f"/steps.html?{name}"] = document(body)
     images = {"/x/p.png": PNG, "/y/p.png": PNG + b"y"}
     return found | images | {"/": page("Home", links(*found))}
 
@@ -109,7 +130,10 @@ def mirrored(site, tmp_path_factory):
 
 
 def test_the_pages_stay_and_nothing_else(mirrored):
-    assert set(mirrored.pages()) == {"index.md", *map(file_of, PAGES)}
+    variants = {name for name in mirrored.pages() if "steps__" in name}
+    assert len(variants) == len(VARIANTS)
+    others = set(mirrored.pages()) - variants
+    assert others == {"index.md", *map(file_of, PAGES)}
     mirrored.run("check")
 
 
