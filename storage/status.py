@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from storage.db.meta import Meta
 from storage.incomplete import describe_gaps
 from storage.manual_lines import manual_lines
+from storage.manual_warnings import ManualPages
 from storage.mirror import Mirror
 from utils.records.tasks import Cause
 from utils.terminal import count
@@ -143,6 +144,11 @@ class Status:
         ]
 
     def _reports(self) -> Iterator[tuple[str, list[str]]]:
+        warnings = ManualPages(self._mirror).all_warnings()
+        noun = "warning" if len(warnings) == 1 else "warnings"
+        yield f"{noun} that a manual looks wrong (see `review`)", [
+            str(each) for each in warnings
+        ]
         yield "left out as copies (always_save keeps one)", [
             f"{url[:300]}: a copy of {original[:300] or 'several pages'}"
             for url, original in self._mirror.fingerprints.copies()

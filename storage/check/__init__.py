@@ -1,6 +1,7 @@
 """Find what is broken in the vault as it is on disk."""
 
 from storage.check.report import CheckReport, Doubt, Finding
+from storage.manual_warnings import ManualPages
 from storage.mirror import Mirror
 
 __all__ = ["CheckReport", "Finding", "check"]
@@ -22,4 +23,5 @@ def check(mirror: Mirror) -> CheckReport:
             Doubt(f"output/{path}", *doubt)
             for path, doubt in mirror.catalog.evidence.doubts()
         ],
+        warnings=ManualPages(mirror).all_warnings(),
     )

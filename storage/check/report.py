@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from storage.manual_warnings import ManualWarning
 from utils.escaping import one_line
 from utils.terminal import count
 
@@ -55,23 +56,27 @@ class CheckReport:
     faults: list[Finding]
     dead_on_site: list[Finding]
     doubts: list[Doubt]
+    warnings: list[ManualWarning]
 
     def lines(self) -> list[str]:
         """The faults come last, where a terminal still shows them."""
         lines = []
         if self.dead_on_site:
-            lines.append(
-                "These are dead on the site too, so they are no faults:"
-            )
+            lines.append("Dead on the site itself, so these are not faults:")
             lines += [f"  {each}" for each in self.dead_on_site] + [""]
         if self.doubts:
             lines.append("Left out, though nothing shows it to be chrome:")
             lines += [f"  {each}" for each in self.doubts] + [""]
+        if self.warnings:
+            lines.append("These manuals look wrong (`review` shows why):")
+            lines += [f"  {each}" for each in self.warnings] + [""]
         verdict = (
             count(len(self.faults), "fault") if self.faults else "no faults"
         )
         if self.doubts:
             verdict += f", {count(len(self.doubts), 'doubt')}"
+        if self.warnings:
+            verdict += f", {count(len(self.warnings), 'warning')}"
         return [
             *lines,
             *map(str, self.faults),
@@ -87,6 +92,15 @@ class CheckReport:
                 "faults": [each._asdict() for each in self.faults],
                 "dead_on_site": [each._asdict() for each in self.dead_on_site],
                 "doubts": [each._asdict() for each in self.doubts],
+                "warnings": [
+                    {
+                        "manual": each.manual.name,
+                        "url": each.manual.url,
+                        "kind": each.kind,
+                        "reason": each.reason,
+                    }
+                    for each in self.warnings
+                ],
             },
             indent=2,
         )

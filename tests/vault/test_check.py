@@ -52,7 +52,7 @@ def add_note(vault, text):
 def test_a_new_mirror_has_no_fault(name, request, command):
     vault = request.getfixturevalue(name)
     report = json.loads(command(vault, "check", "--json"))
-    assert report["faults"] == []
+    assert report["faults"] == report["warnings"] == []
     assert report["files"] == len(vault.pages()) + 3
     assert report["links"] > 2 * report["files"]
 
