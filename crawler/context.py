@@ -14,6 +14,7 @@ from crawler.workers.pool import Workers
 from utils.config.expressions import ExpressionError, Expressions
 from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import Config, PageSettings, RenderMode, Site
+from utils.config.values import find_name
 from utils.records.analysis import ExtractOptions
 from utils.records.events import EventBus
 from utils.records.manuals import ManualChoice
@@ -47,9 +48,11 @@ class RunContext:
         self.registry = self.plugins.registry
         self._expressions = Expressions(self.registry.filters, secrets)
         self.state = SavedState(data)
-        if config.browser not in self.registry.browsers:
+        browser = find_name(config.browser, self.registry.browsers)
+        if browser is None:
             known = ", ".join(self.registry.browsers)
             raise file.error(("browser",), f"choose one of {known}")
+        self.make_browser = self.registry.browsers[browser]
         for place, layer in settings_in_use(config, self.urls):
             self._check_profile(layer, place)
 
@@ -92,10 +95,14 @@ class RunContext:
         )
         return steps, credentials
 
+    def _profile_name(self, settings: PageSettings) -> str | None:
+        names = (each.name for each in self.registry.profiles)
+        return settings.profile and find_name(settings.profile, names)
+
     def _check_profile(
         self, layer: PageSettings, place: ConfigLocation
     ) -> None:
-        if layer.profile and not self.registry.profile(layer.profile):
+        if layer.profile and not self._profile_name(layer):
             known = ", ".join(each.name for each in self.registry.profiles)
             raise self._file.error(
                 (*place, "profile"), f"choose one of {known}"
@@ -133,7 +140,7 @@ class RunContext:
     def extract_options(self, url: str) -> ExtractOptions:
         settings = self.urls.settings_for(url)
         return ExtractOptions(
-            profile=settings.profile,
+            profile=self._profile_name(settings),
             content_selectors=settings.content_selectors,
             remove_selectors=settings.remove_selectors,
             flavor=self.config.flavor,

@@ -12,8 +12,8 @@ from crawler.commands.command_table import (
     COMMON_FLAGS,
     DEFAULT_COMMAND,
     FLAGS,
-    normalise_name,
 )
+from utils.text import folded
 from utils.version import VERSION
 
 _OVERVIEW = """\
@@ -106,7 +106,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Arguments:
         parser.print_help()
         parser.exit()
     if name == "export":
-        words = list(map(normalise_name, words))
+        words = list(map(folded, words))
     if problem := (
         _operand_problem(name, words) or _flag_problem(name, words, options)
     ):
@@ -155,7 +155,7 @@ def _operand_problem(name: str, words: list[str]) -> str | None:
 
 def _unknown(word: str) -> str:
     similar = difflib.get_close_matches(
-        normalise_name(word), _NAMED_COMMANDS, n=1, cutoff=0.7
+        folded(word), _NAMED_COMMANDS, n=1, cutoff=0.7
     )
     return (
         f"{word!r} is neither a command nor a URL that starts with http:// "

@@ -6,11 +6,11 @@ and a line of help in each command that uses it.
 """
 
 import argparse
-import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from storage.exports.formats import FORMATS
+from utils.text import folded
 
 
 class Command(NamedTuple):
@@ -26,11 +26,6 @@ class Command(NamedTuple):
     flags: dict[str, str]
 
 
-def normalise_name(text: str) -> str:
-    """A named value may be typed in any letter case, or in full width."""
-    return unicodedata.normalize("NFKC", text).lower()
-
-
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
@@ -42,7 +37,7 @@ def _path(text: str) -> Path:
 
 
 def _one_of(*names: str) -> dict[str, Any]:
-    return {"type": normalise_name, "choices": names}
+    return {"type": folded, "choices": names}
 
 
 _SWITCH = {"action": "store_true"}

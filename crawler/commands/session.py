@@ -23,14 +23,13 @@ async def open_session(
     credentials: Credentials,
 ) -> AsyncIterator[Visitor]:
     config = context.config
-    make_browser = context.registry.browsers[config.browser]
     network = Network(
         config, context.urls, credentials, context.bus, context.disk_sources
     )
     renderer = Renderer(
         config,
         network,
-        lambda: make_browser(config, context.state),
+        lambda: context.make_browser(config, context.state),
         StepRunner(context.bus, config.limits.settle_seconds),
     )
     visitor = Visitor(context, mirror, network, workers, renderer, steps)

@@ -71,6 +71,13 @@ def test_the_example_adds_a_profile_and_a_step(serve, vault):
     assert files_holding(vault.root, "handbook", "unfold") == set()
 
 
+def test_a_profile_and_a_browser_are_named_in_any_case(set_up):
+    context = set_up(
+        "{plugins: handbook, profile: HandBook, browser: PlayWright}"
+    )
+    assert context.extract_options("http://docs.test/").profile == "handbook"
+
+
 def test_each_run_has_its_own_registry(set_up):
     steps = "before_capture: [{unfold: .x}]\n"
     listed = set_up(steps + "plugins: [handbook]")
@@ -134,7 +141,7 @@ def test_a_failed_start_stops_those_that_started(serve, vault):
         ("missing", "does not load: ModuleNotFoundError"),
         ("second, second", "second is listed twice"),
         ("first", r"plugins\[0\].settings.level .*required"),
-        ("{name: first, settings: {level: high}}", "valid integer"),
+        ("{name: first, settings: {level: high}}", "a whole number"),
         ("{name: first, settings: {levle: 1}}", "the nearest is level"),
         ("{name: second, settings: {level: 1}}", "unknown key"),
         ("{name: handbook, settings: {folded: '//a['}}", "not an XPath"),

@@ -38,6 +38,19 @@ def test_files_as_people_save_them(text, encoding, tmp_path):
     assert load(tmp_path, text, encoding) == load(tmp_path, GOOD)
 
 
+def test_named_values_and_numbers_in_any_case_or_width(tmp_path):
+    typed = (
+        "flavor: Obsidian\nobey_robots: ＦＡＬＳＥ\nconcurrency: ２\n"
+        "rules: [{match: A, render: NEVER, requests_per_second: ０．５}]"
+    )
+    assert load(tmp_path, typed) == Config(
+        flavor="obsidian",
+        obey_robots=False,
+        concurrency=2,
+        rules=[{"match": "A", "render": "never", "requests_per_second": 0.5}],
+    )
+
+
 def test_an_empty_file_gives_the_defaults(tmp_path):
     assert load(tmp_path, "# nothing yet\n") == Config()
 
@@ -60,6 +73,11 @@ def test_an_empty_file_gives_the_defaults(tmp_path):
         ("content_selectors: #main", "content_selectors.*quotes"),
         ("remove_selectors:\n  - #menu", "remove_selectors.*quotes"),
         ("- a", "key: value"),
+        ("user_agent: 手引", "user_agent .*only ASCII characters"),
+        ("obey_robots: maybe", "write true or false, not 'maybe'"),
+        ("limits: {fetch_seconds: 5s}", "a number without a unit"),
+        ("sites:\n- start_urls: []", "start_urls.*too short"),
+        ("```yaml\nflavor: obsidian\n```", "remove the lines of backticks"),
     ],
 )
 def test_a_mistake_is_one_sentence_that_names_the_key(text, said, tmp_path):

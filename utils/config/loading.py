@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 from utils.config import settings as schema
 from utils.config.settings import Config
 from utils.errors import ConfigError
+from utils.text import folded
 
 ConfigLocation = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
@@ -22,6 +23,7 @@ _ODD_SPACES = "\u3000\xa0\u2000-\u200f\u202a-\u202f\u2060\ufeff"
 _ODD_SPACE_ADVICE = "a full-width or no-break space must be a plain one"
 _BACKSLASH_ADVICE = "a value with a backslash needs single quotes"
 _ADVICE = (
+    (r"(?m)^```", "remove the lines of backticks around the settings"),
     (r"(?m)^ *\t", "indent with spaces, and not with tabs"),
     (r"(?m)^[ -]*[a-z_]+：", "a full-width colon must be a plain one"),
     (f"[{_ODD_SPACES}]", _ODD_SPACE_ADVICE),
@@ -53,6 +55,25 @@ _QUOTES = "‘’“”＇＂"
 _QUOTED = re.compile(f"[{_QUOTES}'\"](.*)[{_QUOTES}'\"]")
 _TWO_QUOTED = re.compile(f"[{_QUOTES}'\"][\\s,、，]+[{_QUOTES}'\"]")
 _UNQUOTED_ID = re.compile(r"[ \t]+(#\w[^\s\0]*)")
+# Plain wording for Pydantic's errors, by their type.
+_PROBLEMS = {
+    "missing": "this key is required",
+    "model_type": "expected `key: value` lines here",
+    "dict_type": "expected `key: value` lines here",
+    "literal_error": "{value!r} is not known; choose {expected}",
+    "bool_parsing": "write true or false, not {value!r}",
+    "int_parsing": "write a whole number, not {value!r}",
+    "float_parsing": "write a number without a unit, not {value!r}",
+    "bool_type": "write one value, true or false",
+    "int_type": "write one whole number",
+    "float_type": "write one number",
+    "finite_number": "write a number, not {value!r}",
+    "greater_than": "the number must be greater than {gt}",
+    "greater_than_equal": "the number must be at least {ge}",
+    "less_than_equal": "the number must be at most {le}",
+    "string_type": "the value is missing",
+    "too_short": "the list is too short; it needs at least {min_length}",
+}
 
 
 @dataclass(frozen=True)
@@ -125,7 +146,9 @@ def load_config(path: Path) -> tuple[Config, ConfigFile]:
             f"{next(advice, '')}."
         ) from None
     except RecursionError:
-        raise ConfigError(f"{path} has a value that holds itself.") from None
+        raise ConfigError(
+            f"{path} has an alias that refers to itself."
+        ) from None
     return file.validate(Config, {} if data is None else data), file
 
 
@@ -213,12 +236,10 @@ def _explain(error: ErrorDetails, model: type[BaseModel]) -> str:
     match error["type"]:
         case "extra_forbidden":
             return "unknown key" + _suggestion(str(error["loc"][-1]), model)
-        case "missing":
-            return "this key is required"
-        case "model_type" | "dict_type":
-            return "expected `key: value` lines here"
         case "string_type" if isinstance(error["input"], dict | list):
             return "expected text; put the value in quotes"
+    if template := _PROBLEMS.get(error["type"]):
+        return template.format(value=error["input"], **error.get("ctx", {}))
     message = error["msg"].removeprefix("Value error, ")
     return message[0].lower() + message[1:]
 
@@ -231,6 +252,6 @@ def _suggestion(key: str, model: type[BaseModel]) -> str:
         return f"; {_ODD_SPACE_ADVICE}"
     known = {name for each in models for name in each.model_fields}
     if key in known:
-        return " here; it belongs at another level"
-    close = difflib.get_close_matches(key, sorted(known), n=1)
+        return " here; it belongs at another level, so check its indent"
+    close = difflib.get_close_matches(folded(key), sorted(known), n=1)
     return f"; the nearest is {close[0]}" if close else ""

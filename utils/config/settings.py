@@ -1,6 +1,6 @@
 """Every setting, with its default. `docs/configuration.md` explains them."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -12,12 +12,14 @@ from pydantic import (
 )
 
 from utils.config.values import (
+    AsciiText,
     HeaderName,
     Host,
     Many,
     Model,
     PathPrefix,
     Pattern,
+    Phrase,
     Selector,
     Treatment,
     Url,
@@ -28,7 +30,6 @@ from utils.version import VERSION
 RenderMode = Literal["auto", "always", "never"]
 # Steps are checked later, against the registry that plugins add to.
 RawSteps = Many[Any]
-Phrase = Annotated[str, Field(pattern=r"\w")]
 ADDITIVE_KEYS = (
     "content_selectors",
     "remove_selectors",
@@ -157,9 +158,7 @@ class Config(PageSettings):
     )
     flavor: Flavor = "portable"
     obey_robots: bool = True
-    user_agent: str = Field(
-        default=f"docs2vault/{VERSION}", pattern=r"^[!-~][ -~]*$"
-    )
+    user_agent: AsciiText = f"docs2vault/{VERSION}"
     concurrency: PositiveInt = 4
     max_attempts: PositiveInt = 3
     retry_wait_seconds: NonNegativeFloat = 0.5

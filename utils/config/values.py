@@ -2,7 +2,17 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any, TypeVar
+from collections.abc import Iterable
+from types import UnionType
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+)
 
 from cssselect import HTMLTranslator, SelectorError
 from pydantic import (
@@ -13,6 +23,7 @@ from pydantic import (
     model_validator,
 )
 
+from utils.text import folded
 from utils.urls import normalize, split
 
 T = TypeVar("T")
@@ -31,15 +42,35 @@ class Model(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_empty_keys(cls, data: Any) -> Any:
-        """A key whose lines are all commented out takes its default."""
+    def _read_as_meant(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        return {
-            key: value
-            for key, value in data.items()
-            if value is not None or key not in cls.model_fields
-        }
+        result = dict(data)
+        for key in data.keys() & cls.model_fields.keys():
+            if data[key] is None:
+                # A key whose lines are all commented out takes its default.
+                del result[key]
+            elif isinstance(data[key], str):
+                kind = cls.model_fields[key].annotation
+                result[key] = _standard_spelling(data[key], kind)
+        return result
+
+
+def find_name(typed: str, names: Iterable[str]) -> str | None:
+    """The name that was meant, in whatever case or width it was typed."""
+    matches = [name for name in names if folded(name) == folded(typed)]
+    return typed if typed in matches else next(iter(matches), None)
+
+
+def _standard_spelling(text: str, kind: Any) -> str:
+    """Names, numbers and booleans may be typed in any case or width."""
+    if get_origin(kind) is Literal:
+        return find_name(text, map(str, get_args(kind))) or text
+    if kind in (bool, int, float):
+        return unicodedata.normalize("NFKC", text)
+    if get_origin(kind) in (Union, UnionType, Annotated):
+        return _standard_spelling(text, get_args(kind)[0])
+    return text
 
 
 def _as_list(value: Any) -> Any:
@@ -79,7 +110,7 @@ def _check_selector(text: str) -> str:
 
 
 def _check_treatment(value: Any) -> str:
-    word = unicodedata.normalize("NFKC", str(value)).strip().lower()
+    word = folded(str(value))
     if word not in TREATMENTS:
         given = f"{value!r} is not known" if value else "the value is missing"
         raise ValueError(f"{given}; choose one of {', '.join(TREATMENTS)}")
@@ -102,6 +133,18 @@ def _check_header_name(text: str) -> str:
     return text
 
 
+def _check_ascii(text: str) -> str:
+    if not re.fullmatch("[!-~][ -~]*", text):
+        raise ValueError("the value may hold only ASCII characters")
+    return text
+
+
+def _check_phrase(text: str) -> str:
+    if not re.search(r"\w", text):
+        raise ValueError("a phrase needs at least one letter or digit")
+    return text
+
+
 # One value may stand where a list is expected.
 Many = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 Url = Annotated[str, AfterValidator(check_url)]
@@ -110,4 +153,6 @@ PathPrefix = Annotated[str, AfterValidator(_check_prefix)]
 Selector = Annotated[str, AfterValidator(_check_selector)]
 Treatment = Annotated[str, BeforeValidator(_check_treatment)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
+Phrase = Annotated[str, AfterValidator(_check_phrase)]
+AsciiText = Annotated[str, AfterValidator(_check_ascii)]
 HeaderName = Annotated[str, AfterValidator(_check_header_name)]
