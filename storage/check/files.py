@@ -12,7 +12,6 @@ from storage.check.lost_text import why_lost
 from storage.check.report import Finding, Kind
 from storage.check.targets import FragmentTargets, LinkScanner, VaultLink
 from storage.check.wikilinks import (
-    ObsidianFileFinder,
     links_in_properties,
     links_in_text,
 )
@@ -20,6 +19,7 @@ from storage.db.packing import digest_of
 from storage.mirror import Mirror
 from storage.naming.moved_files import moved_files
 from storage.navigation import PageInfo
+from storage.vault.file_finder import ObsidianFileFinder
 from storage.vault.on_disk import list_files
 from storage.vault.parser import VaultFile, read_text
 from storage.vault.your_version import without_call_outs
