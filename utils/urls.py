@@ -9,7 +9,7 @@ from ada_url import URL, join_url
 
 _ESCAPES = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
 _PARTS = re.compile(r"(https?)://([^/]*)([^?#]*)(?:\?([^#]*))?(?:#(.*))?")
-_INDEX_FILE = re.compile(r"(?<=/)index\.html?$")
+_INDEX_FILE = re.compile(r"(?<=/)index\.html$")
 # Decoding these would change which resource a URL names.
 _SIGNIFICANT = re.compile(r"[%/?#&=+\x00-\x1f\x7f\udc80-\udcff]")
 
@@ -89,7 +89,8 @@ def page_key(url: str) -> str:
 
     The scheme, a final `index.html` and the spelling of escapes make no
     difference. Pass the URL without its fragment: whatever follows `#` is
-    taken for the route of a hash-routed site.
+    taken for the route of a hash-routed site. `index.htm` is a page of its
+    own, since a folder may hold both files.
     """
     parts = split(url)
     key = parts.host + _INDEX_FILE.sub("", one_spelling(parts.path))
@@ -98,3 +99,9 @@ def page_key(url: str) -> str:
     if parts.route.strip("!/"):
         key += "#" + one_spelling(parts.route)
     return key
+
+
+def folder_if_index(key: str) -> str:
+    """The folder that a page is the index of, or else the empty string."""
+    folder = key.removesuffix("index.htm")
+    return folder if folder.endswith("/") else ""

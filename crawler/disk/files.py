@@ -1,8 +1,10 @@
 """The files of a source, by name. Only what is listed here is ever read."""
 
+import html
 import lzma
 import os
 import stat
+import struct
 import unicodedata
 import zipfile
 import zlib
@@ -11,12 +13,15 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
 
 from loguru import logger
+from w3lib.encoding import html_to_unicode
 
 from utils.config.settings import Limits
 from utils.errors import ConfigError
 from utils.files import open_to_read, retry_if_locked
+from utils.legacy_names import best_reading, readings
 
 Opener = Callable[[], IO[bytes]]
 Files = dict[str, Opener]
@@ -42,18 +47,12 @@ _MIB = 1 << 20
 _SMALL_ARCHIVE = 100 * _MIB
 # The general purpose flags of APPNOTE.TXT, section 4.4.4.
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_UNICODE_PATH = 0x7075
+_SAMPLE_PAGES, _SAMPLE_BYTES = 100, 1 << 17
 
 
 def is_page(name: str) -> bool:
     return name.lower().endswith(_PAGE_SUFFIXES)
-
-
-def decode_names(names: Collection[bytes]) -> list[str]:
-    """A zip tells no encoding but UTF-8, and Japanese Windows writes CP932."""
-    for encoding in ("utf-8", "cp932"):
-        with suppress(UnicodeDecodeError):
-            return [name.decode(encoding) for name in names]
-    return [name.decode("cp437") for name in names]
 
 
 def composed(name: str) -> str:
@@ -93,7 +92,7 @@ class PageFiles(Files):
 
 
 def _name(relative: Path) -> str:
-    return composed(decode_names([os.fsencode(relative.as_posix())])[0])
+    return composed(next(readings([os.fsencode(relative.as_posix())]))[0])
 
 
 def _walk(root: Path, leave_out: Collection[Path]) -> Iterator[Path]:
@@ -133,7 +132,9 @@ def archive_files(path: Path, limits: Limits) -> Files:
     members = [each for each in archive.infolist() if not each.is_dir()]
     _refuse_unfit(path, members, limits)
     files: Files = {}
-    for member, name in zip(members, _member_names(members), strict=True):
+    for member, name in zip(
+        members, _member_names(archive, members), strict=True
+    ):
         name = composed(name).replace("\\", "/").removeprefix("./")
         if name.endswith("/") or name.startswith("__MACOSX/"):
             continue
@@ -149,18 +150,47 @@ def archive_files(path: Path, limits: Limits) -> Files:
     return files
 
 
-def _member_names(members: list[zipfile.ZipInfo]) -> Iterable[str]:
+def _member_names(
+    archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]
+) -> Iterable[str]:
+    """A zip declares no encoding but UTF-8. For any other, the names are read
+    as the pages in the archive spell them."""
+    declared = list(map(_declared_name, members))
     # `filename` has lost the 0x5C of characters such as ソ on Windows.
     undeclared = [
-        each.orig_filename.encode("cp437")
-        for each in members
-        if not each.flag_bits & _UTF8_NAME
+        member.orig_filename.encode("cp437")
+        for member, name in zip(members, declared, strict=True)
+        if name is None
     ]
-    decoded = iter(decode_names(undeclared))
-    return (
-        each.orig_filename if each.flag_bits & _UTF8_NAME else next(decoded)
-        for each in members
-    )
+    decoded = iter(best_reading(undeclared, lambda: _sample_of(archive)))
+    return (next(decoded) if name is None else name for name in declared)
+
+
+def _declared_name(member: zipfile.ZipInfo) -> str | None:
+    """By the UTF-8 flag, or the Unicode Path field (APPNOTE.TXT, 4.6.9)."""
+    if member.flag_bits & _UTF8_NAME:
+        return member.orig_filename
+    # A tool that renames a member may leave the field of its former name.
+    checksum = zlib.crc32(member.orig_filename.encode("cp437"))
+    start, extra = struct.pack("<BL", 1, checksum), member.extra
+    while len(extra) >= 4:
+        tag, size = struct.unpack_from("<HH", extra)
+        data, extra = extra[4 : 4 + size], extra[4 + size :]
+        if tag == _UNICODE_PATH and data.startswith(start):
+            with suppress(UnicodeDecodeError):
+                return data.removeprefix(start).decode() or None
+    return None
+
+
+def _sample_of(archive: zipfile.ZipFile) -> str:
+    """The text of the topmost pages, with their escapes undone."""
+    pages = [each for each in archive.infolist() if is_page(each.filename)]
+    pages.sort(key=lambda each: each.filename.count("/"))
+    texts = []
+    for page in pages[:_SAMPLE_PAGES]:
+        with suppress(*UNREADABLE), archive.open(page) as file:
+            texts.append(html_to_unicode(None, file.read(_SAMPLE_BYTES))[1])
+    return unquote(html.unescape("".join(texts)))
 
 
 def _is_plain(name: str) -> bool:

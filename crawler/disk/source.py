@@ -12,6 +12,7 @@ from extractor.generators import Profile
 from utils.config.settings import Limits
 from utils.errors import ConfigError
 from utils.files import long_path
+from utils.legacy_names import readings
 from utils.roots import root_of
 
 _TEMPLATE_SAMPLE, _LINKS_SAMPLE = 1 << 12, 1 << 18
@@ -64,7 +65,11 @@ class DiskSource:
     def find(self, url_path: str) -> tuple[str, bool]:
         """The name that an address means, and whether it spells it so."""
         raw = unquote_to_bytes(url_path.removeprefix("/"))
-        name = files.composed(files.decode_names([raw])[0])
+        names = [files.composed(each) for [each] in readings([raw])]
+        name = next(
+            (each for each in names if each.casefold() in self._by_folded),
+            names[0],
+        )
         is_folder = not name or name.endswith("/")
         home = f"{name}index.html" if is_folder else name
         if self.open(home):

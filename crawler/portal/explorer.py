@@ -20,6 +20,7 @@ from utils.records.manuals import FoundManual
 from utils.records.navigation import walk
 from utils.records.tasks import ROBOTS
 from utils.roots import root_of
+from utils.urls import folder_if_index
 
 # Requests that may find no manual: below a start page, below any other page,
 # and in a row on a page that has proved to be a portal.
@@ -178,11 +179,13 @@ class PortalExplorer:
         page = candidate.page
         links = [key for key in page.links if key not in self._seen]
         if page.analysis.indexes and page.analysis.profile:
-            links = [key for key in links if key.endswith("/")]
+            links = list(filter(folder_if_index, links))
         elif page.analysis.kind == "index":
             links = [k for k in links if folder_of(k) != folder_of(page.key)]
         self._seen.update(links)
-        return sorted(links, key=lambda k: (k[-1] != "/", -k.count("/")))
+        return sorted(
+            links, key=lambda k: (not folder_if_index(k), -k.count("/"))
+        )
 
     async def _try(
         self, key: str, at: _Candidate, tries: int

@@ -1,6 +1,9 @@
 """Fetching one task's URL, with scope and robots.txt checked at each hop."""
 
+from contextlib import suppress
+
 from loguru import logger
+from msgspec.structs import replace
 
 from crawler import file_types
 from crawler.errors import Declined, LoginNeeded
@@ -10,6 +13,7 @@ from crawler.net.retries import raise_for_fault
 from crawler.visit.downloader import AssetDownloader
 from crawler.visit.file_names import read_disposition
 from crawler.visit.results import Body, Download, Finished, Trail, Unchanged
+from crawler.visit.session_ids import SessionIdRemover
 from crawler.visit.sign_in_addresses import (
     is_login_address,
     redirects_to_sign_in,
@@ -22,7 +26,7 @@ from utils.records.analysis import Source
 from utils.records.tasks import IMAGE, Cause, Task, TaskKind, Validators
 from utils.secrets import Secrets
 from utils.url_noise import without_noise
-from utils.urls import normalize, page_key, resolve
+from utils.urls import normalize, page_key, resolve, split
 
 Fetched = Body | Download | Unchanged | Finished
 
@@ -43,12 +47,62 @@ class Fetcher:
         # A redirect may put a secret or a session id into an address, which
         # is stored without.
         self._as_sent: dict[str, str] = {}
+        self._session_ids = SessionIdRemover()
         self._downloader = AssetDownloader(mirror.assets.incoming)
 
     async def fetch(
         self, task: Task, trail: Trail, *, afresh: bool = False
     ) -> Fetched:
         """With `afresh`, what the mirror already has makes no difference."""
+        fetched = await self._fetch_or_index_file(task, trail, afresh)
+        if isinstance(fetched, Body) and task.kind is not TaskKind.INDEX:
+            await self._remove_session_ids(task, trail.urls[0], fetched)
+        return fetched
+
+    async def _remove_session_ids(
+        self, task: Task, first_url: str, page: Body
+    ) -> None:
+        source = page.source
+        jar = self._network.credentials.jar_for(source.url)
+
+        async def fetch_again() -> bytes:
+            again = await self._fetch_or_index_file(
+                task, Trail([first_url]), afresh=True
+            )
+            return (again.source if isinstance(again, Body) else source).body
+
+        body = await self._session_ids.clean(
+            source.url,
+            source.body,
+            lambda: jar.header_for(source.url) or "",
+            fetch_again,
+        )
+        page.source = replace(source, body=body)
+
+    async def _fetch_or_index_file(
+        self, task: Task, trail: Trail, afresh: bool
+    ) -> Fetched:
+        """`a/` and `a/index.html` share a key, so only the first to be found
+        is queued. Some servers, such as object stores, refuse `a/`."""
+        try:
+            return await self._follow_redirects(task, trail, afresh)
+        except Declined as error:
+            if (
+                error.cause in (Cause.MISSING, Cause.FORBIDDEN)
+                and task.kind is TaskKind.PAGE
+                and trail.end.endswith(split(trail.end).path)
+                and trail.end.endswith("/")
+            ):
+                index = Trail([trail.end + "index.html"])
+                with suppress(Declined):
+                    fetched = await self._follow_redirects(task, index, afresh)
+                    trail.urls += index.urls
+                    return fetched
+            raise
+
+    async def _follow_redirects(
+        self, task: Task, trail: Trail, afresh: bool
+    ) -> Fetched:
         while True:
             url = trail.end
             self._admit(task, trail)

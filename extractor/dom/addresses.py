@@ -1,8 +1,6 @@
 """Spelling a page's addresses as they are to be asked for."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -19,23 +17,17 @@ _WITH_PARAMETERS = etree.XPath(
 )
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_MAY_BE_SESSION = re.compile(
-    r"(?<=[?&])(?:(?:\w+_)?sid|[\w.-]*sess[\w.-]*)=[\w.!]{16,}(?![^&#])",
-    re.IGNORECASE,
-)
 
 
 def respell_addresses(document: HtmlElement, url: str, encoding: str) -> None:
     """Queries get the page's encoding, as in a browser, and the addresses of
     its own host lose their session ids and tracking parameters."""
-    found = _WITH_PARAMETERS(document)
-    session = _session_among(found)
     host = urls.split(url).host
-    for written in found:
+    for written in _WITH_PARAMETERS(document):
         address = str(written)
         if not (address.isascii() or encoding.startswith("utf")):
             address = _with_query_in(encoding, address)
-        clean = without_noise(address, session)
+        clean = without_noise(address)
         if clean != address and _host_of(url, address) == host:
             address = clean
         if address != written:
@@ -45,20 +37,6 @@ def respell_addresses(document: HtmlElement, url: str, encoding: str) -> None:
 def _host_of(base: str, address: str) -> str:
     url = urls.resolve(base, address)
     return urls.split(url).host if url and urls.is_web(url) else ""
-
-
-def _session_among(addresses: Iterable[str]) -> str:
-    """A parameter whose name may mean anything is a session id when it gives
-    one long value to several pages, and no other value to any."""
-    carriers = defaultdict(set)
-    for address in addresses:
-        for parameter in _MAY_BE_SESSION.findall(address):
-            carriers[parameter].add(address.partition("#")[0])
-    if len(carriers) != 1:
-        return ""
-    parameter, pages = carriers.popitem()
-    is_token = re.search(r"=.*\d.*\d.*\d", parameter)
-    return str(parameter) if is_token and len(pages) > 1 else ""
 
 
 def _with_query_in(encoding: str, address: str) -> str:

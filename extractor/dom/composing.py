@@ -6,6 +6,7 @@ from w3lib.encoding import html_to_unicode
 
 from extractor.dom.addresses import respell_addresses
 from extractor.dom.parsing import parse_html
+from extractor.dom.script_links import restore_script_links
 from utils.records.analysis import Source
 
 # The browser adapter leaves here what a script has written into a frame.
@@ -22,6 +23,7 @@ def read_document(source: Source, max_nesting: int) -> HtmlElement:
     )
     document = parse_html(text, max_nesting)
     _compose(document, max_nesting)
+    restore_script_links(document)
     respell_addresses(document, source.url, encoding)
     return document
 

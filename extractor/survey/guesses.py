@@ -8,6 +8,7 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom.links import LinkResolver
+from extractor.dom.script_links import ACTS
 from extractor.survey.link_lists import label_of
 from extractor.survey.script_data import (
     is_list_file,
@@ -35,8 +36,6 @@ _GOES_TO = re.compile(
     r"(?:location(?:\.href)?\s*=|(?:location\.\w+|\bopen)\s*\()"
     r"\s*(['\"])([^'\"]+)\1(?!\s*\+)"
 )
-# A button may do something to the site, which a link is not expected to.
-_ACTS = re.compile(r"(?i)confirm\s*\(|delete|remove|reset|clear|submit|cancel")
 _AROUND_VALUE = re.compile(
     r"(?:['\"]([^'\"]*)['\"]\s*\+\s*)?[\w.\[\]]*\.value\b"
     r"(?:\s*\+\s*['\"]([^'\"]*)['\"])?"
@@ -103,7 +102,7 @@ def _clicked(document: HtmlElement) -> Iterator[str]:
     for code in dict.fromkeys(_HANDLERS(document)):
         # A page's name may have any word in it, and fetching it is harmless.
         yield from named_in(code)[0]
-        if not _ACTS.search(code):
+        if not ACTS.search(code):
             yield from (match[2] for match in _GOES_TO.finditer(code))
 
 

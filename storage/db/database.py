@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from storage.db.index_htm_migration import give_index_htm_its_own_key
 from storage.db.meta import Meta
 from utils.errors import Docs2VaultError
 from utils.files import is_on_network
@@ -88,6 +89,7 @@ class MetadataDB:
         elif is_old:
             with self.transaction():
                 self._add_missing_tables(temporary=False)
+                give_index_htm_its_own_key(self._connection)
                 self.set_meta(Meta.PAGES_ARE_STALE, True)
                 self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
 

@@ -11,6 +11,7 @@ from pathvalidate import sanitize_filename
 
 from storage.db.database import MetadataDB
 from storage.db.packing import digest_of
+from storage.db.readable_paths import readable_path
 
 MAX_NAME_CHARACTERS = 180
 # Disks allow 255 bytes for a name, and macOS 1,024 for a whole path.
@@ -41,6 +42,7 @@ class PathMapper:
 
     def page_path(self, key: str) -> str:
         path, query, route = _take_apart(key)
+        path = readable_path(self._db, key, path)
         if route:
             path = _PAGE_SUFFIX.sub("", path).rstrip("/") + "/" + route
         folder, _, name = path.rpartition("/")
@@ -53,7 +55,7 @@ class PathMapper:
         self, key: str, content_type: str = "", given_name: str = ""
     ) -> str:
         path, query, _ = _take_apart(key)
-        folder, _, name = path.rpartition("/")
+        folder, _, name = readable_path(self._db, key, path).rpartition("/")
         if given_name:
             name, query = given_name, ""
         stem, suffix = _asset_name(name or "index", content_type)

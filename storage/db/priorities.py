@@ -10,6 +10,7 @@ from functools import cached_property
 
 from storage.db.database import MetadataDB
 from utils.roots import root_of
+from utils.urls import folder_if_index
 
 # One step of the config's `priority` outweighs this many ranks.
 STEP = 1 << 24
@@ -51,12 +52,12 @@ class ManualPriorities:
             # A folder that holds manuals is a portal, and must wait for them.
             self._begin(root, 0 if self._holds_others(root) else len(self) + 1)
         elif (
-            key.endswith("/")
-            and self.manual_of(key) == root != key
+            (folder := folder_if_index(key))
+            and self.manual_of(key) == root != folder
             and self._holds_others(root)
         ):
             # A product, or a manual with no style of its own to know it by.
-            self._begin(key, len(self) + 1)
+            self._begin(folder, len(self) + 1)
 
     def _holds_others(self, root: str) -> bool:
         return bool(

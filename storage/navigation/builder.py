@@ -11,7 +11,7 @@ from storage.navigation.outlines import OutlineJoiner
 from storage.navigation.placements import CAPTION, Placements, Rank, host_of
 from storage.navigation.tree import SiteTree
 from utils.records.navigation import Navigation
-from utils.urls import page_key
+from utils.urls import folder_if_index, page_key
 
 # Deeper pages become siblings: Markdown parsers stop at about this nesting.
 MAX_DEPTH = 9
@@ -196,7 +196,7 @@ class _Builder:
 def _last_part(name: str) -> str:
     if CAPTION in name:
         return name.rpartition(CAPTION)[2] or "…"
-    return name.rstrip("/").rpartition("/")[2]
+    return (folder_if_index(name) or name).rstrip("/").rpartition("/")[2]
 
 
 def _flatten_below(root: Node, levels: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 _PACKAGE = "package-summary.html"
 _HOME_NAMES = (
     "",
+    "index.htm",
     "module-summary.html",
     "overview-summary.html",
     _PACKAGE,

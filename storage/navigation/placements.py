@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from storage.navigation.folders import FolderHomes, common_folder, folder_of
 from utils.records.navigation import Menu, NavEntry, Navigation, walk
-from utils.urls import is_web, page_key
+from utils.urls import folder_if_index, is_web, page_key
 
 CAPTION = "\0"
 # A page that lists fewer may be saying "see also".
@@ -76,7 +76,7 @@ class Placements:
     def add(self, url: str, navigation: Navigation) -> None:
         key = page_key(url)
         saved = key in self._pages
-        if not saved and key.endswith("/"):
+        if not saved and folder_if_index(key):
             # A frameset or a bare index stands for its folder as a caption.
             self._folders.offer(key)
         home = self._folders.is_home(key)
@@ -258,7 +258,7 @@ class Placements:
         for section in listing:
             for entry in section.children:
                 name = self._key(entry.url)
-                if name in self._pages or name.endswith("/"):
+                if name in self._pages or folder_if_index(name):
                     found.setdefault(
                         name,
                         ListingPosition(

@@ -1,5 +1,7 @@
 """Addresses as a browser sends them, and downloads under their own names."""
 
+from urllib.parse import quote
+
 import pytest
 
 from crawler.visit.file_names import read_disposition
@@ -34,10 +36,63 @@ def test_what_is_no_part_of_an_address(written, wanted):
     assert respelled(written) == [wanted or written]
 
 
-def test_a_long_value_is_a_session_only_if_the_page_has_no_other():
-    assert respelled(f"a?sid={ID}", f"b?n=1&sid={ID}") == ["a", "b?n=1"]
-    topics = [f"view?sid={ID}", f"print?sid={ID}", f"view?sid={ID[::-1]}"]
-    assert respelled(*topics) == topics
+@pytest.mark.parametrize(
+    "markup, wanted",
+    [
+        ("""<a href="javascript:sub('t/a.html')">""", "t/a.html"),
+        ("""<a href="JavaScript:void(open(%27a.htm#x%27,'w'))">""", "a.htm#x"),
+        ("""<a href="#" onclick="MM_goToURL('parent','a.html')">""", "a.html"),
+        (
+            """<a onclick="window.open('h.php?id=3','w','a=1')">""",
+            "h.php?id=3",
+        ),
+        ("""<a href="javascript:zoom('big.png')">""", "big.png"),
+        ("""<span onclick="location.href='../faq/'">""", "../faq/"),
+        ("""<a href="javascript:help('tax')">""", "help/tax.html"),
+        ("""<a href="javascript:help(12)">""", "help/12.html"),
+        ("""<a href="b.html" onclick="count('a.html')">""", "b.html"),
+        ("""<a href="#" onclick="swap('on.gif')">""", "#"),
+        ("""<a href="#" onclick="open(root + 'a.html')">""", "#"),
+        ("""<a href="#" onclick="confirm('?') && open('x.php')">""", "#"),
+    ],
+)
+def test_a_link_that_a_script_opens(markup, wanted):
+    script = "function help(name) { open('help/' + name + '.html', 'w') }"
+    body = f"<script>{script}</script><p>{markup}words".encode()
+    document = read_document(Source(URL, body), 100)
+    assert document.xpath("//a[. = 'words']/@href") == [wanted]
+
+
+def test_addresses_that_only_look_alike_or_are_hard_to_read(serve, vault):
+    def in_encoding(encoding, body):
+        headers = {"Content-Type": f"text/html; charset={encoding}"}
+        return Reply(body.encode(encoding), headers=headers)
+
+    def escaped(name, encoding):
+        return "/" + quote(name, encoding=encoding)
+
+    topics = [f"/topic?sid={ID}&n={n}" for n in (1, 2)]
+    legacy = {
+        escaped("申請/表.html", "cp932"): in_encoding("cp932", page("表")),
+        escaped("設定.html", "euc-jp"): page("設定"),
+        escaped("安装.html", "gbk"): page("安装"),
+    }
+    routes = {each: page(f"Topic {each[-1]}") for each in topics} | {
+        "/both/index.htm": page("Old", links("./")),
+        "/both/index.html": page("New"),
+        "/same/": page("Same", links("index.htm")),
+        "/same/index.htm": page("Same", links("index.htm")),
+        "/store/": Reply(status=403),
+    }
+    routes["/"] = page("Home", links(*routes, *legacy))
+    site = serve(routes=routes | {"/store/index.html": page("Stored")})
+    site.intercept = lambda request: legacy.get(request.path, False)
+    vault.run(site.url)
+    texts = {name: vault.text(name) for name in vault.pages()}
+    for title in ("Topic 1", "Topic 2", "Old", "New", "Same", "Stored"):
+        assert sum(f"# {title}\n" in each for each in texts.values()) == 1
+    assert {"申請/表.md", "設定.md", "安装.md", "same/index.md"} < texts.keys()
+    vault.run("check")
 
 
 def test_only_a_query_is_in_the_page_s_encoding():

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -221,3 +223,34 @@ def test_each_of_several_sources_follows_its_own_release(vault, tmp_path):
     # With no index.html, the page that links to the others is the front.
     assert "運用: 2 pages" in vault.run("status")
     assert b"\n- [%s]" % "運用".encode() in vault.files()["index.md"]
+
+
+@pytest.mark.parametrize(
+    "encoding, name",
+    [
+        ("gbk", "安装"),
+        ("cp850", "Übersicht"),
+        ("cp949", "설치"),
+        ("cp932", "ｿﾌﾄ"),
+    ],
+)
+@pytest.mark.parametrize("field", ["right", "stale", "none"])
+def test_names_in_a_code_page(encoding, name, field, tmp_path):
+    class Member(zipfile.ZipInfo):
+        def _encodeFilenameFlags(self):
+            return self.filename.encode(encoding), self.flag_bits
+
+    def member(filename):
+        made = Member(filename)
+        stored = filename if field == "right" else "former.html"
+        data = struct.pack("<BL", 1, zlib.crc32(stored.encode(encoding)))
+        data += stored.encode()
+        if field != "none":
+            made.extra = struct.pack("<HH", 0x7075, len(data)) + data
+        return made
+
+    # With the field, a page needs no link to get its name.
+    front = page("Manual", "" if field == "right" else links(f"{name}.html"))
+    members = {"index.html": front, f"{name}.html": page("Setup")}
+    source = open_source(write_zip(tmp_path / "m.zip", members, member))
+    assert source.open(f"{name}.html")

@@ -1,11 +1,13 @@
 """A mirror that any release stored opens whole, and can be updated."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from storage.db.database import FORMAT_VERSION
+from storage.db.database import APPLICATION_ID, FORMAT_VERSION
 from tests.formats.store import ADDRESS
 from tests.support.cli import SAMPLE_SITE
 from tests.support.server import links, page
@@ -37,3 +39,28 @@ def test_a_stored_mirror(version, serve, vault):
         ADDRESS + "new.html"
     ]
     vault.run("check")
+
+
+def test_an_index_htm_that_format_2_stored_as_its_folder(serve, vault):
+    routes = {
+        "/": page("Home", links("a/index.htm")),
+        "/a/index.htm": page("Part", links("../")),
+    }
+    site = serve(routes=routes)
+    vault.run(site.url)
+    stored, folder = vault.files(), f"{site.host}/a/"
+    path = vault.root / "data/metadata.db"
+    with closing(sqlite3.connect(path)) as db:
+        script = "\n".join(db.iterdump())
+    path.unlink()
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(
+            script.replace(f"'{folder}index.htm'", f"'{folder}'")
+            + f"PRAGMA application_id = {APPLICATION_ID};"
+            + "PRAGMA user_version = 2;"
+        )
+    vault.run("update")
+    assert vault.files() == stored
+    assert vault.query("SELECT key FROM pages WHERE title = 'Part'") == [
+        (folder + "index.htm",)
+    ]

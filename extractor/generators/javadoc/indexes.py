@@ -6,8 +6,11 @@ from utils.records.analysis import Listing, Source
 def read_javadoc_packages(source: Source, limit: int) -> Listing:
     """One package a line, under `module:NAME` lines where there are any."""
     pages, module = [], ""
-    for line in source.body.decode(errors="replace").split():
-        if line.startswith("module:"):
+    lines = source.body.decode(errors="replace").splitlines()
+    for line in filter(None, map(str.strip, lines)):
+        if line in ("unnamed package", "<Unnamed>"):
+            pages.append("./package-summary.html")
+        elif line.startswith("module:"):
             module = line.removeprefix("module:") + "/"
             pages.append(f"./{module}module-summary.html")
         else:
