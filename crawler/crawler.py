@@ -119,9 +119,9 @@ class DocumentationCrawler:
         if self._pages_left == 0:
             kinds = [kind for kind in kinds if kind in _FINISHING_KINDS]
         ahead = self._queue.head(self._window, kinds)
-        # What was put behind the others is not asked for beside them.
+        # A task of lower priority does not start until the others are done.
         ahead = [t for t in ahead if t.priority == ahead[0].priority]
-        ahead = ahead[: self._window_at(ahead[0])] if ahead else []
+        ahead = ahead[: self._window_size(ahead[0])] if ahead else []
         starting = [
             task
             for task in self._within_budget(ahead)
@@ -162,13 +162,16 @@ class DocumentationCrawler:
             self._peeked[name] = self._start(visitor, task)
         visit = await self._peeked[name]
         if isinstance(visit.result, TransientError | HostDown):
-            # By its turn, the fault may well have passed.
+            # The fault may have passed by the time the loop reaches the task.
             del self._peeked[name]
         return visit
 
-    def _window_at(self, task: Task) -> int:
-        """Narrow at the start and after each manual: the next page may begin
-        another, and those beside it would be fetched to wait for hours."""
+    def _window_size(self, task: Task) -> int:
+        """How many visits may run ahead.
+
+        The window is narrow at the start and after each manual. The next page
+        may begin a long manual, and pages fetched with it would go stale.
+        """
         if task.priority < self._priority:
             self._window = self._concurrency
         self._priority = task.priority
@@ -211,7 +214,7 @@ class DocumentationCrawler:
         if len(visit.trail.urls) > 1 or isinstance(visit.result, HostDown):
             for kind, key in list(self._running):
                 if not self._queue.is_waiting(key, kind):
-                    # Cancelling would cost the worker or browser it is using.
+                    # Cancelling would kill the worker or browser that it uses.
                     abandoned = self._running.pop((kind, key))
                     self._abandoned.add(abandoned)
                     abandoned.add_done_callback(self._abandoned.discard)

@@ -117,10 +117,12 @@ class URLManager:
         """Whether a page is in scope, and by which rule."""
         key = page_key(url)
         if self.choice and not self.choice.admits(key):
-            return ScopeDecision(False, "it is in no manual that --only chose")
+            return ScopeDecision(
+                False, "it is not in a manual that --only chose"
+            )
         if key in self._start_keys:
             return ScopeDecision(True, "it is a start URL")
-        decision = ScopeDecision(False, "it is under no site's folders")
+        decision = ScopeDecision(False, "it is outside the sites' folders")
         for scope in self._mirrored:
             if prefix := scope.prefix_of(key):
                 decision = self._judge_patterns(url, scope.site, prefix)
@@ -152,8 +154,8 @@ class URLManager:
     def is_site_host(self, url: str) -> bool:
         return split(url).host in self.site_hosts
 
-    def is_beside_the_start(self, url: str) -> bool:
-        """Whether only a start URL's folder keeps it out, and no setting."""
+    def is_outside_start_folder(self, url: str) -> bool:
+        """Whether a URL is out of scope only because of the start folder."""
         key = page_key(url)
         scopes = [s for s in self._mirrored if split(url).host in s.hosts]
         return (
@@ -209,7 +211,7 @@ class URLManager:
                 for name in layer.model_fields_set
                 if name in PageSettings.model_fields
             }
-            # A rule's one header must not cost the site its Authorization.
+            # A header in a rule must not remove the site's Authorization.
             values["headers"] = {
                 name.lower(): value
                 for layer in layers

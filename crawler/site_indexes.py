@@ -79,7 +79,7 @@ class SiteIndexes:
         url = self._urls.normalise(found)
         if (
             url
-            and self._urls.is_beside_the_start(url)
+            and self._urls.is_outside_start_folder(url)
             and not file_types.looks_like_file(url)
         ):
             self._unreached.pass_over(page_key(url), url, is_listed=is_listed)

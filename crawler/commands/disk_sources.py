@@ -24,7 +24,10 @@ def disk_sources(arguments: Arguments, db: MetadataDB) -> dict[str, Path]:
     if arguments.command == "update" and not all(
         map(names_a_path, arguments.operands)
     ):
-        raise ConfigError("update takes no URL: the mirror knows its sites.")
+        raise ConfigError(
+            "`update` takes no URL, because the mirror remembers its sites. "
+            "To add a site, give its URL without `update`."
+        )
     for path in map(_as_path, filter(names_a_path, arguments.operands)):
         if path in sources.values():
             continue
@@ -38,7 +41,7 @@ def disk_sources(arguments: Arguments, db: MetadataDB) -> dict[str, Path]:
 def remember_disk_sources(
     sources: dict[str, Path], root: Path, db: MetadataDB
 ) -> None:
-    """One inside the mirror's folder moves with it."""
+    """A source inside the mirror's folder is stored by its relative path."""
     root = _resolved(root)
     db.set_meta(
         Meta.DISK_SOURCES,
@@ -50,7 +53,7 @@ def remember_disk_sources(
 
 
 def pages_on_disk(context: RunContext) -> Iterator[str]:
-    """The address of each, but those that a crawl would skip too."""
+    """The URL of each page on disk, except those that a crawl would skip."""
     for host, source in context.disk_sources.items():
         for path, is_generated in source.pages(context.registry.profiles):
             url = f"http://{host}{path}"
@@ -71,7 +74,9 @@ def _as_path(word: str) -> Path:
         parts = urlsplit(word)
         is_here = parts.netloc.lower() in ("", "localhost")
         if not is_here and os.name != "nt":
-            raise ConfigError(f"{word} names another machine.")
+            raise ConfigError(
+                f"{word} is on another machine. Mount it, and give its path."
+            )
         share = "" if is_here else f"//{parts.netloc}"
         path = Path(url2pathname(share + parts.path))
     if not path.exists():
@@ -89,13 +94,13 @@ def _replaced_by(path: Path, sources: dict[str, Path]) -> str:
         return next(iter(sources))
     # The whole name comes first, as its number may be a volume's.
     for name_of in (os.path.basename, without_version):
-        namesakes = [
+        matches = [
             h for h, p in sources.items() if name_of(p) == name_of(path)
         ]
-        if len(namesakes) == 1:
-            return namesakes[0]
+        if len(matches) == 1:
+            return matches[0]
     raise ConfigError(
-        f"The name of {path} does not tell which source it follows. Name it "
-        "as that one but for the version, or put it in that one's place: "
-        + ", ".join(map(str, sources.values()))
+        f"The name of {path} does not tell which source it replaces. Give it "
+        "the old source's name, apart from the version, or copy it over the "
+        "old source. The sources are: " + ", ".join(map(str, sources.values()))
     )

@@ -95,7 +95,7 @@ async def _explore(
         )
         # A preview is not worth a request for its sheets.
         workers.take_sheets_from(mirror.sheets.kept_source)
-        # So that the worker's start is not taken for a page's time.
+        # Start the worker first, so that its start is not timed as a page.
         await workers.analyze(Source(context.urls.start_urls[0], b""))
         previewer = PagePreviewer(context.urls, mirror, workers, peek)
         explorer = PortalExplorer(
@@ -114,7 +114,9 @@ async def _explore(
         or not (url in guesses or _is_expected(error))
     ]
     if not manuals:
-        raise Docs2VaultError("\n".join(problems) or "No page was found.")
+        raise Docs2VaultError(
+            "\n".join(problems) or "No page was found. Check the start URL."
+        )
     for problem in problems:
         logger.warning("{}", problem)
     return PortalContents(manuals, seconds_per_page, not problems)

@@ -32,7 +32,7 @@ def list_manuals(arguments: Arguments, secrets: Secrets) -> int:
         context = make_context(arguments, _plan(arguments, db), secrets)
         context.state.read_only = True
         portal = explore(context)
-        held = CrawlProgress(db).by_manual(
+        counts = CrawlProgress(db).by_manual(
             {each.root for each in portal.manuals}
         )
     manuals = portal.manuals
@@ -46,7 +46,7 @@ def list_manuals(arguments: Arguments, secrets: Secrets) -> int:
     else:
         notes = {
             root: f"mirrored: {describe(each)}"
-            for root, each in held.items()
+            for root, each in counts.items()
             if each.pages
         }
         text = "\n".join(
@@ -60,11 +60,11 @@ def list_manuals(arguments: Arguments, secrets: Secrets) -> int:
 
 
 def _plan(arguments: Arguments, db: MetadataDB) -> Plan:
-    """An operand stands in the place of the mirror's own sites."""
+    """A URL on the command line is listed instead of the mirror's sites."""
     plan = make_plan(arguments._replace(operands=()), db)
     if arguments.operands:
-        with closing(MetadataDB(None)) as nothing_remembered:
-            own = make_plan(arguments, nothing_remembered)
+        with closing(MetadataDB(None)) as empty_db:
+            own = make_plan(arguments, empty_db)
         if not own.disk and not plan.disk:
             own = replace(own, config=plan.config, file=plan.file)
         plan = own
@@ -108,7 +108,8 @@ def _total(manuals: list[FoundManual], portal: PortalContents) -> str:
         if unknown := sum(each.pages is None for each in manuals):
             text += f" and the {unknown:,} of unknown size"
     return (
-        f"{text}. --only TEXT mirrors those whose title or address has TEXT."
+        f"{text}. --only TEXT mirrors the manuals with TEXT in their title "
+        "or address."
     )
 
 

@@ -25,7 +25,7 @@ def choose(
     db: MetadataDB,
     make_context: Callable[[], RunContext],
 ) -> ManualChoice | None:
-    """The portal is looked at for new words or sites, and for an update."""
+    """The portal is read again for new texts or sites, and for an update."""
     texts = tuple(dict.fromkeys([*plan.config.only, *plan.only]))
     if not texts:
         return None
@@ -60,13 +60,14 @@ def choose(
 def _reject_block_page(
     found: Sequence[FoundManual], known: Sequence[FoundManual]
 ) -> None:
-    """A block page in the portal's place looks like a site of one manual."""
+    """A block page in place of the portal looks like a single manual."""
     if len(known) > len(found) == 1 and all(
         each.root != found[0].root for each in known
     ):
         raise Docs2VaultError(
-            f"{found[0].url} leads to none of its manuals now, and is titled "
-            f"{found[0].title!r}. Look at it in a browser, and run again."
+            f"{found[0].url} no longer links to any of its manuals. Its "
+            f"title is {found[0].title!r}, so it may be a block page. Open it "
+            "in a browser to check, and run again."
         )
 
 

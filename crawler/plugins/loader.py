@@ -77,7 +77,9 @@ class PluginHost:
         try:
             return plugin(settings if plugin.Settings else None)
         except Exception as error:
-            problem = f"the plugin {entry.name} refuses them: {error!r}"
+            problem = (
+                f"the plugin {entry.name} refuses its settings: {error!r}"
+            )
             raise self._file.error(place, problem) from None
 
     @asynccontextmanager

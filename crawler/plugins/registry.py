@@ -49,7 +49,7 @@ class Registry:
             self.profiles.append(profile)
 
     def add_rewrite(self, rewrite: "Rewrite", name: str = "") -> None:
-        """With a built-in one's name, it runs in that one's place."""
+        """Add a rewrite. It replaces the built-in rewrite of the same name."""
         name = name or f"plugin rewrite {len(self.rewrites) + 1}"
         self.rewrites.setdefault(name, rewrite)
 
@@ -96,7 +96,7 @@ class Plugin:
         return None
 
     def stop(self) -> Awaitable[None] | None:
-        """Called after it, last plugin first. May be `async`."""
+        """Called after the crawl, last plugin first. May be `async`."""
         return None
 
 
@@ -110,7 +110,7 @@ def find_plugin(name: str) -> type[Plugin] | None:
 
 
 def make_registry(plugins: Sequence[Plugin]) -> Registry:
-    """With the built-in parts that both kinds of process need."""
+    """A registry with the parts that the main process and workers need."""
     registry = Registry()
     for plugin in plugins:
         plugin.register(registry)
