@@ -3,9 +3,9 @@
 import asyncio
 import sys
 import threading
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
-from urllib.request import getproxies_environment
 
 from playwright.async_api import (
     Browser,
@@ -19,10 +19,11 @@ from crawler.browser.chromium.launch import (
     start_playwright,
 )
 from crawler.commands.arguments import Arguments
-from crawler.commands.plan import Plan, as_url, make_plan
+from crawler.commands.plan import as_url, make_plan
 from crawler.errors import NoBrowser
 from crawler.net.auth.saved_state import SavedState
-from crawler.net.proxies import Proxies, Proxy
+from crawler.net.proxies import Proxies
+from crawler.net.proxy_switch import proxy_switch
 from storage.mirror import open_mirror
 from utils.config.expressions import Expressions
 from utils.config.settings import Config
@@ -30,7 +31,6 @@ from utils.errors import Docs2VaultError
 from utils.logs import log_to_terminal
 from utils.secrets import Secrets
 from utils.terminal import show
-from utils.urls import split
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 
@@ -43,11 +43,10 @@ def login(arguments: Arguments, secrets: Secrets) -> int:
         proxies = Proxies(
             plan.config, plan.file, Expressions({}, secrets), secrets
         )
-        options = _for_browser(proxies.for_origin(split(url).origin), plan)
         state = SavedState(mirror.data)
         state.load()
         session = asyncio.run(
-            _let_user_sign_in(url, plan.config, state, options)
+            _let_user_sign_in(url, plan.config, state, proxies)
         )
         if not (session["cookies"] or session["origins"]):
             raise Docs2VaultError(
@@ -63,9 +62,10 @@ def login(arguments: Arguments, secrets: Secrets) -> int:
 
 
 async def _let_user_sign_in(
-    url: str, config: Config, state: SavedState, options: dict[str, Any]
+    url: str, config: Config, state: SavedState, proxies: Proxies
 ) -> dict[str, Any]:
     async with AsyncExitStack() as stack:
+        options = await stack.enter_async_context(_proxy_options(proxies, url))
         try:
             playwright = await start_playwright()
             stack.push_async_callback(playwright.stop)
@@ -118,15 +118,16 @@ async def _watch(context: BrowserContext) -> dict[str, Any]:
     return session
 
 
-def _for_browser(proxy: Proxy | None, plan: Plan) -> dict[str, Any]:
-    """Left alone, the browser follows the system's settings by itself."""
-    if proxy is None:
-        return {"args": ["--no-proxy-server"] * (plan.config.proxy != "auto")}
-    return {
-        "proxy": {
-            "server": proxy.url,
-            "bypass": getproxies_environment().get("no", ""),
-            "username": proxy.username,
-            "password": proxy.password,
-        }
-    }
+@asynccontextmanager
+async def _proxy_options(
+    proxies: Proxies, url: str
+) -> AsyncIterator[dict[str, Any]]:
+    """Launch options that give each host the route that the crawl gives it."""
+    if proxies.is_left_to_the_system:
+        # The browser can then also sign in to a proxy as the user.
+        yield {}
+        return
+    username, password = proxies.login(url)
+    async with proxy_switch(proxies) as server:
+        login = {"username": username, "password": password}
+        yield {"proxy": {"server": server, **(login if username else {})}}

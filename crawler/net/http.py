@@ -32,6 +32,7 @@ from utils.records.tasks import Cause
 from utils.urls import split
 
 _MIB = 1 << 20
+_NO_CONNECTION = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
 
 
 class Request(NamedTuple):
@@ -164,7 +165,7 @@ class HttpClient:
                 f"longer than limits.max_url_length ({limits.max_url_length})",
             )
         parts = split(url)
-        proxy = self._credentials.proxies.for_origin(parts.origin)
+        proxy = self._credentials.proxies.for_url(url)
         await self._guard.check(url, through_proxy=bool(proxy))
         slot = self.throttles[parts.host].slot(
             self._interval(url), urgent=request.urgent
@@ -183,6 +184,8 @@ class HttpClient:
         except aiohttp.InvalidURL:
             raise Declined(Cause.REFUSED, "not a valid address") from None
         except aiohttp.ClientError as error:
+            if isinstance(error, _NO_CONNECTION):
+                self._credentials.proxies.note_failure(url, proxy)
             if isinstance(error, aiohttp.ClientHttpProxyError):
                 _refuse_407(error, proxy, parts.host)
             raise ServerFault(_describe(error)) from None

@@ -4,19 +4,24 @@ The `proxy` setting goes first, then the environment's variables, then the
 system's PAC script, and last the system's fixed proxy.
 """
 
-import ipaddress
 import re
 import sys
+import time
 import urllib.request
 from contextlib import suppress
-from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from loguru import logger
 
-from crawler.net.pac import PacScript, system_script
+from crawler.errors import HostDown
+from crawler.net.pac import DIRECT, PacScript, system_script
+from crawler.net.proxy_exceptions import (
+    is_listed,
+    is_loopback,
+    is_system_exception,
+)
 from utils.config.expressions import ExpressionError, Expressions
 from utils.config.loading import ConfigFile
 from utils.config.settings import Config
@@ -24,7 +29,9 @@ from utils.errors import ConfigError, Docs2VaultError
 from utils.secrets import Secrets
 from utils.urls import normalize, split
 
-_SCRIPT = re.compile(r"(?i)\.(pac|dat|js)(\?.*)?$|^https?://[^/@]+/[^@]+$")
+_SCRIPT = re.compile(
+    r"(?i)\.(pac|dat|js)(\?.*)?$|^file:|^https?://[^/@]+/[^@]+$"
+)
 # A password may hold any character unescaped, so the last @ ends it.
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>[A-Za-z]\w*)://)?"
@@ -33,13 +40,18 @@ _ADDRESS = re.compile(
 
 
 class Proxy(NamedTuple):
+    """An HTTP proxy, and the login for it."""
+
     url: str
     username: str = ""
     password: str = ""
 
 
 class Proxies:
-    """Raises `ConfigError` at once for an address that cannot be read."""
+    """Chooses the proxy for each request.
+
+    Raises `ConfigError` at once for an address that cannot be read.
+    """
 
     def __init__(
         self,
@@ -61,7 +73,7 @@ class Proxies:
                 expand(auth.password, "proxy_auth", "password"),
             )
         variables = urllib.request.getproxies_environment()
-        self._bypassed = re.split(r"[,;\s]+", variables.pop("no", "").lower())
+        self._no_proxy = variables.pop("no", "")
         self._script_address = ""
         # None stands for the system's settings.
         self._named: dict[str, Proxy] | None = None
@@ -69,7 +81,7 @@ class Proxies:
         if setting.lower() == "direct":
             self._named = {}
         elif _SCRIPT.search(setting):
-            is_file = "://" not in setting
+            is_file = not re.match(r"(?i)https?://|file:", setting)
             self._script_address = (
                 str(file.locate(setting)) if is_file else setting
             )
@@ -84,26 +96,62 @@ class Proxies:
                     name != "all" or not {"http", "https"} <= variables.keys()
                 )
             } or None
-        self.for_origin = cache(self._for_origin)
+        self._failed_at: dict[tuple[str, str], float] = {}
 
-    def _for_origin(self, origin: str) -> Proxy | None:
-        parts = split(origin)
-        if any(_matches(parts.host, each) for each in self._bypassed):
+    @property
+    def is_left_to_the_system(self) -> bool:
+        """Whether a browser would choose the same routes by itself."""
+        return self._named is None and not (
+            self._script_address or self._no_proxy or self._login[0]
+        )
+
+    def login(self, url: str) -> tuple[str, str]:
+        """The user name and password for whichever proxy asks for them."""
+        named = self._named or {}
+        proxies = [named.get(split(url).scheme), *named.values()]
+        logins = [each[1:] for each in proxies if each and each.username]
+        return logins[0] if logins else self._login
+
+    def for_url(self, url: str) -> Proxy | None:
+        """Raises `HostDown` if no route to the host can be used."""
+        parts = split(url)
+        if is_listed(parts.host, self._no_proxy, with_subdomains=True):
             return None
-        is_local = _is_loopback(parts.hostname)
+        is_local = is_loopback(parts.hostname)
         if self._named is not None:
             proxy = self._named.get(parts.scheme) or self._named.get("all")
         elif is_local and not self._script_address:
             return None
         elif self._script:
-            answer = self._script.proxy_for(origin)
-            proxy = self._read(answer, "The PAC script") if answer else None
+            proxy = self._of_the_script(self._script, url)
         else:
             proxy = self._of_the_system(parts.scheme, parts.host)
         # Only a proxy on this machine can reach this machine's loopback.
-        if proxy and is_local and not _is_loopback(split(proxy.url).hostname):
+        if proxy and is_local and not is_loopback(split(proxy.url).hostname):
             return None
         return proxy
+
+    def note_failure(self, url: str, proxy: Proxy | None) -> None:
+        """No connection was made, so a script's next choice gets a turn."""
+        route = proxy.url if proxy else DIRECT
+        self._failed_at[split(url).host, route] = time.monotonic()
+
+    def _of_the_script(self, script: PacScript, url: str) -> Proxy | None:
+        host = split(url).host
+        routes: dict[str, Proxy | None] = {}
+        for route in script.routes_for(url.partition("#")[0]):
+            with suppress(ConfigError):
+                proxy = self._read(route, "The script") if route else None
+                routes[proxy.url if proxy else DIRECT] = proxy
+        if not routes:
+            raise HostDown(
+                host,
+                f"the proxy script {script.address} offers no HTTP proxy for "
+                "it, and SOCKS is not supported. Set `proxy` to an HTTP proxy",
+            )
+        return routes[
+            min(routes, key=lambda each: self._failed_at.get((host, each), 0))
+        ]
 
     @cached_property
     def _script(self) -> PacScript | None:
@@ -124,9 +172,7 @@ class Proxies:
         if source is None:
             return None
         address = getattr(urllib.request, f"getproxies_{source}")().get(scheme)
-        if not address or getattr(urllib.request, f"proxy_bypass_{source}")(
-            host
-        ):
+        if not address or is_system_exception(host):
             return None
         return self._read(address, "The system's proxy setting")
 
@@ -169,26 +215,4 @@ def explain_407(proxy: Proxy, challenges: list[str]) -> str:
     return (
         f"the proxy {proxy.url} wants {wanted} authentication (HTTP 407). "
         + advice
-    )
-
-
-def _is_loopback(hostname: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(hostname).is_loopback
-    return f".{hostname}".endswith(".localhost")
-
-
-def _matches(host: str, pattern: str) -> bool:
-    """An entry of NO_PROXY: a domain, a wildcard, or a range of addresses."""
-    hostname = split(f"http://{host}").hostname
-    with suppress(ValueError):
-        network = ipaddress.ip_network(pattern.strip("[]"), strict=False)
-        return ipaddress.ip_address(hostname) in network
-    if pattern == "<local>":
-        return "." not in hostname
-    domain = pattern.removeprefix("*.").removeprefix(".")
-    # `10.*` is how an address starts, and not a part of 172.16.10.1.
-    within = "." if re.match(r"[\d.]+\*", pattern) else "*."
-    return bool(domain) and any(
-        fnmatchcase(f".{name}", within + domain) for name in (hostname, host)
     )

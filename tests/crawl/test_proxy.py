@@ -1,17 +1,23 @@
 """Proxies and company certificates, and the shipped config through them."""
 
+import asyncio
 import base64
 import os
 import shutil
+import ssl
 
+import aiohttp
 import pytest
 
-from crawler.net.pac import PacScript
+from crawler.errors import HostDown
+from crawler.net.pac import PacScript, path_of_file_url
 from crawler.net.proxies import Proxies
+from crawler.net.proxy_exceptions import is_listed
+from crawler.net.proxy_switch import proxy_switch
 from tests.access.members import files_holding
 from tests.support.cli import PROJECT
 from tests.support.proxy import company_tls, tunnelling_to
-from tests.support.server import Reply, links, page
+from tests.support.server import Reply, links, page, serving
 from utils.config.expressions import Expressions
 from utils.config.loading import ConfigFile
 from utils.config.settings import Config
@@ -108,7 +114,7 @@ def proxies(monkeypatch, tmp_path):
 def test_what_goes_direct(origin, is_direct, proxies):
     bypassed = "*.corp.example, 10.0.0.0/8;192.168.*,one.test:81"
     chosen = proxies({"HTTPS_PROXY": "gate.test:80", "NO_PROXY": bypassed})
-    assert (chosen.for_origin(origin) is None) == is_direct
+    assert (chosen.for_url(origin) is None) == is_direct
 
 
 def test_no_proxy_alone_leaves_the_systems_script_on(
@@ -122,12 +128,10 @@ def test_no_proxy_alone_leaves_the_systems_script_on(
     script = PacScript(str(tmp_path / "proxy.pac"))
     monkeypatch.setattr("crawler.net.proxies.system_script", lambda: script)
     chosen = proxies({"NO_PROXY": "other.test"})
-    assert (
-        chosen.for_origin("https://docs.test").url == "http://gate.test:8080"
-    )
+    assert chosen.for_url("https://docs.test").url == "http://gate.test:8080"
     for host in ("a.in.test", "other.test", "127.0.0.1"):
-        assert chosen.for_origin(f"https://{host}") is None
-    assert proxies({}, proxy="DIRECT").for_origin("https://docs.test") is None
+        assert chosen.for_url(f"https://{host}") is None
+    assert proxies({}, proxy="DIRECT").for_url("https://docs.test") is None
 
 
 @pytest.mark.parametrize("address", ["gate:port", "http://", "socks5://g:1"])
@@ -159,3 +163,116 @@ def test_a_proxy_that_asks_to_sign_in(serve, vault):
     vault.run()
     assert "say of Home" in vault.text("index.md")
     assert not files_holding(vault.root, password)
+
+
+def pac(condition):
+    return f"""function FindProxyForURL(url, host) {{
+        return ({condition}) ? "PROXY yes.test:1" : "PROXY no.test:1" }}"""
+
+
+@pytest.fixture
+def scripted(proxies, tmp_path, monkeypatch):
+    def unknown(host):
+        raise OSError(host)
+
+    monkeypatch.setattr("socket.gethostbyname", unknown)
+
+    def with_script(script, encoding="utf-8"):
+        (path := tmp_path / "a b.pac").write_text(script, encoding)
+        return proxies({"GATE_PASSWORD": "secret"}, proxy=path.as_uri())
+
+    return with_script
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        pac('url.split("/")[2].split(":")[0] == host'),
+        pac('shExpMatch(url, "http://docs.test/d/*")'),
+        pac('shExpMatch(host, "(*.example|docs.*)")'),
+        pac('convert_addr("10.0.1.2") == 0x0a000102'),
+        pac("dnsResolve(host) === null && !isResolvable(host)"),
+        pac('!isInNet(dnsResolve(host), "0.0.0.0", "0.0.0.0")'),
+        pac('isInNet(myIpAddress(), "127.0.0.0", "255.0.0.0")'),
+        pac('!localHostOrDomainIs("doc", "docs.test")'),
+        pac('weekdayRange("MON", "SUN") && dnsDomainIs(host, ".test")'),
+        pac('typeof process + typeof require == "undefinedundefined"'),
+        pac('!JSON.stringify(dukpy).includes("secret")'),
+        pac("true").replace("ForURL", "ForURLEx"),
+        'FindProxyForURL = () => "; bad; proxy\thttp://yes.test:1/;" // end',
+        'const FindProxyForURL = () => "SOCKS5 s.test; PROXY yes.test:1"',
+    ],
+)
+def test_a_script_is_run_as_in_a_browser(script, scripted):
+    chosen = scripted(script, "utf-16").for_url("http://docs.test/d/a.html")
+    assert chosen.url == "http://yes.test:1"
+
+
+def test_a_script_s_answer_costs_no_more_than_its_host(scripted):
+    chosen = scripted("""function FindProxyForURL(url, host) {
+        if (host == "socks.test") return "SOCKS5 s.test:1";
+        if (host == "fault.test") return missing();
+        if (host == "two.test") return "PROXY a.test:1; PROXY b.test:1";
+    }""")
+    with pytest.raises(HostDown, match="SOCKS"):
+        chosen.for_url("https://socks.test/")
+    assert chosen.for_url("https://fault.test/") is None
+    assert chosen.for_url("https://unnamed.test/") is None
+    for name in "aba":
+        proxy = chosen.for_url("https://two.test/")
+        assert proxy.url == f"http://{name}.test:1"
+        chosen.note_failure("https://two.test/", proxy)
+
+
+def test_a_script_on_https_with_a_named_authority(serve, vault, tmp_path):
+    bundle = tmp_path / "company.pem"
+    gate = serve(routes={"/": page("Home")})
+    with serving() as closed:
+        answer = f"PROXY {closed.host}; PROXY {gate.host}"
+    script = f'FindProxyForURL = () => "{answer}"'
+    tls = company_tls(bundle, "127.0.0.1")
+    vault.configure(proxy=serve(routes={"*": script}, tls=tls).url + "p.pac")
+    vault.env["NODE_EXTRA_CA_CERTS"] = str(bundle)
+    vault.run("http://docs.test/")
+    assert "say of Home" in vault.text("index.md")
+
+
+@pytest.mark.parametrize(
+    "url, path",
+    [
+        ("file:///C:/My%20Files/p.pac", "C:/My Files/p.pac"),
+        ("file://D:\\net\\p.pac", "D:/net/p.pac"),
+        ("file://server/share/p.pac", "//server/share/p.pac"),
+        ("file://localhost/etc/p.pac", "/etc/p.pac"),
+    ],
+)
+def test_the_path_of_a_file_url(url, path):
+    assert path_of_file_url(url) == path
+
+
+def test_the_exceptions_of_windows():
+    entries = "wiki.corp; *.in.test;http://old;10.1.*;<local>;;"
+    hosts = ("wiki.corp", "a.in.test", "old:81", "10.1.2.3", "intranet")
+    others = ("docs.test", "wiki.corp.example", "a.wiki.corp", "10.10.1.1")
+    for host in (*hosts, *others):
+        listed = is_listed(host, entries, with_subdomains=False)
+        assert listed == (host in hosts)
+
+
+def test_the_login_window_gets_each_host_s_own_route(serve, proxies, tmp_path):
+    bundle = tmp_path / "company.pem"
+    secure = serve(routes={"/": "tls"}, tls=company_tls(bundle, "127.0.0.1"))
+    gate, near = serve(routes={"/": "gate"}), serve(routes={"/": "near"})
+    no_proxy = f"{near.host};{secure.host}"
+    chosen = proxies({"ALL_PROXY": gate.url, "NO_PROXY": no_proxy})
+    tls = ssl.create_default_context(cafile=bundle)
+
+    async def answers(*urls):
+        async with (
+            proxy_switch(chosen) as switch,
+            aiohttp.ClientSession(proxy=switch) as client,
+        ):
+            return [await (await client.get(u, ssl=tls)).text() for u in urls]
+
+    urls = ("http://sso.test/", near.url, secure.url, "http://docs.test/")
+    assert asyncio.run(answers(*urls)) == ["gate", "near", "tls", "gate"]
