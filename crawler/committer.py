@@ -5,6 +5,7 @@ from crawler.context import RunContext
 from crawler.discovery import Discovery
 from crawler.errors import Declined, HostDown, NoBrowser
 from crawler.file_types import looks_like_file
+from crawler.visit.answers.recorder import SuspectRecorder
 from crawler.visit.render_policy import BY_SCRIPT, RenderPolicy
 from crawler.visit.results import (
     Download,
@@ -15,7 +16,6 @@ from crawler.visit.results import (
     Unchanged,
     Visit,
 )
-from crawler.wall_recorder import WallRecorder
 from storage.copies.fingerprints import fingerprint_page, normalised_digest
 from storage.db.sources import KeptSource
 from storage.mirror import Mirror
@@ -26,12 +26,12 @@ from utils.records.events import (
     IndexFinished,
     PageFinished,
 )
-from utils.records.tasks import Cause, Task, TaskKind, Validators
+from utils.records.tasks import WATCHED, Cause, Task, TaskKind, Validators
 from utils.urls import page_key
 
 # Verifying waits this many levels, so that starting Chromium holds up nothing.
 _VERIFY_LATER = 2
-_LAST_COPY_KEPT = "; the last copy was kept (always_save takes the new one)"
+_LAST_COPY_KEPT = ". The last copy was kept; always_save takes the new one"
 _ABSENT = (
     Cause.MISSING,
     Cause.SOFT_404,
@@ -53,7 +53,7 @@ class Committer:
         self._assets, self._editions = mirror.assets, mirror.editions
         self._sheets, self._changes = mirror.sheets, Changes(mirror)
         self._fingerprints = mirror.fingerprints
-        self._walls = WallRecorder(mirror, context.urls)
+        self._suspects = SuspectRecorder(mirror, context.urls)
         self._discovery = discovery
         self.policy = RenderPolicy(
             context.urls, context.registry, mirror.sources
@@ -65,7 +65,7 @@ class Committer:
         """What to tell, and the task that a result was stored under."""
         self._sheets.write_staged()
         result = visit.result
-        if held := self._walls.hold_back(task, result):
+        if held := self._suspects.hold_back(task, result):
             return held, None
         if task.kind is TaskKind.PAGE:
             self._keep_if_refused(task, visit)
@@ -271,7 +271,7 @@ class Committer:
                 cause, message = Cause.FAILED, message + _LAST_COPY_KEPT
             if cause is Cause.MISSING and task.kind is TaskKind.INDEX:
                 self._discovery.indexes.left(task)
-            if task.is_guess and cause in _ABSENT:
+            if task.role == WATCHED or (task.is_guess and cause in _ABSENT):
                 self._queue.finish(task)
                 return _event(task, "absent")
             self._queue.finish(task, cause, message)

@@ -23,12 +23,12 @@ from extractor.main_content.suggestions import candidate_selectors
 from extractor.styles.library import PageSheets, SheetLibrary
 from extractor.styles.page import read_styles
 from extractor.survey import page_kinds
-from extractor.survey.bot_checks import is_bot_check
 from extractor.survey.edition import edition_of
-from extractor.survey.error_pages import notice_kind
 from extractor.survey.guesses import read_guesses
 from extractor.survey.language import language_of
 from extractor.survey.menus import read_navigation
+from extractor.survey.notices.bot_checks import is_bot_check
+from extractor.survey.notices.error_pages import notice_kind
 from extractor.survey.script_groups import script_group
 from extractor.survey.scripts import PageScripts
 from utils import urls

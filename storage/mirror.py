@@ -17,7 +17,7 @@ from storage.db.meta import Meta
 from storage.db.queue import CrawlQueue
 from storage.db.sheets import SheetStore
 from storage.db.sources import SourceStore
-from storage.db.walls import WallStore
+from storage.db.suspects import SuspectStore
 from storage.navigation import PageInfo, SiteTree, build_tree
 from storage.vault.hrefs import Hrefs, absolute
 from storage.vault.writer import FileWriter
@@ -42,7 +42,7 @@ class Mirror:
         self.manuals = ManualStore(db)
         self.editions = Editions(db)
         self.fingerprints = FingerprintStore(db)
-        self.walls = WallStore(db)
+        self.suspects = SuspectStore(db)
         self.writer = FileWriter(root, db)
 
     @property

@@ -22,6 +22,7 @@ _SLOT = re.compile("\ufdd0[rab]\\d+\ufdd1")
 # Japanese and Chinese have no spaces, so each pair of letters is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[^\\W_{_UNSPACED}]+")
+_NOT_LETTER = re.compile(r"[\W_]+")
 _LETTER_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 
 # A book numbers its chapters and notes anew, and sets its headings lower.
@@ -69,13 +70,25 @@ def without_times_and_ids(text: str) -> str:
     return _TIMES_AND_IDS.sub("", text)
 
 
-def without_request_details(url: str, markdown: str) -> str:
-    """A notice's text, less the address, time and id of the request."""
-    text, parts = _SLOT.sub("", markdown).replace("\\", ""), split(url)
+def without_address(url: str, text: str) -> str:
+    """A text without the mentions of its own address."""
+    parts = split(url)
     target = f"{parts.path}?{parts.query}".rstrip("?")
     for echo in (url, target, parts.path):
         text = text.replace(echo, "/").replace(unquote(echo), "/")
-    return without_times_and_ids(text)
+    return text
+
+
+def without_request_details(url: str, markdown: str) -> str:
+    """A notice's text, less the address, time and id of the request."""
+    text = _SLOT.sub("", markdown).replace("\\", "")
+    return without_times_and_ids(without_address(url, text))
+
+
+def size_of(text: str) -> int:
+    """Letters and digits. One of Chinese, Japanese or Korean counts as two."""
+    kept = _NOT_LETTER.sub("", text)
+    return (len(kept) + len(kept.encode())) // 2
 
 
 def words(text: str) -> set[str]:

@@ -1,8 +1,8 @@
 """A crawl, an update or a rebuild, from the queue to the linked vault."""
 
 import asyncio
-from collections.abc import Collection
-from contextlib import AsyncExitStack
+from collections.abc import Callable, Collection
+from contextlib import AsyncExitStack, ExitStack
 
 from loguru import logger
 
@@ -29,7 +29,8 @@ from storage.update.changes import Changes
 from storage.update.dropped_assets import forget_dropped_assets
 from storage.update.note.keeper import NoteKeeper
 from storage.update.old_bases import keep_old_bases
-from storage.update.report import write_report
+from storage.update.report import write_refusal, write_report
+from storage.update.snapshot import snapshot
 from utils.cores import usable_cores
 from utils.errors import EXIT_INTERRUPTED, Docs2VaultError
 from utils.records.events import RunFinished, RunStarted
@@ -82,6 +83,7 @@ class MirrorRun:
         # What ended the run early, or went wrong beyond single URLs.
         self._problems: list[str] = []
         self._notes: list[str] = []
+        self._undo: Callable[[], None] | None = None
 
     def run(self) -> int:
         with self._interrupts.handled():
@@ -97,13 +99,19 @@ class MirrorRun:
                     self._arguments.command, self._context.urls.start_urls
                 )
             )
-            with self._mirror.db.transaction():
-                self._prepare_queue()
-            try:
-                await self._work_through_queue()
-            except Docs2VaultError as error:
-                self._problems.append(str(error))
-            self._finish_vault()
+            with ExitStack() as stack:
+                # A resumed update has already written some of its pages.
+                if self._arguments.command == "update" and (
+                    not self._changes.updating
+                ):
+                    self._undo = stack.enter_context(snapshot(self._mirror))
+                with self._mirror.db.transaction():
+                    self._prepare_queue()
+                try:
+                    await self._work_through_queue()
+                except Docs2VaultError as error:
+                    self._problems.append(str(error))
+                self._finish_vault()
             return self._report()
 
     def _prepare_queue(self) -> None:
@@ -142,7 +150,10 @@ class MirrorRun:
             queue.retry([Cause.LOGIN])
         if arguments.command == "update":
             # Reading all of a source on disk costs no request.
-            quick = arguments.quick and not self._context.is_on_disk
+            # An earlier release did not fetch every index that is probed.
+            quick = arguments.quick and not (
+                self._context.is_on_disk or is_stale
+            )
             self._changes.begin_update(quick=quick)
             NoteKeeper(self._mirror).begin()
         if self._plan.choice:
@@ -289,6 +300,10 @@ class MirrorRun:
         self._settle()
         if went_through and self._changes.awaits_report:
             self._changes.conclude(share)
+            if self._undo and (gone := self._changes.too_many_gone(share)):
+                self._undo()
+                self._problems.append(write_refusal(mirror, gone))
+                return
         NoteKeeper(mirror).before_linking()
         self._link()
         self._notes += mirror.writer.notes()

@@ -15,9 +15,9 @@ from crawler.browser.steps.compiler import StepCompiler
 from crawler.context import RunContext
 from crawler.errors import Declined, NoBrowser
 from crawler.net.network import Network
-from crawler.visit.false_pages import (
+from crawler.visit.answers.check import (
     FOR_EVERY_ADDRESS,
-    FalsePages,
+    AnswerCheck,
     refuse_notice,
 )
 from crawler.visit.fetcher import Fetcher
@@ -39,7 +39,7 @@ from crawler.workers.pool import Workers
 from storage.db.sources import KeptSource
 from storage.mirror import Mirror
 from utils.records.analysis import Listing, SiteIndex, Source
-from utils.records.tasks import IMAGE, ROBOTS, Cause, Task, TaskKind
+from utils.records.tasks import ROBOTS, Cause, Task, TaskKind
 from utils.urls import page_key
 
 
@@ -63,10 +63,10 @@ class Visitor:
         self._loader = PageLoader(
             context, mirror.sources, analyze, renderer, steps
         )
-        self._false_pages = FalsePages(
+        self._answers = AnswerCheck(
             context.urls, mirror, self._fetcher, analyze
         )
-        forms = SignInForms(credentials, analyze, self._false_pages.catch_all)
+        forms = SignInForms(credentials, analyze, self._answers.catch_all)
         self._watch = SessionWatch(
             network,
             mirror.catalog,
@@ -113,7 +113,7 @@ class Visitor:
             ):
                 source = kept
             else:
-                self._false_pages.protect_asset(task, trail, fetched)
+                await self._answers.check(task, trail, fetched)
                 return fetched
             # Rendered if need be, then cleaned, extracted and converted.
             loaded = await self._watch.load_unless_form(source, trail)
@@ -121,11 +121,7 @@ class Visitor:
                 break
             self._fetcher.follow(trail, loaded.analysis.redirect)
         trail.page = loaded
-        refuse_notice(loaded.analysis, trail)
-        if task.role == IMAGE or not self._urls.judge(trail.end).in_scope:
-            raise Declined(Cause.UNREADABLE, "a web page came in its place")
-        self._false_pages.protect_asset(task, trail, loaded)
-        await self._false_pages.protect_last_copy(task, loaded)
+        await self._answers.check(task, trail, loaded)
         self._watch.note_open_page(loaded)
         loaded.validators = fetched.validators
         return loaded
@@ -178,7 +174,7 @@ class Visitor:
         ):
             # Its group proved dynamic after the visit.
             loaded = await attempt(lambda: self._loader.load(source))
-        elif await self._false_pages.repeats_catch_all(result):
+        elif await self._answers.repeats_catch_all(result):
             # An app has one shell for all addresses, and draws the rest.
             with suppress(NoBrowser):
                 if group:

@@ -30,7 +30,8 @@ from extractor.generators.sphinx.profile import SPHINX
 from extractor.generators.typedoc import profile as typedoc
 from extractor.generators.vitepress import VITEPRESS
 from extractor.generators.yard import YARD
-from utils.records.analysis import Reader
+from utils.records.analysis import Listing, Reader
+from utils.records.tasks import WATCHED
 
 __all__ = [
     "BUILTIN_PROFILES",
@@ -75,6 +76,7 @@ BUILTIN_READERS: dict[str, Reader] = {
     sphinx.SPHINX_SEARCH_IN_FOLDERS: partial(
         sphinx.read_sphinx_search, folders=True
     ),
+    WATCHED: lambda source, limit: Listing(),
     "sphinx-inventory": sphinx.read_sphinx_inventory,
     "javadoc-packages": read_javadoc_packages,
     "doxygen-tree": doxygen.read_doxygen_tree,

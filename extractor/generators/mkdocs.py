@@ -1,6 +1,7 @@
 """MkDocs, in its two built-in themes and in Material."""
 
 from extractor.generators.profile import IndexFile, IndexPage, Profile
+from utils.records.tasks import WATCHED
 
 MKDOCS = Profile(
     name="mkdocs",
@@ -29,5 +30,8 @@ MKDOCS = Profile(
         r"^script (.*?)assets/javascripts/bundle\.",
         r"^link (.*?)css/theme\.css$",
     ),
-    index_files=(IndexFile("sitemap.xml", "sitemap"),),
+    index_files=(
+        IndexFile("sitemap.xml", "sitemap"),
+        IndexFile("search/search_index.json", WATCHED),
+    ),
 )

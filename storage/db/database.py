@@ -150,6 +150,12 @@ class MetadataDB:
                 self.run("ROLLBACK TO undo")
                 self.run("RELEASE undo")
 
+    def copy_to(self, copy: sqlite3.Connection) -> None:
+        self._connection.backup(copy)
+
+    def restore_from(self, copy: sqlite3.Connection) -> None:
+        copy.backup(self._connection)
+
     def run(self, sql: str, *parameters: object) -> int:
         """Execute a statement and count the rows that it changed."""
         return self._connection.execute(sql, parameters).rowcount

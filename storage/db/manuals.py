@@ -65,6 +65,10 @@ class ManualStore:
         query = f"SELECT root FROM {_PAGES} WHERE key = ?"
         return str(self._db.value(query, key) or "")
 
+    def keys_in(self, root: str) -> list[str]:
+        query = "SELECT key FROM page_manuals WHERE root = ?"
+        return self._db.column(query, root)
+
     def title_of(self, root: str) -> str:
         title = self._db.value(
             "SELECT title FROM page_manuals JOIN pages USING (key) "

@@ -40,17 +40,17 @@ CREATE TABLE listed_dates (
 ) WITHOUT ROWID;
 CREATE INDEX listed_dates_by_listing ON listed_dates (listing);
 
--- The manuals that a quick update is skipping; see storage.update.quick.
+-- The manuals that a quick update only samples; see storage.update.quick.
 CREATE TABLE quick_checks (
     root TEXT PRIMARY KEY,
-    content TEXT NOT NULL,  -- digests of what its witnesses said before
+    content TEXT NOT NULL,  -- digests of what its probes said before
     stamps TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE TABLE quick_tasks (
     root TEXT NOT NULL,
     key TEXT NOT NULL,
     kind TEXT NOT NULL,
-    is_witness INTEGER NOT NULL,
+    is_witness INTEGER NOT NULL,  -- it is a probe, and so is asked for
     PRIMARY KEY (root, key, kind)
 ) WITHOUT ROWID;
 
@@ -185,15 +185,16 @@ CREATE TABLE likenesses (
 );
 CREATE INDEX likenesses_by_gist ON likenesses (gist);
 
--- Texts that came in place of a page, and those that came for many.
-CREATE TABLE sightings (
+-- Answers that may be walls, and the texts that are: see storage.db.suspects.
+CREATE TABLE suspect_answers (
     key TEXT PRIMARY KEY,
-    signature TEXT NOT NULL,
-    was TEXT NOT NULL,
-    waits INTEGER NOT NULL  -- it is asked for again after the other pages
+    text INTEGER NOT NULL,
+    page INTEGER,
+    first_seen TEXT NOT NULL,
+    is_postponed INTEGER NOT NULL  -- it is asked for after the other pages
 ) WITHOUT ROWID;
-CREATE INDEX sightings_by_signature ON sightings (signature);
-CREATE TABLE walls (signature TEXT PRIMARY KEY, words TEXT NOT NULL);
+CREATE INDEX suspect_answers_by_text ON suspect_answers (text);
+CREATE TABLE wall_texts (text INTEGER PRIMARY KEY);
 
 CREATE TABLE asset_types (
     key TEXT PRIMARY KEY,

@@ -170,6 +170,15 @@ class Changes:
             return change._replace(new_path=path)
         return change._replace(path=path)
 
+    def too_many_gone(self, max_removed_share: float) -> list[Change]:
+        """The pages that seem gone, if they are too many to be believed."""
+        changes = self.concluded() or []
+        gone = [each for each in changes if each.change == "held"]
+        added = sum(each[:2] == ("added", "page") for each in changes)
+        total = self._db.value("SELECT count(*) FROM pages") - added
+        is_refused = is_large_share(len(gone), total, max_removed_share)
+        return gone if is_refused else []
+
     def forget_concluded(self) -> None:
         self._db.set_meta(Meta.CONCLUDED, None)
 

@@ -1,8 +1,8 @@
-"""`update --quick`: skipping the manuals that were not rebuilt.
+"""`update --quick`: checks in full only the manuals that show a change.
 
-Each manual is asked by a few witnesses: its front page, its index files and a
-sample of its pages. Its other URLs are set aside as done, and come back into
-the queue if a witness, or a date in a sitemap, is no longer as it was.
+A few *probes* are requested from each manual: its front page, its index files
+and a sample of its pages. Its other URLs are set aside as done. They return to
+the queue if a probe, or a date in a sitemap, is no longer as it was.
 """
 
 import json
@@ -14,24 +14,36 @@ from storage.db.manuals import Manual
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.mirror import Mirror
-from utils.records.tasks import Cause, TaskKind
+from utils.records.tasks import WATCHED, TaskKind
 from utils.roots import root_of
 
-_INDEXES_ASKED = 2
-_PAGES_SAMPLED = 2
-# A URL that ended so gives the same again while its manual does.
-_SETTLED = (Cause.MISSING, Cause.SKIPPED, Cause.OUTSIDE, Cause.SOFT_404)
+_LARGEST_INDEXES = 2
+_SMALLEST_SAMPLE = 2
+# The samples of so many quick updates cover every page of a manual.
+_UPDATES_PER_ROUND = 30
+# A date with no time says nothing about a later change on that day. So it is
+# evidence only if the page was checked after the day ended in every time zone.
+_IS_DATED = """EXISTS (
+    SELECT 1 FROM listed_dates AS listed WHERE listed.key = crawl_queue.key
+    AND (
+        length(date) > 10 AND date NOT LIKE '%T00:00%'
+        OR substr(date, 1, 10) < substr(
+            date(fetched, '-12 hours'), 1, min(length(date), 10)
+        )
+    )
+)"""
+# A URL that gave nothing is always asked for: an upload may have been running.
 _FINISHED_TASKS = f"""
 SELECT key, kind, root, coalesce(listings.pages, 0),
-    key IN (SELECT key FROM listed_dates) AND NOT coalesce(is_rendered, 0)
+    role = '{WATCHED}' AND sources.url NOTNULL,
+    {_IS_DATED} AND NOT coalesce(is_rendered, 0)
 FROM crawl_queue LEFT JOIN failures USING (key, kind)
 LEFT JOIN page_manuals USING (key) LEFT JOIN listings USING (key)
-LEFT JOIN sources USING (key)
-WHERE state = 'done' AND role NOT IN ('robots', 'sitemap') AND (
-    cause IS NULL
-    OR root IS NULL AND cause IN ({", ".join("?" * len(_SETTLED))})
-)"""
-_TESTIMONY = """
+LEFT JOIN sources USING (key) LEFT JOIN page_editions USING (key)
+WHERE state = 'done' AND role NOT IN ('robots', 'sitemap') AND cause IS NULL
+AND (kind != 'page' OR sources.url NOTNULL OR key IN (SELECT key FROM assets))
+"""
+_PROBE_ANSWERS = """
 SELECT key, kind, digest, cause, target,
     state = 'done' AND NOT deferred, etag, last_modified
 FROM quick_tasks JOIN crawl_queue USING (key, kind)
@@ -46,21 +58,24 @@ _GROUPS = """
 SELECT script_group FROM quick_tasks JOIN sources USING (key)"""
 
 
-class _Finished(NamedTuple):
+class _FinishedTask(NamedTuple):
     key: str
     kind: str
     # Set for a page in the vault.
     root: str | None
     pages_listed: int
+    is_watched: bool
     is_dated: bool
 
 
 class QuickUpdate:
+    """Sets aside the URLs of manuals whose probes have not changed."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
 
     def begin(self) -> None:
-        """Queue every URL again, but those that witnesses stand for."""
+        """Queue every URL again, except those that probes stand for."""
         db = self._db
         number = db.get_meta(Meta.QUICK_UPDATES, 0) + 1
         db.set_meta(Meta.QUICK_UPDATES, number)
@@ -72,7 +87,7 @@ class QuickUpdate:
             db.run(
                 "INSERT INTO quick_checks VALUES (?, ?, ?)",
                 root,
-                *self._testimony(root),
+                *self._probe_digests(root),
             )
         self._mirror.queue.revisit_all()
         db.run(
@@ -83,20 +98,18 @@ class QuickUpdate:
 
     def _plan(self, number: int) -> Iterator[tuple[str, str, str, bool]]:
         manuals = {each.root: each for each in self._mirror.manuals.all()}
-        by_root: dict[str, list[_Finished]] = defaultdict(list)
+        by_root: dict[str, list[_FinishedTask]] = defaultdict(list)
         assets = set()
-        for task in map(
-            _Finished._make, self._db.rows(_FINISHED_TASKS, *_SETTLED)
-        ):
+        for task in map(_FinishedTask._make, self._db.rows(_FINISHED_TASKS)):
             if task.kind == TaskKind.ASSET:
                 assets.add(task.key)
             elif root := task.root or root_of(task.key, manuals):
                 by_root[root].append(task)
         covered = {}
         for root, tasks in by_root.items():
-            for task, is_witness in _roles(manuals[root], tasks, number):
+            for task, is_probe in _roles(manuals[root], tasks, number):
                 covered[task.key] = root
-                yield root, task.key, task.kind, is_witness
+                yield root, task.key, task.kind, is_probe
         # An image is set aside if all the pages that show it are.
         shown_in: dict[str, set[str]] = defaultdict(set)
         for page, asset in self._db.rows(
@@ -108,9 +121,9 @@ class QuickUpdate:
             if asset in assets and "" not in roots:
                 yield from ((r, asset, TaskKind.ASSET, False) for r in roots)
 
-    def _testimony(self, root: str) -> tuple[str, str]:
-        """Digests of what the witnesses hold, and of their time stamps."""
-        rows = self._db.rows(_TESTIMONY, root).fetchall()
+    def _probe_digests(self, root: str) -> tuple[str, str]:
+        """Digests of the probes' contents, and of their ETags and dates."""
+        rows = self._db.rows(_PROBE_ANSWERS, root).fetchall()
         dates = self._db.rows(_DATES, root).fetchall()
         content, stamps = [r[:-2] for r in rows], [r[-2:] for r in rows]
         return (
@@ -119,18 +132,13 @@ class QuickUpdate:
         )
 
     def reopen_rebuilt(self) -> bool:
-        """Once the witnesses are heard. Whether any manual was rebuilt."""
+        """Queue the manuals whose probes changed, and say if there are any.
+
+        A new ETag on the same bytes counts too, since a rebuild may change a
+        page and leave every index as it was.
+        """
         rows = self._db.rows("SELECT * FROM quick_checks").fetchall()
-        changed, restamped = [], []
-        for root, *before in rows:
-            content, stamps = self._testimony(root)
-            if content != before[0]:
-                changed.append(root)
-            elif stamps != before[1]:
-                restamped.append(root)
-        # When a whole portal is uploaded anew, its time stamps tell nothing.
-        if not 1 < len(restamped) == len(rows) - len(changed):
-            changed += restamped
+        changed = [r[0] for r in rows if self._probe_digests(r[0]) != r[1:]]
         self._reopen(changed)
         return bool(changed)
 
@@ -160,7 +168,7 @@ class QuickUpdate:
         )
 
     def end(self) -> list[Manual]:
-        """The manuals that were skipped."""
+        """Return the manuals that were only sampled."""
         roots = set(self._db.column("SELECT root FROM quick_checks"))
         self._db.run("DELETE FROM quick_checks")
         self._db.run("DELETE FROM quick_tasks")
@@ -169,17 +177,18 @@ class QuickUpdate:
 
 
 def _roles(
-    manual: Manual, tasks: list[_Finished], number: int
-) -> list[tuple[_Finished, bool]]:
-    """The tasks that a manual's evidence covers, and which are witnesses."""
+    manual: Manual, tasks: list[_FinishedTask], number: int
+) -> list[tuple[_FinishedTask, bool]]:
+    """The tasks that a manual's evidence covers, and which are probes."""
     indexes = [t for t in tasks if t.kind == TaskKind.INDEX and t.pages_listed]
+    indexes.sort(key=lambda task: (-task.pages_listed, task.key))
+    indexes[_LARGEST_INDEXES:] = [t for t in tasks if t.is_watched]
     if not indexes:
         tasks = [t for t in tasks if t.is_dated or t.key == manual.front]
-    body = [t for t in tasks if t.root and t.key != manual.front]
-    # Each update has another sample, so that in time all pages are asked.
-    body.sort(key=lambda t: digest_of(f"{number} {t.key}".encode()))
-    if len(body) <= _PAGES_SAMPLED and not indexes:
+    body = sorted(t for t in tasks if t.root and t.key != manual.front)
+    if len(body) <= _SMALLEST_SAMPLE and not indexes:
         return []
-    indexes.sort(key=lambda task: (-task.pages_listed, task.key))
-    witnesses = {*indexes[:_INDEXES_ASKED], *body[:_PAGES_SAMPLED]}
-    return [(t, t in witnesses or t.key == manual.front) for t in tasks]
+    # Every n-th page, starting one page further with each update.
+    step = max(1, min(_UPDATES_PER_ROUND, len(body) // _SMALLEST_SAMPLE))
+    probes = {*indexes, *body[number % step :: step]}
+    return [(t, t in probes or t.key == manual.front) for t in tasks]

@@ -19,14 +19,29 @@ _SECTIONS = {
     "removed": "Removed (copies are under data/removed/)",
     "held": "Gone from the site, but kept",
     "unchecked": "Not checked (`status` says why)",
-    "skipped": "Skipped by --quick, as not rebuilt",
+    "skipped": "Only sampled by --quick, and no change was seen",
 }
 
 
 class Report(NamedTuple):
+    """What the summary of a run says about the report that was written."""
+
     headline: str
     problems: list[str]
     file_name: str
+
+
+def write_refusal(mirror: Mirror, gone: list[Change]) -> str:
+    """Report an update that was undone, and return the error to show."""
+    report = write_report(mirror, gone, 1)
+    return (
+        f"The update was refused, and nothing was changed: "
+        f"{count(len(gone), 'page')} seemed gone at once, which is more than "
+        "limits.max_removed_share allows. They are listed in "
+        f"data/reports/{report.file_name}. Check that the site or archive is "
+        "the right one. If it really dropped them, set that limit to 1 and "
+        "update again."
+    )
 
 
 def write_report(
@@ -65,7 +80,7 @@ def write_report(
         if name not in ("held", "unchecked", "skipped")
     )
     if skipped := len(grouped["skipped"]):
-        counts += f"; {count(skipped, 'manual')} skipped as not rebuilt"
+        counts += f"; {count(skipped, 'manual')} only sampled"
     return Report(
         f"Update: {counts}. Report: {stem}.md", problems, f"{stem.name}.md"
     )

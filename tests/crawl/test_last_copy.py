@@ -6,7 +6,7 @@ import time
 import pytest
 
 from extractor.dom.parsing import parse_html
-from extractor.survey.bot_checks import is_bot_check
+from extractor.survey.notices.bot_checks import is_bot_check
 from tests.support.cli import PNG
 from tests.support.server import Reply, links, redirect
 
@@ -108,7 +108,7 @@ def test_a_wall_on_a_first_crawl_is_reported_and_not_saved(serve, vault):
     site = serve(routes=chapters())
     site.intercept = behind(WALLS["block page"])
     vault.run(site.url, "--max-pages", 3)
-    assert "6 behind a bot check" in vault.run(site.url)
+    assert "6 answered with a bot check" in vault.run(site.url)
     vault.run("rebuild")
     assert set(vault.pages()) == {"index.md"}
     site.intercept = lambda request: False

@@ -1,6 +1,7 @@
 """`update --quick` skips a manual only on evidence, and says so."""
 
 import shutil
+from datetime import UTC, datetime
 
 from benchmarks.sphinx_portal import SphinxPortal
 from tests.support.cli import Vault
@@ -8,7 +9,7 @@ from tests.support.portal import manuals_in, routes_of
 from tests.support.server import Reply, links, page
 
 # A front page, two indexes and a sample of two.
-WITNESSES = 5
+PROBES = 5
 
 
 def without_notes(vault):
@@ -34,9 +35,9 @@ def test_only_rebuilt_manuals_are_checked(serve, tmp_path):
     site.routes[front] = Reply(portal(front), 203, {"ETag": '"new"'})
     site.routes[portal.root(2) + image] = portal(portal.root(0) + image)
     site.log.clear()
-    assert "2 manuals skipped" in vault.run("update", "--quick")
+    assert "2 manuals only sampled" in vault.run("update", "--quick")
     asked = manuals_in(site.requested())
-    assert asked.count(0) == asked.count(3) == WITNESSES
+    assert asked.count(0) == asked.count(3) == PROBES
     assert manuals_in(skipped(vault)) == [0, 3]
 
     full.run("update")
@@ -83,3 +84,67 @@ def test_dates_are_evidence_and_without_any_all_is_checked(serve, vault):
     assert "2 changed" in vault.run("update", "--quick")
     assert skipped(vault) == [site.url + "a/"]
     assert sum(p[:3] == "/a/" and "html" in p for p in site.requested()) == 2
+
+
+def mkdocs_manual(site, pages=8):
+    head = "<meta name=generator content=mkdocs><script>var base_url = '.'"
+    head += "</script>"
+    names = [f"{n}.html" for n in range(pages)]
+    site.routes = {
+        f"/{name}": page(f"Part {name}", "", head) for name in names
+    }
+    site.routes["/"] = page("Home", links(*names), head)
+    site.routes["/search/search_index.json"] = "{}"
+
+    def edit(name):
+        site.routes[name] = site.routes[name].replace("</main>", "New.</main>")
+
+    return edit
+
+
+def test_a_search_index_a_missing_page_and_the_samples(serve, vault):
+    site = serve()
+    edit = mkdocs_manual(site)
+    vault.configure(render="never")
+    missing = site.routes.pop("/5.html")
+    vault.run(site.url)
+    site.routes["/5.html"] = missing
+    assert "1 added" in vault.run("update", "--quick")
+
+    site.log.clear()
+    for _ in range(4):
+        assert "1 manual only sampled" in vault.run("update", "--quick")
+    asked = [path for path in site.requested() if path.endswith(".html")]
+    assert sorted(asked) == [f"/{n}.html" for n in range(8)]
+
+    for name in ("/1.html", "/2.html", "/3.html"):
+        edit(name)
+    site.routes["/search/search_index.json"] = '{"new": 1}'
+    assert "3 changed" in vault.run("update", "--quick")
+
+
+def test_a_day_proves_nothing_about_that_day(serve, vault):
+    site, today = serve(), datetime.now(UTC).date()
+    edit = mkdocs_manual(site)
+    del site.routes["/search/search_index.json"]
+    entries = "".join(
+        f"<url><loc>{site.url}{n}.html</loc><lastmod>{today}</lastmod></url>"
+        for n in range(8)
+    )
+    site.routes["/sitemap.xml"] = f"<urlset>{entries}</urlset>"
+    vault.configure(render="never")
+    vault.run(site.url)
+    edit("/0.html")
+    assert "1 changed" in vault.run("update", "--quick")
+
+
+def test_new_etags_on_all_manuals_are_a_sign(serve, vault):
+    portal = SphinxPortal(2, 6)
+    site = serve(routes=routes_of(portal))
+    vault.configure(render="never")
+    vault.run(site.url + portal.start)
+    for manual in (0, 1):
+        front = portal.root(manual) + "index.html"
+        site.routes[front] = Reply(portal(front), 203, {"ETag": '"new"'})
+    vault.run("update", "--quick")
+    assert not skipped(vault)

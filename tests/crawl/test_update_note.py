@@ -36,7 +36,7 @@ def test_a_release(flavor, serve, vault):
     )
     printed = vault.run("check", exit_code=1)
     assert "Mine.md:3: dead link: [[Plan]]" in printed
-    assert "1 fault." in printed
+    assert "1 fault" in printed
     before = vault.files()
 
     site.routes |= {f"/{name}.html": topic(name, "2.0") for name in NAMES}
@@ -83,7 +83,7 @@ def test_namesakes_and_a_page_that_lost_its_text(serve, vault):
         }
     )
     vault.run(site.url)
-    site.routes["/web/more.html"] = page("More", "<p>Ask your admin.</p>")
+    site.routes["/web/more.html"] = page("More", "<p>This was removed.</p>")
     site.routes["/batch/more.html"] = page("More", "<p>Runs at dawn.</p>")
     vault.run("update")
     attention, manual = notes(vault)[0].read_text().split("\n## ")[1:]

@@ -8,6 +8,9 @@ IMAGE = "image"
 ROBOTS = "robots"
 # The reader of a script or data file in no known format.
 SCRIPT = "script"
+# The reader of an index file that names no new page. It changes when the pages
+# do, so `update --quick` asks for it.
+WATCHED = "watched"
 # The discovery source of a contents file that another one names.
 CONTENTS = "contents"
 

@@ -1,6 +1,7 @@
 """Javadoc's standard doclet, from 6 on."""
 
 from extractor.generators.profile import IndexFile, IndexPage, Profile
+from utils.records.tasks import WATCHED
 
 # Javadoc 9 brought the search box, and with it this variable.
 _WITH_SEARCH = r"^inline .*\bpathtoroot\b"
@@ -44,6 +45,7 @@ JAVADOC = Profile(
     index_files=(
         IndexFile("element-list", "javadoc-packages", _WITH_SEARCH),
         IndexFile("allclasses-index.html", "page", _WITH_SEARCH),
+        IndexFile("member-search-index.js", WATCHED, _WITH_SEARCH),
         IndexFile("package-list", "javadoc-packages", _WITHOUT_SEARCH),
         IndexFile("allclasses-noframe.html", "page", _WITHOUT_SEARCH),
     ),

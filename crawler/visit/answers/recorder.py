@@ -1,8 +1,14 @@
-"""Gathering the evidence for walls, as results are committed."""
+"""Stores the evidence about walls, as results are committed in order."""
 
 from crawler.scope import URLManager
+from crawler.visit.answers.check import last_copy
+from crawler.visit.answers.walls import (
+    SAME_TEXT,
+    Postponed,
+    Wall,
+    suspect_new_page,
+)
 from crawler.visit.results import LoadedPage, Result
-from crawler.visit.walls import ONE_TEXT, PutBack, is_wall, newcomer
 from storage.mirror import Mirror
 from storage.update.changes import Changes
 from utils.records.events import Event, PageFinished, RetryScheduled
@@ -10,55 +16,63 @@ from utils.records.tasks import Cause, Task, TaskKind
 from utils.urls import page_key
 
 _FETCHING = (TaskKind.PAGE, TaskKind.ASSET)
+# So many new pages with one text are a wall. A few may well be one page.
+_NEW_PAGES_OF_A_WALL = 5
 
 
-class WallRecorder:
+class SuspectRecorder:
+    """Writes down suspect answers, since a visit may only read the mirror."""
+
     def __init__(self, mirror: Mirror, urls: URLManager) -> None:
         self._mirror, self._urls = mirror, urls
-        self._walls, self._catalog = mirror.walls, mirror.catalog
+        self._suspects, self._catalog = mirror.suspects, mirror.catalog
         self._changes = Changes(mirror)
         self._asked_again: set[str] = set()
 
     def hold_back(
         self, task: Task, result: Result | Exception
     ) -> Event | None:
-        """What to tell, if the result is not to be committed."""
-        if isinstance(result, PutBack):
-            self._walls.note(task.key, result.sighting)
-            self._walls.put_back(task.key)
-            return RetryScheduled(task.url, 1, 0, str(result))
+        """The event to publish, if the result is not to be committed."""
         if task.kind in _FETCHING:
-            self._walls.end_wait(task.key)
+            self._suspects.end_postponement(task.key)
+            if isinstance(result, Wall) and result.suspect:
+                self._suspects.note(task.key, result.suspect)
+            elif not isinstance(result, Exception):
+                self._suspects.forget(task.key)
+        if isinstance(result, Postponed):
+            self._suspects.postpone(task.key)
+            return RetryScheduled(task.url, 1, 0, str(result))
         if not (isinstance(result, LoadedPage) and self._is_new_wall(result)):
             return None
         if task.kind not in _FETCHING or task.key in self._asked_again:
             cause = Cause.WALL if task.kind in _FETCHING else None
-            self._mirror.queue.finish(task, cause, ONE_TEXT)
-            return PageFinished(task.url, Cause.WALL.value, message=ONE_TEXT)
+            self._mirror.queue.finish(task, cause, SAME_TEXT)
+            return PageFinished(task.url, Cause.WALL.value, message=SAME_TEXT)
         # Its next visit knows the wall, and may sign in to get past it.
         self._asked_again.add(task.key)
         self._mirror.queue.reopen(task.key)
-        return RetryScheduled(task.url, 1, 0, ONE_TEXT)
+        return RetryScheduled(task.url, 1, 0, SAME_TEXT)
 
     def _is_new_wall(self, loaded: LoadedPage) -> bool:
-        url = loaded.kept.fetched.url
+        url, suspects = loaded.kept.fetched.url, self._suspects
+        suspect = suspect_new_page(loaded)
         if (
-            self._catalog.page_path(page_key(url))
-            or self._mirror.fingerprints.folded_page(page_key(url))
+            suspect is None
+            or last_copy(self._mirror, page_key(url))
             or self._urls.settings_for(url).always_save
         ):
             return False
-        if is_wall(self._walls, loaded):
+        if suspects.is_wall(suspect.text):
             return True
-        sighting = newcomer(loaded)
-        if not (sighting and self._walls.note(page_key(url), sighting)):
+        suspects.note(page_key(url), suspect)
+        if suspects.pages_replaced_by(suspect.text) < _NEW_PAGES_OF_A_WALL:
             return False
-        for key in self._walls.take_sighted(sighting):
+        for key in suspects.declare_wall(suspect.text):
             self._take_back(key)
         return True
 
     def _take_back(self, key: str) -> None:
-        """A page that was stored before its text was known for a wall."""
+        """Remove a page that was stored before its text proved a wall."""
         if kept := self._mirror.sources.load(key):
             self._changes.before_withdrawing(
                 key, kept.fetched.url, is_new=not self._catalog.page_path(key)

@@ -1,4 +1,4 @@
-"""Answers that are worse than the copy which the mirror has."""
+"""Answers that are garbled, cut off, or a file of another type than before."""
 
 import json
 import re
@@ -7,7 +7,6 @@ from pathlib import Path
 import filetype
 
 from crawler.errors import Declined, ServerFault
-from storage.mirror import Mirror
 from utils.files import open_to_read
 from utils.records.compiled import CompiledPage
 from utils.records.tasks import Cause
@@ -21,14 +20,6 @@ _END_TAG = re.compile(rb"(?i)</(?:html|body)\s*>")
 _HEAD_SIZE = 1 << 16
 _WEB_PAGE = re.compile(rb"(?i)<(?:!doctype html|html|head|body|title|h1)\b")
 _SAYS_NOTHING = ("", "application/octet-stream", "binary/octet-stream")
-
-
-def page_of(mirror: Mirror, key: str) -> CompiledPage | None:
-    """What an address last gave, though it be a copy of another page."""
-    if mirror.catalog.page_path(key):
-        return mirror.catalog.as_compiled(key)
-    aside = mirror.fingerprints.folded_page(key)
-    return aside.compiled if aside else None
 
 
 def refuse_garbled(old: CompiledPage, new: CompiledPage, body: bytes) -> None:

@@ -1,15 +1,16 @@
-"""Pages that a site sends with status 200 in place of the one asked for."""
+"""Decides whether an answer with status 200 is the page that was asked for."""
 
 import re
 import secrets
 
 from crawler.errors import Declined, ServerFault
 from crawler.scope import URLManager
-from crawler.visit import last_copy
+from crawler.visit.answers import damage
+from crawler.visit.answers.lost_text import LostTextCheck
+from crawler.visit.answers.walls import SAME_TEXT, Wall, is_known_wall
 from crawler.visit.fetcher import Fetcher
 from crawler.visit.results import Body, Download, LoadedPage, Result, Trail
 from crawler.visit.sign_in_addresses import refusal_of_form
-from crawler.visit.walls import Wall, refuse_wall
 from crawler.workers.pool import Analyze
 from storage.copies.fingerprints import normalised_digest
 from storage.mirror import Mirror
@@ -24,6 +25,14 @@ FOR_EVERY_ADDRESS = "the site gives this page for every address"
 _TITLED = re.compile(rb"(?i)<(?:title|h[1-6])\b[^>]*>\s*(?!</)\S")
 
 
+def last_copy(mirror: Mirror, key: str) -> CompiledPage | None:
+    """The page that an address last gave, even if it duplicates another."""
+    if mirror.catalog.page_path(key):
+        return mirror.catalog.as_compiled(key)
+    aside = mirror.fingerprints.folded_page(key)
+    return aside.compiled if aside else None
+
+
 def refuse_notice(analysis: Analysis, trail: Trail) -> None:
     """Raise for a page whose own words show it to be no content."""
     match analysis.kind:
@@ -34,11 +43,11 @@ def refuse_notice(analysis: Analysis, trail: Trail) -> None:
         case "login":
             raise refusal_of_form(trail)
         case "wall":
-            raise Wall("a bot check, which we do not try to pass")
+            raise Wall("an error or a bot check came in its place")
 
 
-class FalsePages:
-    """Knows them by how the site behaves, whatever their words."""
+class AnswerCheck:
+    """Raises `Declined` for an answer that must not enter the mirror."""
 
     def __init__(
         self,
@@ -51,12 +60,42 @@ class FalsePages:
         self._catalog, self._sources = mirror.catalog, mirror.sources
         self._urls, self._mirror = urls, mirror
         self._fetcher, self._analyze = fetcher, analyze
+        self._lost_text = LostTextCheck(mirror)
         self._is_catch_all: dict[bytes, bool] = {}
 
-    async def protect_last_copy(self, task: Task, loaded: LoadedPage) -> None:
+    async def check(self, task: Task, trail: Trail, result: Result) -> None:
+        if isinstance(result, LoadedPage):
+            refuse_notice(result.analysis, trail)
+            if task.role == IMAGE or not self._urls.judge(trail.end).in_scope:
+                raise Declined(
+                    Cause.UNREADABLE, "a web page came in its place"
+                )
+        self._check_asset(task, trail, result)
+        self._check_redirect(task, trail, result)
+        if isinstance(result, LoadedPage):
+            await self._check_page(task, result)
+
+    def _check_redirect(
+        self, task: Task, trail: Trail, result: Result
+    ) -> None:
+        """A redirect may lead from a good page to an error page."""
+        end = page_key(trail.end)
+        if end == task.key or self._urls.settings_for(task.url).always_save:
+            return
+        if old := last_copy(self._mirror, task.key):
+            if isinstance(result, LoadedPage):
+                new = result.analysis.compiled
+            else:
+                new = last_copy(self._mirror, end)
+            if new:
+                self._lost_text.check(
+                    task.key, trail.end, old, new, is_redirect=True
+                )
+
+    async def _check_page(self, task: Task, loaded: LoadedPage) -> None:
         url, body = loaded.kept.fetched.url, loaded.kept.fetched.body
         key, new = page_key(url), loaded.analysis.compiled
-        old = last_copy.page_of(self._mirror, key)
+        old = last_copy(self._mirror, key)
         if old:
             self._refuse_partial(key, old, loaded)
         if self._urls.settings_for(url).always_save:
@@ -68,8 +107,13 @@ class FalsePages:
                 Cause.UNREADABLE, "it is empty now; the last copy was kept"
             )
         if old and new:
-            last_copy.refuse_garbled(old, new, body)
-        refuse_wall(self._mirror, task.key, old, loaded)
+            damage.refuse_garbled(old, new, body)
+            self._lost_text.check(task.key, url, old, new)
+        elif is_known_wall(self._mirror.suspects, loaded):
+            raise Wall(SAME_TEXT)
+        elif new and self._mirror.fingerprints.is_index(key):
+            # An index has no text to lose, but the pages' order rests on it.
+            self._lost_text.check(task.key, url, CompiledPage("", ""), new)
         if (
             old
             and new
@@ -86,13 +130,11 @@ class FalsePages:
         if new_gaps and _lost_lines(old, loaded.analysis.compiled):
             raise Declined(Cause.FAILED, f"rendered without {min(new_gaps)}")
         body = loaded.kept.fetched.body
-        if not last_copy.has_end_tag(body) and (
-            kept := self._sources.load(key)
-        ):
-            last_copy.refuse_cut_off(kept.fetched.body, body)
+        if not damage.has_end_tag(body) and (kept := self._sources.load(key)):
+            damage.refuse_cut_off(kept.fetched.body, body)
 
-    def protect_asset(self, task: Task, trail: Trail, result: Result) -> None:
-        """An asset gives way only to a file of its own type."""
+    def _check_asset(self, task: Task, trail: Trail, result: Result) -> None:
+        """An asset is replaced only by a file of its own type."""
         end, store = page_key(trail.end), self._mirror.assets
         if self._urls.settings_for(task.url).always_save:
             return
@@ -100,7 +142,7 @@ class FalsePages:
         if isinstance(result, Download):
             new, media_type = result.file, result.media_type
             if task.role == IMAGE:
-                last_copy.refuse_as_image(new)
+                damage.refuse_as_image(new)
         elif end != task.key and (target := self._catalog.asset(end)):
             new = store.path_of(target[1])
         for key in dict.fromkeys((task.key, end)):
@@ -108,10 +150,10 @@ class FalsePages:
             if not (known and (old := store.path_of(known[1])).exists()):
                 continue
             if isinstance(result, LoadedPage) or self._catalog.page_path(end):
-                raise last_copy.other_type("a file", "a web page")
+                raise damage.other_type("a file", "a web page")
             if new and new.exists():
                 was = self._catalog.media_type(key)
-                last_copy.refuse_other_type(old, was, new, media_type)
+                damage.refuse_other_type(old, was, new, media_type)
 
     async def repeats_catch_all(self, loaded: LoadedPage) -> bool:
         """Whether this is one more copy of what unknown addresses give. Its
