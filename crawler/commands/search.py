@@ -7,7 +7,8 @@ from contextlib import closing
 
 from crawler.commands.arguments import Arguments
 from storage.mirror import Mirror, open_mirror
-from storage.search import ranking
+from storage.search import hits as results
+from storage.search.hits import Hit
 from storage.search.index import SearchIndex, index_path
 from utils.errors import Docs2VaultError
 from utils.files import remove
@@ -22,6 +23,12 @@ def search(arguments: Arguments) -> int:
     typed = " ".join(arguments.operands).encode(errors="replace").decode()
     with open_mirror(arguments.dir, writable=False) as mirror:
         hits, has_more = _search(mirror, typed, limit)
+    if hits and all(hit.partial for hit in hits):
+        show(
+            f"No page has every word of “{typed}”. The results match only "
+            "a part of the query, and the closest come first.",
+            sys.stderr,
+        )
     if arguments.json:
         # Any other encoding lacks some characters, and JSON must have all.
         is_utf8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
@@ -35,13 +42,11 @@ def search(arguments: Arguments) -> int:
     return 0
 
 
-def _search(
-    mirror: Mirror, typed: str, limit: int
-) -> tuple[list[ranking.Hit], bool]:
-    def attempt() -> tuple[list[ranking.Hit], bool]:
+def _search(mirror: Mirror, typed: str, limit: int) -> tuple[list[Hit], bool]:
+    def attempt() -> tuple[list[Hit], bool]:
         with closing(SearchIndex(mirror)) as index:
-            index.refresh(_announce)
-            return ranking.search(index, typed, limit)
+            index.refresh(_show_progress)
+            return results.search(mirror, index, typed, limit)
 
     path = index_path(mirror)
     try:
@@ -54,10 +59,12 @@ def _search(
         return attempt()
 
 
-def _announce(files: int) -> None:
-    show(f"Indexing {count(files, 'file')} for search...", sys.stderr)
+def _show_progress(done: int, files: int) -> None:
+    text = f"Indexing {count(files, 'file')} for search: {done / files:.0%}"
+    show(text, sys.stderr)
 
 
-def _entry(mirror: Mirror, hit: ranking.Hit) -> str:
+def _entry(mirror: Mirror, hit: Hit) -> str:
     trail = " > ".join(filter(None, hit.heading_path)) or hit.title
+    trail += " (partial match)" * hit.partial
     return f"{mirror.output / hit.path}:{hit.line}: {trail}\n    {hit.excerpt}"

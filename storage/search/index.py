@@ -7,29 +7,51 @@ import os
 import sqlite3
 import string
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from storage.db.packing import pack, unpack
+from storage.db.packing import unpack
 from storage.mirror import Mirror
 from storage.search.document import Document
-from storage.search.terms import fold, pairs, phrase, quoted
+from storage.search.words import RULES, pairs_for_prefix_search, stem, words
 from utils.files import is_writable
 from utils.version import VERSION
 
-_PUNCTUATION = string.punctuation.replace("'", "''")
-_TOKENIZER = quoted(f"ascii tokenchars '{_PUNCTUATION}'")
+if TYPE_CHECKING:
+    from storage.search.preparing import PreparedFile
+
+# A section's name is one term, whatever punctuation it has.
+_TOKENIZER = "ascii tokenchars '{}'".format(
+    string.punctuation.replace("'", "''").replace('"', '""')
+)
 _SCHEMA = (
-    "files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, state TEXT)",
-    "documents (id INTEGER PRIMARY KEY, document BLOB)",
+    "CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, "
+    "state TEXT, sections INTEGER, length INTEGER)",
+    "CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB)",
+    "CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID",
+    "CREATE VIRTUAL TABLE terms USING fts5(title, headings, text, "
+    f"content='', tokenize=\"{_TOKENIZER}\")",
+    # Fewer and larger pieces are written, and fewer have to be merged.
+    "INSERT INTO terms (terms, rank) VALUES ('hashsize', 32000000)",
+    "INSERT INTO terms (terms, rank) VALUES ('automerge', 16)",
+    "CREATE VIRTUAL TABLE term_counts USING fts5vocab(terms, row)",
+)
+_DOCUMENTS = "files JOIN documents USING (id)"
+_WRITE_TERMS = (
+    "INSERT INTO terms (terms, rowid, title, headings, text) "
+    "VALUES (?, ?, ?, ?, ?)"
 )
 # Each release makes its own index, as a row is deleted by its terms.
-_STAMP = zlib.crc32(f"{VERSION} {_SCHEMA}".encode()) >> 1
-_TERM_TABLES = {"heads": "title, headings, names", "texts": "text"}
+_STAMP = zlib.crc32(f"{VERSION} {_SCHEMA} {RULES}".encode()) >> 1
+# A part of more words than this is too common to narrow a search.
+_MOST_LONGER_WORDS = 500
 # The notes of updates quote text that the site no longer has.
 _NOT_SEARCHED = ("AGENTS.md", "SUMMARY.md", "index.md", "assets", "updates")
 # An interrupted build goes on from its last batch.
-_BATCH = 200
+_BATCH = 1000
+_MANY_FILES = 200
 _WAIT_SECONDS = 120
 
 
@@ -37,7 +59,17 @@ def index_path(mirror: Mirror) -> Path:
     return mirror.data / "search.db"
 
 
+class Totals(NamedTuple):
+    """The size of everything in the index. `length` is in characters."""
+
+    files: int
+    sections: float
+    length: float
+
+
 class SearchIndex:
+    """The full-text index. It finds candidates, and `ranking` orders them."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
         # A read-only copy is indexed anew each time, in a temporary file.
@@ -47,54 +79,82 @@ class SearchIndex:
     def close(self) -> None:
         self._db.close()
 
-    def refresh(self, announce: Callable[[int], None]) -> None:
-        """`announce` is told how many files are to be read, if many."""
+    def refresh(self, progress: Callable[[int, int], None]) -> None:
+        """Read the files that have changed.
+
+        If they are many, `progress` is told how many are done, of how many.
+        """
         if not self._is_ours():
             self._create()
         on_disk = dict(_states(self._mirror.output))
         known = self._db.execute("SELECT path, state FROM files")
         stale = sorted({path for path, _ in on_disk.items() ^ set(known)})
-        if len(stale) > _BATCH:
-            announce(len(stale))
-        for start in range(0, len(stale), _BATCH):
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                for path in stale[start : start + _BATCH]:
-                    self._remove(path)
-                    if path in on_disk:
-                        self._add(path, on_disk[path])
+        if not stale:
+            return
+        # Imported late: most searches have no file to parse.
+        from storage.search.preparing import prepared
 
-    def find(
-        self, name: str, words: list[str], most: int
-    ) -> Iterator[tuple[str, Document]]:
-        """Files with a section of this name, or with all the words.
+        files = [self._mirror.output / os.fsdecode(path) for path in stale]
+        with closing(prepared(files)) as rows:
+            for start in range(0, len(stale), _BATCH):
+                if len(stale) > _MANY_FILES:
+                    progress(start, len(stale))
+                with self._db:
+                    self._db.execute("BEGIN IMMEDIATE")
+                    batch = stale[start : start + _BATCH]
+                    self._replace(zip(batch, rows, strict=False), on_disk)
 
-        Those with the words in a heading come first.
-        """
-        all_words = " AND ".join(map(phrase, words))
-        queries = [
-            ("heads", f"names: {quoted(name)}"),
-            ("heads", f"{{title headings}}: ({all_words})"),
-            ("texts", all_words),
-        ]
-        found: dict[int, None] = {}
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Another search cannot change the index while this one reads."""
         with self._db:
             self._db.execute("BEGIN")
-            for table, query in queries:
-                if len(found) < most:
-                    found |= dict.fromkeys(self._best(table, query, most))
-            for number in list(found)[:most]:
-                path, packed = self._db.execute(
-                    "SELECT path, document FROM files JOIN documents "
-                    "USING (id) WHERE id = ?",
-                    [number],
-                ).fetchone()
-                yield os.fsdecode(path), unpack(packed, Document)
+            yield
 
-    def _best(self, table: str, query: str, most: int) -> list[int]:
+    def document(self, number: int) -> tuple[str, Document]:
+        """The path and the content of a file that was found."""
+        query = f"SELECT path, document FROM {_DOCUMENTS} WHERE id = ?"
+        path, packed = self._db.execute(query, [number]).fetchone()
+        return os.fsdecode(path), unpack(packed, Document)
+
+    def totals(self) -> Totals:
+        query = "SELECT count(*), total(sections), total(length) FROM files"
+        return Totals(*self._db.execute(query).fetchone())
+
+    def occurrences(self, term: str) -> int:
+        query = "SELECT total(cnt) FROM term_counts WHERE term BETWEEN ? AND ?"
+        last = term + "\uffff" * _is_single(term)
+        return int(self._db.execute(query, (term, last)).fetchone()[0])
+
+    def with_all(self, terms: Iterable[str]) -> list[int]:
+        """The numbers of the files with every term, the likeliest first."""
+        return self._matching(" AND ".join(map(_sought, terms)))
+
+    def with_any(self, terms: Iterable[str]) -> list[int]:
+        return self._matching(" OR ".join(map(_sought, terms)))
+
+    def that_may_hold(self, folded: str) -> list[int]:
+        """All files that may have each word of it, even inside another."""
+        conditions = [*map(_sought, pairs_for_prefix_search(folded))]
+        for word in words(folded):
+            longer = self._db.execute(
+                "SELECT word FROM words WHERE instr(word, ?) LIMIT ?",
+                (word, _MOST_LONGER_WORDS),
+            ).fetchall()
+            if len(longer) < _MOST_LONGER_WORDS:
+                terms = {stem(word), *(stem(each) for (each,) in longer)}
+                conditions.append(f"({' OR '.join(map(_sought, terms))})")
+        if conditions:
+            return self._matching(" AND ".join(conditions))
+        rows = self._db.execute("SELECT id FROM files ORDER BY path")
+        return [number for (number,) in rows]
+
+    def _matching(self, query: str) -> list[int]:
+        if not query:
+            return []
         rows = self._db.execute(
-            f"SELECT rowid FROM {table}(?) ORDER BY bm25({table}, 5) LIMIT ?",
-            (query, most),
+            "SELECT rowid FROM terms(?) ORDER BY bm25(terms, 10, 4, 1)",
+            [query],
         )
         return [number for (number,) in rows]
 
@@ -108,61 +168,59 @@ class SearchIndex:
             run("BEGIN IMMEDIATE")
             if self._is_ours():
                 return  # Another search was quicker.
-            for table in ("files", "documents", *_TERM_TABLES):
-                run(f"DROP TABLE IF EXISTS {table}")
-            for table in _SCHEMA:
-                run(f"CREATE TABLE {table}")
-            for table, columns in _TERM_TABLES.items():
-                run(
-                    f"CREATE VIRTUAL TABLE {table} USING fts5({columns}, "
-                    f"content='', tokenize={_TOKENIZER})"
-                )
+            # A virtual table takes its own tables with it, so it goes first.
+            for (table,) in run(
+                "SELECT name FROM sqlite_master WHERE type = 'table' "
+                "ORDER BY rootpage"
+            ).fetchall():
+                run(f"DROP TABLE IF EXISTS {_quoted(table)}")
+            for statement in _SCHEMA:
+                run(statement)
             run(f"PRAGMA user_version = {_STAMP}")
 
-    def _add(self, path: bytes, state: str) -> None:
-        # Imported late: most searches have no file to parse.
-        from storage.search.reading import read_document
-
-        file = self._mirror.output / os.fsdecode(path)
-        try:
-            document = read_document(self._mirror, file)
-        except FileNotFoundError:
-            return
+    def _replace(
+        self,
+        files: Iterable[tuple[bytes, "PreparedFile | None"]],
+        states: dict[bytes, str],
+    ) -> None:
         run = self._db.execute
-        row = run("INSERT INTO files VALUES (NULL, ?, ?)", (path, state))
-        number = row.lastrowid
-        run("INSERT INTO documents VALUES (?, ?)", (number, pack(document)))
-        self._write_terms(None, number, document)
+        # A word that no file has any longer stays, and finds nothing.
+        new_words: set[str] = set()
+        for path, file in files:
+            self._remove(path)
+            if not file or path not in states:
+                continue
+            number = run(
+                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?)",
+                (path, states[path], file.sections, file.length),
+            ).lastrowid
+            run("INSERT INTO documents VALUES (?, ?)", (number, file.document))
+            run(_WRITE_TERMS, (None, number, *file.columns))
+            new_words |= file.words
+        query = "INSERT OR IGNORE INTO words VALUES (?)"
+        self._db.executemany(query, zip(sorted(new_words)))
 
     def _remove(self, path: bytes) -> None:
         run = self._db.execute
-        query = "SELECT id, document FROM files JOIN documents USING (id)"
-        if row := run(f"{query} WHERE path = ?", [path]).fetchone():
-            self._write_terms("delete", row[0], unpack(row[1], Document))
+        query = f"SELECT id, document FROM {_DOCUMENTS} WHERE path = ?"
+        if row := run(query, [path]).fetchone():
+            columns = unpack(row[1], Document).columns()
+            run(_WRITE_TERMS, ("delete", row[0], *columns))
             run("DELETE FROM files WHERE id = ?", row[:1])
             run("DELETE FROM documents WHERE id = ?", row[:1])
 
-    def _write_terms(
-        self, command: str | None, number: int | None, document: Document
-    ) -> None:
-        sections = document.sections
-        headings = "\n".join(s.heading_path[-1] for s in sections[1:])
-        title = pairs(fold(document.title))
-        self._db.execute(
-            "INSERT INTO heads (heads, rowid, title, headings, names) "
-            "VALUES (?, ?, ?, ?, ?)",
-            (
-                command,
-                number,
-                title,
-                pairs(fold(headings)),
-                " ".join(name for each in sections for name in each.names),
-            ),
-        )
-        self._db.execute(
-            "INSERT INTO texts (texts, rowid, text) VALUES (?, ?, ?)",
-            (command, number, f"{title} {pairs(document.folded)}"),
-        )
+
+def _is_single(term: str) -> bool:
+    """A single kanji is found through the pairs that start with it."""
+    return len(term) == 1 and not words(term)
+
+
+def _sought(term: str) -> str:
+    return _quoted(term) + "*" * _is_single(term)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _states(output: Path) -> Iterator[tuple[bytes, str]]:

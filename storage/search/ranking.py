@@ -1,153 +1,139 @@
-"""The best sections of the files that the index found."""
+"""Chooses the sections that answer a query, and puts them in order."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable
+from enum import IntEnum
 from typing import NamedTuple
 
 from storage.search.document import Document, Section
 from storage.search.index import SearchIndex
-from storage.search.terms import LETTER, as_name, fold
+from storage.search.query import Query
+from storage.search.relevance import Relevance
 
-# The index ranks whole files, so more of them are read than are shown.
-_FILES_READ = 100
-_EXCERPT = 160
-_BEFORE_MATCH = 40
-# A section that is named as the query is comes before any that mentions it.
-_NAMED = 100
-
-
-class Hit(NamedTuple):
-    """`path` is under `output/`. `line` counts from 1, and has the match."""
-
-    path: str
-    line: int
-    title: str
-    heading_path: tuple[str, ...]
-    source_url: str | None
-    excerpt: str
+# The index's own order is rough, so more files are scored than are shown.
+_FILES_SCORED = 100
+# Partial matches are added if fewer pages than this have every word.
+_FEW_PAGES = 5
+# A partial match needs this share of the best match's score.
+_LEAST_SHARE = 0.4
 
 
-class _Match(NamedTuple):
+class Rank(IntEnum):
+    """The groups of results, first to last. Relevance orders each group."""
+
+    NAMED = 0
+    FULL = 1
+    FURTHER = 2
+    PARTIAL = 3
+
+
+class Match(NamedTuple):
+    """A section that was found. `path` is under `output/`.
+
+    `is_partial`: the page lacks some word of the query.
+    """
+
+    rank: Rank
     score: float
     path: str
     document: Document
     section: Section
-    line: int
+    is_partial: bool
 
 
-class _Query:
-    def __init__(self, typed: str, words: list[str]) -> None:
-        self.name = as_name(typed)
-        self.whole = fold(" ".join(typed.split()))
-        self.words = list(dict.fromkeys(filter(None, map(fold, words))))
-        # `log` is a better match for "the log" than for "catalog".
-        self.alone = re.compile(
-            f"{re.escape(self.whole)}(?!{LETTER})"
-            f"(?<!{LETTER}.{{{len(self.whole)}}})"
+def ranked_matches(
+    index: SearchIndex, query: Query, limit: int
+) -> list[Match]:
+    """Best first. There are more than `limit` if more pages match."""
+    with index.snapshot():
+        matches = _Collector(index, query).collect(limit)
+    best = max((each.score for each in matches), default=0)
+    return sorted(
+        (
+            each
+            for each in matches
+            if not each.is_partial or each.score >= best * _LEAST_SHARE
+        ),
+        key=lambda m: (m.rank, -m.score, m.path, m.section.line),
+    )
+
+
+class _Collector:
+    def __init__(self, index: SearchIndex, query: Query) -> None:
+        self._index, self._query = index, query
+        self._relevance = Relevance(index, query)
+        self._matches: list[Match] = []
+        self._taken: set[int] = set()
+
+    def collect(self, limit: int) -> list[Match]:
+        index, query = self._index, self._query
+        wanted = max(limit + 1, _FILES_SCORED)
+        self._take_full(index.with_all([query.name]), wanted)
+        self._take_full(index.with_all(query.terms), wanted)
+        if len(self._taken) < wanted:
+            self._take_full(index.that_may_hold(" ".join(query.words)), wanted)
+        enough = 1 if query.is_one_word else _FEW_PAGES
+        if len(self._taken) < enough or query.is_english_sentence:
+            for number in index.with_any(self._telling_terms())[
+                :_FILES_SCORED
+            ]:
+                if number not in self._taken:
+                    self._add(*index.document(number), is_partial=True)
+        return self._matches
+
+    def _telling_terms(self) -> list[str]:
+        """Without those that nearly every file has, which only cost time."""
+        weights = self._relevance.weights
+        least = max(weights.values(), default=0) / 10
+        return [term for term in weights if weights[term] >= least]
+
+    def _take_full(self, numbers: Iterable[int], wanted: int) -> None:
+        query = self._query
+        for number in numbers:
+            if len(self._taken) >= wanted:
+                return
+            if number in self._taken:
+                continue
+            path, document = self._index.document(number)
+            is_named = any(query.name in s.names for s in document.sections)
+            if is_named or query.is_held_by(document):
+                self._taken.add(number)
+                self._add(path, document, is_partial=False)
+
+    def _add(self, path: str, document: Document, *, is_partial: bool) -> None:
+        query = self._query
+        page_score, scores, held = self._relevance.score(document)
+        # One pair of letters in common with an unknown word is no match.
+        if is_partial and held < 3 and held * 3 <= len(query.terms):
+            return
+        found = sorted(
+            zip(scores, document.sections, strict=True),
+            key=lambda pair: (query.name not in pair[1].names, -pair[0]),
         )
+        for at, (score, section) in enumerate(found):
+            if query.name in section.names:
+                rank = Rank.NAMED
+                score += _exactness(query, document, section)
+            elif at and (is_partial or not self._has_a_word(section)):
+                continue
+            elif at:
+                rank = Rank.FURTHER
+            else:
+                rank = Rank.PARTIAL if is_partial else Rank.FULL
+            if query.is_english_sentence and not at:
+                # A long page has every word of a sentence just by chance.
+                rank = min(rank, Rank.FULL)
+            score += page_score
+            match = Match(rank, score, path, document, section, is_partial)
+            self._matches.append(match)
+
+    def _has_a_word(self, section: Section) -> bool:
+        return any(word in section.body.folded for word in self._query.words)
 
 
-def search(
-    index: SearchIndex, typed: str, limit: int
-) -> tuple[list[Hit], bool]:
-    """The hits, and whether the limit left out a page.
-
-    Every page is listed before any is listed twice, but for named sections.
-    """
-    # `List<String>` may stand there as `List<java.lang.String>`.
-    for words in (typed.split(), re.findall(r"\w+", typed)):
-        query = _Query(typed, words)
-        if query.words and (matches := _ranked(index, query, limit)):
-            shown = matches[:limit]
-            left_out = {m.path for m in matches} - {m.path for m in shown}
-            return [_hit(each, query) for each in shown], bool(left_out)
-    return [], False
-
-
-def _ranked(index: SearchIndex, query: _Query, limit: int) -> list[_Match]:
-    first: list[_Match] = []
-    further: list[_Match] = []
-    found = index.find(query.name, query.words, max(limit + 1, _FILES_READ))
-    for rank, (path, document) in enumerate(found):
-        matches = sorted(
-            (
-                _Match(score + 30 / (10 + rank), path, document, section, line)
-                for score, section, line in _score_sections(document, query)
-            ),
-            key=_order,
-        )
-        for at, match in enumerate(matches):
-            (further if at and match.score < _NAMED else first).append(match)
-    return sorted(first, key=_order) + sorted(further, key=_order)
-
-
-def _order(match: _Match) -> tuple[float, str, int]:
-    return -match.score, match.path, match.line
-
-
-def _score_sections(
-    document: Document, query: _Query
-) -> Iterator[tuple[float, Section, int]]:
-    lines = document.folded.split("\n")
-    title = fold(document.title)
-    sections = document.sections
-    ends = [*(each.line for each in sections[1:]), len(lines)]
-    has_heading = any(len(s.heading_path) == 1 for s in sections[1:2])
-    for section, end in zip(sections, ends, strict=True):
-        text = "\n".join(lines[section.line : end])
-        heading = lines[section.line] if section.heading_path else ""
-        if section is sections[0] and not (
-            has_heading and lines[sections[1].line] == title
-        ):
-            heading = title
-        held = [w for w in query.words if w in text or w in heading]
-        is_named = query.name in section.names
-        if not held and not is_named:
-            continue
-        score = 20 * len(held) / len(query.words)
-        score += 3 * all(word in title for word in query.words)
-        if times := text.count(query.whole):
-            score += 10 + 5 * times / (times + 2)
-            score += 10 * bool(query.alone.search(text))
-        line = section.line
-        if is_named:
-            score += _NAMED + 30 * (query.name in section.names[:2])
-            score += 30 * (query.name == section.names[0])
-            score += 30 * (heading == title)
-        elif all(word in heading for word in query.words):
-            score += 10 + 15 * min(len(query.whole) / len(heading), 1)
-            score += 10 * (heading == title)
-        else:
-            line += text.count("\n", 0, _place(text, query))
-        yield score, section, line
-
-
-def _place(folded: str, query: _Query) -> int:
-    """Where the best match starts."""
-    if alone := query.alone.search(folded):
-        return alone.start()
-    wanted = (query.whole, *sorted(query.words, key=len, reverse=True))
-    return next((folded.find(each) for each in wanted if each in folded), 0)
-
-
-def _hit(match: _Match, query: _Query) -> Hit:
-    document, section = match.document, match.section
-    later = (s.line for s in document.sections if s.line > match.line)
-    end = min(next(later, match.line + 40), match.line + 40)
-    line, *rest = document.text.split("\n", end)[match.line : end]
-    start = 0
-    if len(line) > _EXCERPT:
-        place = _place(fold(line), query) - _BEFORE_MATCH
-        start = bisect_left(
-            range(len(line)), place, key=lambda at: len(fold(line[:at]))
-        )
-    text = " ".join(" ".join([line[start:], *rest]).split())
-    return Hit(
-        match.path,
-        match.line + 1,
-        document.title,
-        section.heading_path,
-        section.source_url or None,
-        "…" * bool(start) + text[:_EXCERPT] + "…" * (len(text) > _EXCERPT),
+def _exactness(query: Query, document: Document, section: Section) -> int:
+    """Among named sections, a whole heading and a page's title come first."""
+    return 1000 * (
+        (query.name in section.names[:2])
+        + (query.name == section.names[0])
+        + (section.heading == document.sections[0].heading)
     )

@@ -2,6 +2,19 @@
 
 COPYRIGHT = "© 2026 Kumo <Labs> & Co. All rights reserved."
 STEPS = 60
+# Spellings of one word. No page of this site has them.
+VARIANTS = [
+    ("サーバー", "サーバ"),
+    ("ユーザーエラー", "ユーザエラー"),
+    ("ヘルパー", "ヘルパ"),
+    ("稼働", "稼動"),
+    ("問い合わせ", "問合せ"),
+    ("インターフェース", "インタフェイス"),
+    ("policies", "Policy"),
+    ("handlers", "handler"),
+    ("indexes", "index"),
+    ("statuses", "status"),
+]
 
 _PAGES = {
     "dao.html": (

@@ -10,7 +10,7 @@ from io import BytesIO, TextIOWrapper
 import pytest
 
 from main import main
-from tests.vault.handbook import STEPS
+from tests.vault.handbook import STEPS, VARIANTS
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +43,8 @@ def names(hits):
         ("他", "SQLで検索する", "排他制御"),
         ("bysqlfile", "SQLで検索する", "findAllBySqlFile"),
         ("ＦｉｎｄＡｌｌ", "SQLで検索する", "findAllBySqlFile"),
+        ("ndAllBySq", "SQLで検索する", "findAllBySqlFile"),
+        ("-->", "文字コード", "A-->B"),
         ("List<String>", "SQLで検索する", "List<String>"),
         ("csvファイル", "文字コード", "ＣＳＶ"),
         ("バッチ", "文字コード", "ﾊﾞｯﾁ"),
@@ -61,16 +63,58 @@ def names(hits):
     ],
 )
 def test_the_first_hit(typed, heading, on_the_line, shared, search):
-    hit = search(shared, typed)[0]
+    hit = search(shared, "--", typed)[0]
     assert hit["heading_path"][-1] == heading
     assert on_the_line in line_of(shared, hit)
+
+
+@pytest.mark.parametrize(
+    ("typed", "page"),
+    [
+        ("排他制御を自分で実装したい", "dao.md"),
+        ("本社はどこにありますか？", "city.md"),
+        ("キューの先頭の要素を取り出すには", "queue.md"),
+        ("How do I remove a value from the caches?", "map.md"),
+    ],
+)
+def test_a_sentence_finds_its_page(typed, page, shared, search):
+    assert names(search(shared, *typed.split()))[0] == page
+
+
+def test_spelling_variants_match_fully_in_both_directions(copy_of, search):
+    vault = copy_of("handbook")
+    for at, (one, other) in enumerate(VARIANTS):
+        (vault.output / f"{at}a.md").write_text(f"その {one} を", "utf-8")
+        (vault.output / f"{at}b.md").write_text(f"この {other} は", "utf-8")
+    for at, pair in enumerate(VARIANTS):
+        for typed in pair:
+            full = [hit for hit in search(vault, typed) if not hit["partial"]]
+            assert sorted(names(full)) == [f"{at}a.md", f"{at}b.md"], typed
+
+
+def test_a_partial_match_is_told(shared, search, command):
+    assert "only a part" in command(shared, "search", "33.0.findAllBySqlFile")
+    assert "part" not in command(shared, "search", "findAllBySqlFile")
+    hits = search(shared, "本社", "東京")
+    assert (names(hits)[0], hits[0]["partial"]) == ("city.md", False)
+    assert all(hit["partial"] for hit in hits[1:])
+    assert search(shared, "クオッカ") == search(shared, "quokka") == []
+
+
+def test_many_files_are_read_by_several_processes(
+    copy_of, search, monkeypatch
+):
+    vault = copy_of("handbook")
+    monkeypatch.setattr("storage.search.preparing._MANY_FILES", 20)
+    assert len(set(names(search(vault, "共通の作業")))) == STEPS
 
 
 def test_a_hit_says_where_it_is_in_the_vault_and_on_the_site(
     shared, search, command
 ):
     (hit,) = search(shared, "排他制御")
-    assert [*hit] == "path line title heading_path source_url excerpt".split()
+    fields = "path line title heading_path source_url excerpt partial"
+    assert [*hit] == fields.split()
     assert hit["title"] == "ユニバーサルDAO"
     assert hit["heading_path"] == ["ユニバーサルDAO", "SQLで検索する"]
     assert hit["source_url"].endswith("/dao.html#sql")
@@ -94,7 +138,7 @@ def test_every_page_is_found_and_a_limit_is_told(shared, search, command):
     "typed", ['"', "*", "NEAR(ab", "names: x", "'; --", "\x01", "\udc80", "¨"]
 )
 def test_no_query_is_syntax(typed, shared, search):
-    assert search(shared, "--", f"{typed}zzz") == []
+    assert all(hit["partial"] for hit in search(shared, "--", f"{typed}zzz"))
     assert isinstance(search(shared, "--", typed), list)
 
 
@@ -142,7 +186,7 @@ def test_a_damaged_or_foreign_index_is_made_again(copy_of, search):
     index = vault.root / "data/search.db"
     expected = search(vault, "排他")
     with closing(sqlite3.connect(index)) as db:
-        db.executescript("DROP TABLE texts; PRAGMA user_version = 1")
+        db.executescript("DROP TABLE terms; PRAGMA user_version = 1")
     assert search(vault, "排他") == expected
     index.write_bytes(b"damaged" * 1000)
     assert search(vault, "排他") == expected

@@ -1,0 +1,60 @@
+"""What the user typed, in the forms that the index and the ranking need."""
+
+import re
+
+from storage.search.document import Document
+from storage.search.words import (
+    as_name,
+    fold,
+    query_terms,
+    stem,
+    without_filler,
+    words,
+)
+
+_SCRIPT_RUN = re.compile("[a-z0-9]+|[ァ-ヺー]+|[々\u3400-\u9fff]+")
+
+
+class Query:
+    """Keywords or a sentence.
+
+    `words` are what a page must hold to match fully: the folded pieces
+    between spaces. `terms` have the weights by which pages are ranked, and
+    `stems` are those terms that are not Japanese.
+    """
+
+    def __init__(self, typed: str) -> None:
+        self.name = as_name(typed)
+        self.phrase = fold(" ".join(typed.split()))
+        typed_words = [*filter(None, map(fold, typed.split()))]
+        subject = [word for word in typed_words if without_filler(word) != " "]
+        self.is_english_sentence = 0 < len(subject) < len(typed_words)
+        # The mark that ends a question is no part of its last word.
+        self.words = [
+            word.rstrip("?") if self.is_english_sentence else word
+            for word in dict.fromkeys(subject or typed_words)
+        ]
+        self.terms = query_terms(typed)
+        self.stems = {term for term in self.terms if words(term)}
+
+    @property
+    def is_one_word(self) -> bool:
+        """Whether it is one identifier, or one word in one script."""
+        if self.words[1:]:
+            return False
+        return (
+            self.phrase.isascii() or not _SCRIPT_RUN.findall(self.phrase)[1:]
+        )
+
+    def is_held_by(self, document: Document) -> bool:
+        """Whether the file has every word, or another form of each."""
+        texts = [document.sections[0].heading]
+        texts += [section.body for section in document.sections]
+
+        def holds(word: str) -> bool:
+            if any(word in text.folded for text in texts):
+                return True
+            spaced = f" {stem(word)} "
+            return word.isalpha() and any(spaced in t.stems for t in texts)
+
+        return all(map(holds, self.words))
