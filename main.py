@@ -38,6 +38,10 @@ def dispatch(arguments: Arguments, secrets: Secrets) -> int:
             from crawler.commands.inspect import inspect
 
             return inspect(arguments, secrets)
+        case "review":
+            from crawler.review.command import review
+
+            return review(arguments, secrets)
         case "list":
             from crawler.commands.listing import list_manuals
 

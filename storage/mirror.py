@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -135,6 +135,16 @@ def _refuse_emptied(root: Path, create: bool) -> None:
         raise sqlite3.DatabaseError("the file is empty")
     if not create:
         raise Docs2VaultError(f"{database_path(root)} holds no mirror yet.")
+
+
+def is_in_use(root: Path) -> bool:
+    """Whether another run is writing to the mirror."""
+    try:
+        with suppress(OSError), _locked(root):
+            pass
+    except Docs2VaultError:
+        return True
+    return False
 
 
 @contextmanager

@@ -51,6 +51,8 @@ class Arguments(NamedTuple):
     merge: bool | None = None
     only: Sequence[str] = ()
     quick: bool = False
+    port: int | None = None
+    no_open: bool = False
     all: bool = False
 
 

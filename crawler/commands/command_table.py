@@ -32,6 +32,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port, 0 to 65535")
+    return int(text)
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser()
 
@@ -57,8 +63,10 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--max-pages": _NUMBER,
     "--merge": {"action": argparse.BooleanOptionalAction},
     "--names": _one_of("urls", "titles"),
+    "--no-open": _SWITCH,
     "--obsidian": _SWITCH,
     "--only": {"action": "append", "metavar": "TEXT"},
+    "--port": {"type": _port, "metavar": "N"},
     "--quick": _SWITCH,
     "--render": _one_of("auto", "always", "never"),
     "--retry-failed": _SWITCH,
@@ -132,6 +140,14 @@ COMMANDS = {
     ),
     "check": Command(
         "", "find dead links, missing files and lost text", _JSON
+    ),
+    "review": Command(
+        "",
+        "see each page beside its original, and correct it",
+        {
+            "--port": "the port on this computer (default: any free port)",
+            "--no-open": "print the address, and do not open a browser",
+        },
     ),
     "search": Command(
         "WORDS ...",

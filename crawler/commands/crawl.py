@@ -39,15 +39,15 @@ def crawl(arguments: Arguments, secrets: Secrets) -> int:
     if creates and not database_path(root).exists():
         # Bad arguments must leave no empty mirror behind.
         with closing(MetadataDB(None)) as nothing_remembered:
-            prepared = _prepare(arguments, nothing_remembered, secrets)
+            prepared = prepare(arguments, nothing_remembered, secrets)
         prepared[1].connect()
     with open_mirror(root, writable=True, create=creates) as mirror:
-        plan, context = prepared or _prepare(arguments, mirror.db, secrets)
+        plan, context = prepared or prepare(arguments, mirror.db, secrets)
         with log_to_files(root / "logs", context.bus):
             return MirrorRun(arguments, plan, context, mirror).run()
 
 
-def _prepare(
+def prepare(
     arguments: Arguments, db: MetadataDB, secrets: Secrets
 ) -> tuple[Plan, RunContext]:
     plan = make_plan(arguments, db)

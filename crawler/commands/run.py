@@ -44,6 +44,10 @@ _FETCHING: tuple[TaskKind, ...] = (
     TaskKind.INDEX,
     TaskKind.VERIFY,
 )
+_ABOUT_REVIEW = (
+    "The `review` command shows each page beside its original, and corrects "
+    "mistakes."
+)
 _SET_BY_CONFIG = (Cause.SKIPPED, Cause.OUTSIDE, Cause.ROBOTS, Cause.REFUSED)
 
 
@@ -77,6 +81,7 @@ class MirrorRun:
             max_pages=arguments.max_pages or config.max_pages_per_run,
         )
         is_offline = arguments.command == "rebuild"
+        self._rebuilds_all, self._prints_summary = is_offline, True
         self._connection = None if is_offline else context.connect()
         self._interrupts = InterruptHandler()
         self._periodic_linker = PeriodicLinker(self._link_so_far)
@@ -88,6 +93,15 @@ class MirrorRun:
     def run(self) -> int:
         with self._interrupts.handled():
             return asyncio.run(self._run())
+
+    def convert_changed_pages(self) -> list[str]:
+        """A quiet `rebuild` of only the pages whose settings have changed.
+
+        It may run in any thread. Returns what the user should know of it.
+        """
+        self._rebuilds_all = self._prints_summary = False
+        asyncio.run(self._run())
+        return [*self._problems, *self._notes]
 
     async def _run(self) -> int:
         bus = self._context.bus
@@ -139,10 +153,10 @@ class MirrorRun:
         is_stale = db.get_meta(Meta.PAGES_ARE_STALE) and (
             arguments.command == "update" or queue.head(1, [TaskKind.PAGE])
         )
-        if settings_changed or is_stale or arguments.command == "rebuild":
+        if settings_changed or is_stale or self._rebuilds_all:
             queue.rebuild_all()
             db.set_meta(Meta.PAGES_ARE_STALE, False)
-        if arguments.force or arguments.command == "rebuild":
+        if arguments.force or self._rebuilds_all:
             self._mirror.catalog.touch_all()
         if arguments.retry_failed:
             queue.retry(set(Cause) - {Cause.LIMIT})
@@ -338,9 +352,10 @@ class MirrorRun:
                 exit_code, status.pages, status.assets, *status.counts[1:]
             )
         )
-        if status.pages:
+        if status.pages and self._prints_summary:
             front = (self._mirror.output / "index.md").resolve()
-            show("\n".join([*status.summary(), f"Open {front}", *self._notes]))
+            lines = [*status.summary(), f"Open {front}", _ABOUT_REVIEW]
+            show("\n".join([*lines, *self._notes]))
         for problem in self._problems:
             logger.error("{}", problem)
         return exit_code

@@ -124,9 +124,15 @@ class Workers:
         await asyncio.gather(*(worker.stop() for worker in self._all))
 
     async def analyze(
-        self, source: Source, *, explain: bool = False
+        self,
+        source: Source,
+        *,
+        explain: bool = False,
+        options: ExtractOptions | None = None,
     ) -> Analysis:
-        options = replace(self._options_for(source.url), explain=explain)
+        """`options` stand in for those that the settings give the page."""
+        options = options or self._options_for(source.url)
+        options = replace(options, explain=explain)
         sheets: dict[str, Source | None] = {}
         while True:
             job = ("analyze", source, options, sheets, self._edition)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lxml.cssselect import CSSSelector
+from cssselect import HTMLTranslator
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
@@ -15,13 +15,15 @@ _TEXT = XPath(
 
 
 @lru_cache(maxsize=512)
-def _compile(selector: str) -> CSSSelector:
-    return CSSSelector(selector, translator="html")
+def _compile(selector: str) -> XPath:
+    # lxml's own translator makes a `:contains()` that fails when reused.
+    return XPath(HTMLTranslator().css_to_xpath(selector))
 
 
 def select(root: HtmlElement, selector: str) -> list[HtmlElement]:
     """The matches among `root` and its descendants, in page order."""
-    return _compile(selector)(root)
+    matches: list[HtmlElement] = _compile(selector)(root)
+    return matches
 
 
 def outermost(elements: Sequence[HtmlElement]) -> list[HtmlElement]:

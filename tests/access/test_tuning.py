@@ -31,6 +31,7 @@ def snapshot(root):
 def test_the_guide_puts_a_wrong_content_area_right(serve, tmp_path):
     site = serve(routes={"/": themed("Home"), "/setup.html": themed("Setup")})
     guide = GUIDE.read_text("utf-8").replace(ADDRESS, site.url)
+    guide = guide[guide.index("## A wrong content area") :]
     crawl, inspect, rebuild = re.findall(r"^python main.py (.*)", guide, re.M)
     shown = re.search(r"```text\n(.*?)```", guide, re.S)[1]
     config = re.search(r"```yaml\n(.*?)```", guide, re.S)[1]

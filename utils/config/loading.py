@@ -122,13 +122,18 @@ class ConfigFile:
 
 
 def load_config(path: Path) -> tuple[Config, ConfigFile]:
-    file = ConfigFile(path)
     try:
-        loader = yaml.SafeLoader(path.read_bytes())
-        root = loader.get_single_node()
-        data = root and _read_node(loader, root, (), file)
+        return parse_config(path.read_bytes(), path)
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def parse_config(content: bytes, path: Path) -> tuple[Config, ConfigFile]:
+    file = ConfigFile(path)
+    try:
+        loader = yaml.SafeLoader(content)
+        root = loader.get_single_node()
+        data = root and _read_node(loader, root, (), file)
     except yaml.reader.ReaderError as error:
         raise ConfigError(
             f"{path} is not UTF-8 text ({error.reason} at position "
@@ -136,7 +141,7 @@ def load_config(path: Path) -> tuple[Config, ConfigFile]:
         ) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        text = path.read_text("utf-8", errors="replace").lstrip("\ufeff")
+        text = content.decode(errors="replace").lstrip("\ufeff")
         near = "\n".join(text.split("\n")[max(line - 3, 0) : line])
         advice = (
             f"; {x}" for mistake, x in _ADVICE if re.search(mistake, near)

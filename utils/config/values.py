@@ -101,7 +101,7 @@ def _check_prefix(text: str) -> str:
     return text
 
 
-def _check_selector(text: str) -> str:
+def check_selector(text: str) -> str:
     try:
         HTMLTranslator().css_to_xpath(text)
     except SelectorError as error:
@@ -150,7 +150,7 @@ Many = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 Url = Annotated[str, AfterValidator(check_url)]
 Host = Annotated[str, AfterValidator(_check_host)]
 PathPrefix = Annotated[str, AfterValidator(_check_prefix)]
-Selector = Annotated[str, AfterValidator(_check_selector)]
+Selector = Annotated[str, AfterValidator(check_selector)]
 Treatment = Annotated[str, BeforeValidator(_check_treatment)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
 Phrase = Annotated[str, AfterValidator(_check_phrase)]

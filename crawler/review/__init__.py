@@ -1,0 +1,1 @@
+"""The `review` command: pages beside their originals, in a browser."""

@@ -1,0 +1,59 @@
+"""`review`: serves the review page on loopback until it is interrupted."""
+
+import asyncio
+import errno
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import AsyncExitStack, suppress
+
+from aiohttp import web
+
+from crawler.commands.arguments import Arguments
+from crawler.review.server import ReviewServer
+from crawler.review.workspace import Workspace
+from utils.errors import Docs2VaultError
+from utils.logs import log_to_terminal
+from utils.secrets import Secrets
+from utils.terminal import show
+
+
+def review(arguments: Arguments, secrets: Secrets) -> int:
+    log_to_terminal(secrets)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(arguments, secrets))
+    return 0
+
+
+async def _serve(arguments: Arguments, secrets: Secrets) -> None:
+    workspace = Workspace(arguments, secrets)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(workspace.close)
+        listener = stack.enter_context(_listen(arguments.port or 0))
+        server = ReviewServer(workspace, listener.getsockname()[1])
+        runner = web.AppRunner(server.application(), access_log=None)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        await web.SockSite(runner, listener).start()
+        show(server.address)
+        show("Open this address to review. Press Ctrl-C to stop.", sys.stderr)
+        if not arguments.no_open:
+            # A browser that runs in the terminal would block the server.
+            threading.Thread(
+                target=webbrowser.open, args=(server.address,), daemon=True
+            ).start()
+        await workspace.start()
+        await asyncio.Event().wait()
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        is_taken = error.errno == errno.EADDRINUSE
+        cause = "is in use" if is_taken else "is not open to this user"
+        raise Docs2VaultError(
+            f"Port {port} {cause}; choose another with --port, or leave the "
+            "flag out."
+        ) from None

@@ -1,0 +1,193 @@
+"""Corrections, and how they are stored: each is an additive rule."""
+
+import re
+import stat
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+from msgspec.structs import replace
+
+from crawler.commands.arguments import Arguments
+from crawler.commands.crawl import prepare
+from crawler.commands.plan import Plan, make_plan
+from crawler.commands.run import MirrorRun
+from crawler.review.rule_editor import RuleEditor
+from storage.db.meta import Meta
+from storage.mirror import Mirror, open_mirror
+from utils.config.loading import load_config, parse_config
+from utils.config.settings import Config, Rule
+from utils.errors import ConfigError, Docs2VaultError
+from utils.files import read_bytes, write_atomically
+from utils.logs import log_to_files
+from utils.records.analysis import ExtractOptions
+from utils.secrets import Secrets
+from utils.urls import split
+
+# Every other kind is a value of `treat_as`.
+_SETTINGS = {
+    "content": "content_selectors",
+    "remove": "remove_selectors",
+    "keep": "keep_selectors",
+    "keep text": "keep_text",
+}
+_SET_BY_THE_PLAN = ("flavor", "obey_robots", "download_large_files")
+_NEW_FILE = b"# The settings of this mirror. `review` adds its rules here.\n"
+
+
+class Correction(NamedTuple):
+    """What the user says that the matches of a CSS selector are."""
+
+    kind: str
+    selector: str
+
+    def as_rule(self, match: str) -> dict[str, Any]:
+        rule = {"match": match, "additive": True}
+        if self.kind in _SETTINGS:
+            return rule | {_SETTINGS[self.kind]: [self.selector]}
+        return rule | {"treat_as": {self.selector: self.kind}}
+
+    def applied_to(self, options: ExtractOptions) -> ExtractOptions:
+        """The options as they will be once the correction is saved."""
+        if self.kind == "remove":
+            kept = (s for s in options.keep_selectors if s != self.selector)
+            options = replace(options, keep_selectors=tuple(kept))
+        name = _SETTINGS.get(self.kind, "treat_as")
+        entry = self[::-1] if name == "treat_as" else self.selector
+        return replace(options, **{name: (entry, *getattr(options, name))})
+
+    def replaces(self, other: "Correction") -> bool:
+        kinds = {self.kind, other.kind}
+        return self.selector == other.selector and (
+            len(kinds) == 1
+            or kinds == {"keep", "remove"}
+            or kinds.isdisjoint(_SETTINGS)
+        )
+
+
+def corrections_in(rule: Rule) -> list[Correction]:
+    return [
+        *(
+            Correction(kind, selector)
+            for kind, name in _SETTINGS.items()
+            for selector in getattr(rule, name)
+        ),
+        *(Correction(kind, key) for key, kind in rule.treat_as.items()),
+    ]
+
+
+def manual_pattern(
+    root: str, keys: Iterable[str], roots: Iterable[str]
+) -> str:
+    """A pattern for the pages of a manual, without the manuals inside it."""
+    start = f"^https?://{re.escape(root)}"
+    inner = [r[len(root) :] for r in roots if r != root and r.startswith(root)]
+    if not inner:
+        return start
+    paths = (re.split("[?#]", key[len(root) :])[0] for key in keys)
+    folders = {path[: path.rfind("/") + 1] for path in paths}
+    return start + min(
+        f"(?!{_either(inner)})",
+        f"({_either(folders)})[^/?#]*([?#]|$)",
+        key=len,
+    )
+
+
+def _either(texts: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(texts)))
+
+
+def config_path(arguments: Arguments, plan: Plan, mirror: Mirror) -> Path:
+    """The file that takes the corrections. It may not exist yet."""
+    path = plan.file.path
+    config = load_config(path)[0] if path else plan.config
+    was_chosen = arguments.config or mirror.db.get_meta(Meta.CONFIG_WAS_CHOSEN)
+    hosts = {split(url).host for url in plan.urls}
+    # The plan sets these itself, so without a file they show nothing.
+    ignored = {"sites", *(() if path else _SET_BY_THE_PLAN)}
+    # A file that only describes other sites is not this mirror's file.
+    is_in_use = config.model_fields_set - ignored or any(
+        split(url).host in hosts
+        for site in config.sites
+        for url in site.start_urls
+    )
+    if not (was_chosen or is_in_use):
+        return arguments.dir / "config.yaml"
+    if path is None:
+        raise Docs2VaultError(
+            f"The config file {mirror.db.get_meta(Meta.CONFIG_PATH)} is gone, "
+            "so nothing can be saved. Start `review` again with --config FILE."
+        )
+    return path
+
+
+class CorrectionWriter:
+    """Changes the config file, and converts the pages that this affects.
+
+    It holds the mirror's lock meanwhile, so it fails during a crawl.
+    """
+
+    def __init__(self, arguments: Arguments, secrets: Secrets) -> None:
+        self._arguments = arguments._replace(command="rebuild")
+        self._secrets = secrets
+
+    def save(self, match: str, correction: Correction) -> list[str]:
+        def is_replaced(rule: Rule) -> bool:
+            return rule.match == match and all(
+                map(correction.replaces, corrections_in(rule))
+            )
+
+        return self._change(is_replaced, [correction.as_rule(match)])
+
+    def undo(self, match: str, corrections: list[Correction]) -> list[str]:
+        return self._change(
+            lambda r: (r.match, corrections_in(r)) == (match, corrections), []
+        )
+
+    def _change(
+        self, removes: Callable[[Rule], bool], added: Sequence[dict[str, Any]]
+    ) -> list[str]:
+        """Returns what the user should know about the conversion."""
+        arguments = self._arguments
+        with open_mirror(arguments.dir, writable=True) as mirror:
+            plan = make_plan(arguments, mirror.db)
+            _edit(config_path(arguments, plan, mirror), removes, added)
+            plan, context = prepare(arguments, mirror.db, self._secrets)
+            with log_to_files(arguments.dir / "logs", context.bus):
+                run = MirrorRun(arguments, plan, context, mirror)
+                return run.convert_changed_pages()
+
+
+def _edit(
+    path: Path,
+    removes: Callable[[Rule], bool],
+    added: Sequence[dict[str, Any]],
+) -> None:
+    data = read_bytes(path) if path.exists() else _NEW_FILE
+    before, file = parse_config(data, path)
+    gone = [
+        at for at, r in enumerate(before.rules) if r.additive and removes(r)
+    ]
+    rules = [r for at, r in enumerate(before.rules) if at not in gone]
+    rules += [file.validate(Rule, rule) for rule in added]
+    editor = RuleEditor(data)
+    after: Config | None
+    try:
+        for index in reversed(gone):
+            editor.remove(index)
+        for rule in added:
+            editor.append(rule)
+        after = parse_config(editor.to_bytes(), path)[0]
+    except (ConfigError, yaml.YAMLError, LookupError):
+        after = None
+    expected = before.model_copy(update={"rules": tuple(rules)})
+    if after is None or after.model_dump() != expected.model_dump():
+        raise Docs2VaultError(
+            f"{path} was left as it is, because its `rules` cannot be edited "
+            "safely. Write them as a plain list, without aliases."
+        )
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o666
+    if not mode & stat.S_IWUSR:
+        raise Docs2VaultError(f"{path} is read-only, so nothing was saved.")
+    write_atomically(path.resolve(), [editor.to_bytes()], mode)

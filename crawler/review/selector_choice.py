@@ -1,0 +1,220 @@
+"""Chooses a CSS selector for a clicked element that holds on other pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from lxml.html import HtmlElement
+from rapidfuzz.fuzz import ratio
+
+from extractor.dom.selecting import outermost, select, visible_text
+
+_IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
+# In a page without classes, these give a block its look or its role.
+_LOOKS = ("role", "bgcolor", "background", "color", "size", "face", "style")
+_GEOMETRY = ("width", "align", "valign", "colspan", "border")
+_GENERIC_TAGS = frozenset(
+    "a b center dd div dl dt em font i img li ol p small span strong table "
+    "tbody td th tr ul".split()
+)
+_POSITIONS = ("", ":first-child", ":last-child", ":last-of-type")
+_SIMILAR_PERCENT = 70
+_LONGEST_TITLE = 200
+_LONGEST_SELECTOR = 400
+# Removing a page's own text is worse than leaving a menu on a page.
+_COST_OF_A_WRONG_PAGE = 4
+_MOST_OFFERED = 6
+
+
+class _Candidate(NamedTuple):
+    """`is_named`: it goes by a name or a look, and not by a position."""
+
+    selector: str
+    is_named: bool
+
+
+def choose_selectors(
+    element: HtmlElement, kind: str, others: Sequence[HtmlElement]
+) -> list[str]:
+    """Selectors for the element, best first, judged on the `others` pages."""
+    page = element.getroottree().getroot()
+    scores = {}
+    for candidate in dict.fromkeys(_candidates(element)):
+        if len(candidate.selector) > _LONGEST_SELECTOR:
+            continue
+        here = outermost(select(page, candidate.selector))
+        if element not in here:
+            continue
+        found = [outermost(select(e, candidate.selector)) for e in others]
+        found = [matches for matches in found if matches]
+        if kind in ("content", "title"):
+            score = _score_one_per_page(kind, [here, *found])
+            is_exact = len(here) == 1
+        elif kind in ("remove", "keep"):
+            score = _score_same_block(element, candidate, found)
+            is_exact = all(_is_similar(element, each) for each in here)
+        else:
+            # All blocks with this look are meant, whatever their text is.
+            is_look = candidate.is_named and candidate.selector[0] != "#"
+            is_alone = len(here) == 1 and not found
+            score, is_exact = int(is_look), is_look or is_alone
+        scores[candidate.selector] = (is_exact, score)
+    # Among equals the earlier one wins, which is the simpler one.
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    return ranked[:_MOST_OFFERED]
+
+
+def _score_one_per_page(kind: str, found: list[list[HtmlElement]]) -> int:
+    def fits(matches: list[HtmlElement]) -> bool:
+        size = len(visible_text(matches[0]))
+        if kind == "title":
+            return len(matches) == 1 and 0 < size <= _LONGEST_TITLE
+        # Content that is a small part of a page would lose the rest.
+        whole = len(visible_text(matches[0].getroottree().getroot()))
+        return len(matches) == 1 and size * 20 >= whole
+
+    return sum(1 if fits(matches) else -1 for matches in found)
+
+
+def _score_same_block(
+    element: HtmlElement, candidate: _Candidate, found: list[list[HtmlElement]]
+) -> int:
+    similar = [all(_is_similar(element, e) for e in page) for page in found]
+    if sum(similar) * 2 < len(found):
+        # Its text differs from page to page, as that of a pager does.
+        similar = [
+            is_similar
+            or (len(page) == 1 and candidate.is_named)
+            or all(map(_is_mostly_links, [element, *page]))
+            for is_similar, page in zip(similar, found, strict=True)
+        ]
+    return sum(1 if each else -_COST_OF_A_WRONG_PAGE for each in similar)
+
+
+def _is_similar(one: HtmlElement, other: HtmlElement) -> bool:
+    return ratio(describe(one, 400), describe(other, 400)) >= _SIMILAR_PERCENT
+
+
+def _is_mostly_links(element: HtmlElement) -> bool:
+    linked = sum(len(visible_text(link)) for link in element.iter("a"))
+    return linked * 2 > len(visible_text(element))
+
+
+def describe(element: HtmlElement, length: int = 80) -> str:
+    """The start of an element's text, or else the names of its pictures."""
+    names = (_file_name(each.get("src", "")) for each in element.iter("img"))
+    return (visible_text(element) or " ".join(names))[:length]
+
+
+def _candidates(element: HtmlElement) -> Iterator[_Candidate]:
+    tag, parent = _tag(element), element.getparent()
+    named = _names(element)
+    if parent is not None:
+        named += [
+            f"{name} > {tag}"
+            for name in _names(parent)[:1]
+            if _is_only(element)
+        ]
+    for child in islice(element, 3):
+        if _is_only(child) or child.tag == "img":
+            named += [f"{tag}:has(> {name})" for name in _names(child)[:1]]
+    if tag not in _GENERIC_TAGS:
+        named.append(tag)
+    yield from (_Candidate(each, True) for each in named)
+
+    steps = [*_names(element)[:2], tag]
+    texts = (
+        max(text.split(), key=len, default="") for text in element.itertext()
+    )
+    words = max(islice(filter(None, texts), 3), key=len, default="")[:30]
+    placed = [tag + geometry for geometry in _attributes(element, _GEOMETRY)]
+    if (previous := element.getprevious()) is not None:
+        placed += [f"{name} + {tag}" for name in _names(previous)[:2]]
+    for path in _paths_to_parent(element):
+        for step in steps:
+            placed += [path + step + position for position in _POSITIONS]
+            if words:
+                placed.append(f"{path}{step}:contains({_quoted(words)})")
+        for inner in islice(element.iterdescendants("img", "a"), 2):
+            placed += [
+                f"{path}{tag}:has({name})" for name in _names(inner)[:1]
+            ]
+        placed.append(path + _numbered(element))
+    yield from (_Candidate(each, False) for each in placed)
+
+
+def _paths_to_parent(element: HtmlElement) -> Iterator[str]:
+    """Paths down from the nearest named ancestor, and then from the top."""
+    plain = numbered = ""
+    has_anchor = False
+    for ancestor in element.iterancestors():
+        names = _names(ancestor)[:2]
+        if ancestor.tag in ("body", "html"):
+            yield from (
+                f"{ancestor.tag} > {path}" for path in (plain, numbered)
+            )
+            return
+        if not has_anchor:
+            yield from (f"{n} > {p}" for n in names for p in (plain, numbered))
+            has_anchor = bool(names)
+        plain = f"{_tag(ancestor)} > {plain}"
+        numbered = f"{_numbered(ancestor)} > {numbered}"
+
+
+def _names(element: HtmlElement) -> list[str]:
+    """The selectors that go by the element's own attributes."""
+    tag = _tag(element)
+    classes = list(
+        filter(_IDENTIFIER.fullmatch, element.get("class", "").split())
+    )
+    names = [f"{tag}.{'.'.join(classes)}"] if classes else []
+    if _IDENTIFIER.fullmatch(name := element.get("id", "")):
+        names.insert(0, f"#{name}")
+    names += [f"{tag}.{each}" for each in classes[:4] if classes[1:]]
+    for attribute in ("src", "href"):
+        if (value := element.get(attribute, "")) and ":" not in value[:5]:
+            ending = _file_name(value) or value
+            operator = "=" if ending == value and "#" in value else "$="
+            names.append(f"{tag}[{attribute}{operator}{_quoted(ending)}]")
+    if looks := "".join(_attributes(element, _LOOKS)):
+        names.append(tag + looks)
+    return names
+
+
+def _attributes(element: HtmlElement, names: Sequence[str]) -> list[str]:
+    return [
+        f"[{name}={_quoted(value)}]"
+        for name in names
+        if (value := element.get(name))
+    ]
+
+
+def _is_only(element: HtmlElement) -> bool:
+    """Whether the element holds all the text of its parent."""
+    parent = element.getparent()
+    return parent is not None and describe(parent, 400) == describe(
+        element, 400
+    )
+
+
+def _numbered(element: HtmlElement) -> str:
+    tag = _tag(element)
+    before = len(list(element.itersiblings(tag, preceding=True)))
+    if not before and next(element.itersiblings(tag), None) is None:
+        return tag
+    return f"{tag}:nth-{'child' if tag == '*' else 'of-type'}({before + 1})"
+
+
+def _tag(element: HtmlElement) -> str:
+    tag = str(element.tag)
+    return tag if re.fullmatch("[a-z][a-z0-9_-]*", tag) else "*"
+
+
+def _file_name(address: str) -> str:
+    return address.rpartition("/")[2]
+
+
+def _quoted(text: str) -> str:
+    escaped = re.sub(r'["\\\n\r\f]', lambda c: f"\\{ord(c[0]):x} ", text)
+    return f'"{escaped}"'
