@@ -1,16 +1,16 @@
-"""Failures that are told to the user in one sentence."""
+"""The errors that are shown to the user as a plain message."""
 
 EXIT_INTERRUPTED = 130
 
 
 class Docs2VaultError(Exception):
-    """The command cannot go on."""
+    """An error that ends the command."""
 
     exit_code = 1
 
 
 class ConfigError(Docs2VaultError):
-    """The arguments or the config file are wrong."""
+    """A mistake in the arguments or in the config file."""
 
     exit_code = 2
 

@@ -1,4 +1,4 @@
-"""Files, as Windows, its virus scanners and its network drives need them."""
+"""File operations that cope with Windows, its scanners and network drives."""
 
 import os
 import re
@@ -11,11 +11,12 @@ from typing import IO, TypeVar
 
 T = TypeVar("T")
 
-# Beside its target, so that the rename never crosses file systems.
+# A file is first written under this name in its target's folder, so that the
+# rename never crosses file systems.
 _PARTIAL = ".docs2vault.tmp"
 _LONG = "\\\\?\\"
 _LOCK_WAIT_SECONDS = 3 if sys.platform == "win32" else 0
-# Where all files are read-only, waiting for each one would take hours.
+# If all files are read-only, waiting for each of them would take hours.
 _MAX_FAILED_WAITS = 10
 _REMOTE = re.compile(r"nfs\d?|cifs|smb\w*|9p|drvfs|vboxsf|fuse\.sshfs")
 
@@ -48,7 +49,7 @@ def retry_if_locked(action: Callable[[], T]) -> T:
 
 
 def long_path(folder: Path) -> Path:
-    """The form in which Windows lets paths pass 259 characters."""
+    """The form of a path that Windows accepts beyond 259 characters."""
     if sys.platform != "win32" or str(folder).startswith(_LONG):
         return folder
     full = os.path.abspath(folder)
@@ -74,7 +75,10 @@ def is_on_network(path: Path) -> bool:
 
 
 def is_writable(file: Path) -> bool:
-    """It creates the file, as on Windows only a try can tell."""
+    """Whether a file can be written.
+
+    This creates the file, because on Windows only an attempt can tell.
+    """
     if file.exists() and not os.access(file.parent, os.W_OK):
         return False
     try:
@@ -133,7 +137,7 @@ def write_atomically(
     try:
         remove(partial)
     except PermissionError:
-        # One that is still held must not stop every file beside it.
+        # A locked temporary file must not block the rest of its folder.
         partial = target.with_name(f".{os.urandom(4).hex()}{_PARTIAL}")
     try:
         with open(partial, "xb", opener=opener) as file:

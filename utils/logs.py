@@ -50,7 +50,7 @@ class _LogFile(RotatingFileHandler):
         try:
             super().doRollover()
         except PermissionError:
-            # Windows renames no file that a viewer has open.
+            # Windows cannot rename a file that a viewer has open.
             self.maxBytes += _LOG_BYTES
 
 
@@ -79,7 +79,7 @@ def log_to_files(folder: Path, bus: EventBus) -> Iterator[None]:
 
 
 def _open_unless_locked(opener: Callable[[], T]) -> T | None:
-    """A log that Excel has open is no reason not to mirror."""
+    """Open a log file, or warn if a program such as Excel has locked it."""
     try:
         return retry_if_locked(opener)
     except PermissionError as error:

@@ -1,4 +1,4 @@
-"""Which of some folders a page belongs to. All are keys, as in `page_key`."""
+"""Finds the folder that a page belongs to. Both are given as `page_key`s."""
 
 import re
 from collections.abc import Container

@@ -27,7 +27,7 @@ class Secrets:
         for each in sorted(self._known, key=lambda s: (-len(s), s)):
             characters = list(map(_spellings, each))
             self._in_text.append(re.compile("".join(characters)))
-            # Taking a plain word or number out of a manual would damage it.
+            # Removing a plain word or number would damage the manual.
             if len(each) >= _SHORTEST_IN_PAGES and not (
                 each.isalpha() or each.isdigit()
             ):
@@ -50,14 +50,14 @@ class Secrets:
         return body
 
     def redact_stored(self, text: str) -> str:
-        """As in a page: what may be a plain word stays."""
+        """Redact a text as a page is redacted: plain words are left alone."""
         return self.redact_page(_bytes(text)).decode(errors="surrogateescape")
 
     def is_in(self, text: str) -> bool:
         return self.redact_stored(text) != text
 
     def without(self, url: str) -> str:
-        """An address that may be stored: no parameter of it holds a secret."""
+        """A URL without the query parameters that hold a secret."""
         if not self.is_in(url):
             return url
         path, _, query = url.partition("?")

@@ -1,4 +1,4 @@
-"""Printing a site's text without letting it steer the terminal."""
+"""Prints a site's text safely, so that it cannot control the terminal."""
 
 import re
 import sys
@@ -11,9 +11,9 @@ _LONG_FORM = re.compile(r"\\\\\?\\(?:(UNC)(?=\\)|(?=[A-Za-z]:\\))")
 
 
 def escape_controls(text: str) -> str:
-    """Control characters, but for tab and newline, spelled as escapes."""
+    """Write control characters as escapes, except for tab and newline."""
     if sys.platform == "win32":
-        # Nobody types a path in the form that lifts the limit on its length.
+        # Show a long path in its usual form, without the special prefix.
         text = _LONG_FORM.sub(lambda found: "\\" if found[1] else "", text)
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 

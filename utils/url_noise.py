@@ -1,4 +1,4 @@
-"""Session ids and tracking parameters, which are no part of an address."""
+"""Removes session ids and tracking parameters from URLs."""
 
 import re
 
@@ -25,7 +25,10 @@ _ADDRESS = re.compile(r"([^?#]*)(?:\?([^#]*))?(.*)", re.DOTALL)
 
 
 def without_noise(address: str, session: str = "") -> str:
-    """`address` may be relative. `session` is one more `name=value` to go."""
+    """Remove session ids and tracking parameters from an address.
+
+    `address` may be relative. `session` is a further `name=value` to remove.
+    """
     parts = _ADDRESS.fullmatch(address)
     assert parts, "every part of the pattern is optional"
     path, query, fragment = parts.groups()

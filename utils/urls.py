@@ -1,4 +1,4 @@
-"""WHATWG URL resolution, and the one identity that a URL's spellings share."""
+"""Resolves and normalises URLs as a browser does, and gives each its key."""
 
 import re
 from functools import lru_cache

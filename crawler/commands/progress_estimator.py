@@ -22,11 +22,11 @@ _OTHER_TASKS_PER_MANUAL = 3
 
 
 class ProgressEstimator:
-    """Publishes the progress of one pass of the crawler.
+    """Publishes the progress of a crawl, with the time left.
 
-    The queue holds only the front page of a manual that is not begun. So on a
-    portal each manual's index is read early, by visits that the crawl would
-    make anyway and later takes over.
+    For a manual that has not been started, the queue holds only the front
+    page. So on a portal, each manual's index is read early to learn its size.
+    The crawl later reuses these visits.
     """
 
     def __init__(
@@ -47,7 +47,7 @@ class ProgressEstimator:
         self._queue_is_complete = bool(
             context.is_on_disk or mirror.db.get_meta(Meta.UPDATING)
         )
-        # For each root: its pages, and whether an index indexed them.
+        # For each root: its page count, and whether an index gave it.
         self._sizes = mirror.db.get_meta(Meta.MANUAL_SIZES)
 
     def _start_clock(self) -> None:
@@ -55,7 +55,11 @@ class ProgressEstimator:
         self._visits_before = self._crawler.visits
 
     async def before(self, task: Task, linking_seconds: float) -> None:
-        """The run ends with a linking, about as long as the last one."""
+        """Publish the progress, before the crawl commits `task`.
+
+        `linking_seconds` is how long the vault last took to write. The run
+        ends by writing it once more.
+        """
         self._linking_seconds = linking_seconds
         if task.kind is TaskKind.PAGE:
             self._root = self._priorities.manual_of(task.key)
@@ -88,7 +92,7 @@ class ProgressEstimator:
         }
         db.set_meta(Meta.MANUAL_SIZES, self._sizes)
         db.set_meta(Meta.MANUAL_TITLES, {m.root: m.title for m in manuals})
-        # Front pages bring style sheets, and are no measure of the rest.
+        # Front pages also fetch style sheets, so they would skew the rate.
         self._start_clock()
 
     def _publish(self, manuals_found: int | None = None) -> None:
@@ -126,7 +130,7 @@ class ProgressEstimator:
         if self._queue_is_complete or not self._sizes:
             return []
         return [
-            max(pages - self._progress.pages_met(root), 0)
+            max(pages - self._progress.pages_queued(root), 0)
             for root, (pages, _) in self._sizes.items()
             if root not in self._priorities or root == self._root
         ]

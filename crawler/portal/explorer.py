@@ -1,9 +1,9 @@
-"""From the start URLs to the front page of each manual.
+"""Finds the front page of each manual, beginning at the start URLs.
 
-Only a page's answer tells whether it is a manual's front page, one of its
-body, or a product's page that leads to more manuals. So the likeliest links
-are tried first, and a page is taken for a portal for as long as its links
-keep leading into other manuals.
+Only a page's content tells whether it is a front page, a page inside a manual,
+or a product page that leads to more manuals. So the likeliest links are tried
+first. A page counts as a portal for as long as its links keep leading to other
+manuals. `docs/internals/portals.md` gives the rules.
 """
 
 import itertools
@@ -22,8 +22,8 @@ from utils.records.tasks import ROBOTS
 from utils.roots import root_of
 from utils.urls import folder_if_index
 
-# Requests that may find no manual: below a start page, below any other page,
-# and in a row on a page that has proved to be a portal.
+# How many requests may fail to find a manual: from a start page, from any
+# other page, and in a row from a page that has proved to be a portal.
 _TRIES_AT_A_START = 6
 _TRIES_BELOW = 2
 _TRIES_ON_A_PORTAL = 40
@@ -70,25 +70,28 @@ class PortalExplorer:
         return len(self._manuals)
 
     async def run(self, files: Iterable[str] = ()) -> list[FoundManual]:
-        """In the order of the portal's links. `files` are the pages of a
-        source on disk, whose manuals may have no portal."""
+        """The manuals, in the order of the portal's links.
+
+        `files` are the pages of a source on disk, which may have no portal.
+        """
         scope = self._scope
         starts = [u for u in scope.start_urls if scope.judge(u).in_scope]
         self._seen.update(map(urls.page_key, starts))
-        unmet = (
+        unseen = (
             url for url in files if not self._is_known(urls.page_key(url))
         )
-        for number, url in enumerate(itertools.chain(starts, unmet)):
+        for number, url in enumerate(itertools.chain(starts, unseen)):
             if page := await self._previewer.page(url):
                 if page.key == f"{page.keys[0]}/":
                     scope.start_is_folder(url)
                 candidate = _Candidate(
                     page, self._start_root(page), position=(number,)
                 )
-                await self._enter(candidate, _TRIES_AT_A_START)
-        # Last, since most links between manuals lead to one found by then.
+                await self._explore(candidate, _TRIES_AT_A_START)
+        # This comes last, because most links between manuals lead to a manual
+        # that has been found by now.
         for candidate in self._indexed:
-            await self._follow(candidate, 1)
+            await self._follow_links(candidate, 1)
         if self._counts:
             await self._count_by_sitemaps()
         in_order = sorted(self._manuals, key=self._positions.__getitem__)
@@ -102,8 +105,8 @@ class PortalExplorer:
         is_in_scope = root and self._scope.judge(root).in_scope
         return urls.page_key(root) if is_in_scope else folder_of(page.key)
 
-    async def _enter(self, candidate: _Candidate, tries: int) -> None:
-        """A page with a root of its own: a manual, unless it is a portal."""
+    async def _explore(self, candidate: _Candidate, tries: int) -> None:
+        """Record a page with a new root as a manual, unless it is a portal."""
         if candidate.root in self._roots_seen:
             return
         self._roots_seen.add(candidate.root)
@@ -113,11 +116,11 @@ class PortalExplorer:
                 await self._front_of(candidate), await self._count(candidate)
             )
             self._indexed.append(candidate)
-        elif not await self._follow(candidate, tries):
+        elif not await self._follow_links(candidate, tries):
             self._add(candidate, None)
 
     async def _front_of(self, candidate: _Candidate) -> _Candidate:
-        """A link may lead into the middle of a manual."""
+        """The manual's front page, as a link may lead to any of its pages."""
         page = candidate.page
         if (
             folder_of(page.key) != candidate.root
@@ -143,8 +146,8 @@ class PortalExplorer:
             self._seen.update(own, (urls.page_key(i.url) for i in indexes))
         return len(own) if keys else None
 
-    async def _follow(self, candidate: _Candidate, tries: int) -> bool:
-        """Try a page's links. Whether it is a portal and nothing else."""
+    async def _follow_links(self, candidate: _Candidate, tries: int) -> bool:
+        """Try a page's links, and return whether the page is a portal."""
         links = self._new_links(candidate)
         if all(
             folder_of(key) == folder_of(candidate.page.key) for key in links
@@ -159,23 +162,25 @@ class PortalExplorer:
                 continue
             if self._requests >= limit:
                 return False
-            met, spent = len(self._roots_seen), self._requests
-            beyond = candidate._replace(
+            roots_before, spent = len(self._roots_seen), self._requests
+            next_step = candidate._replace(
                 label=labels.get(key, ""),
                 way=(*candidate.way, *candidate.page.keys),
                 position=(*candidate.position, positions[key]),
             )
-            if folder := await self._try(key, beyond, limit - spent - 1):
+            if folder := await self._follow_link(
+                key, next_step, limit - spent - 1
+            ):
                 folders.append(folder)
-            is_portal |= len(self._roots_seen) > met
-            if is_portal and (folders or len(self._roots_seen) > met):
+            is_portal |= len(self._roots_seen) > roots_before
+            if is_portal and (folders or len(self._roots_seen) > roots_before):
                 limit = self._requests + _TRIES_ON_A_PORTAL
                 while folders:
                     self._add(folders.pop(), None)
         return is_portal
 
     def _new_links(self, candidate: _Candidate) -> list[str]:
-        """The links not met before: folders first, and the deepest first."""
+        """The links not seen before: folders first, and the deepest first."""
         page = candidate.page
         links = [key for key in page.links if key not in self._seen]
         if page.analysis.indexes and page.analysis.profile:
@@ -187,11 +192,14 @@ class PortalExplorer:
             links, key=lambda k: (not folder_if_index(k), -k.count("/"))
         )
 
-    async def _try(
+    async def _follow_link(
         self, key: str, at: _Candidate, tries: int
     ) -> _Candidate | None:
-        """Look at one link of the page `at`. Gives a folder of pages with no
-        style of their own, which is a manual if that page is a portal."""
+        """Follow one link of the page `at`.
+
+        The result is a folder whose pages have no style sheet of their own.
+        Such a folder is a manual if `at` proves to be a portal.
+        """
         if known := self._known.get(key):
             self._roots_seen.add(known.root)
             self._positions.setdefault(known.root, at.position)
@@ -203,12 +211,12 @@ class PortalExplorer:
             return None
         root = urls.page_key(page.analysis.manual or page.url)
         if not at.page.key.startswith(root) and root not in self._roots_seen:
-            await self._enter(at._replace(page=page, root=root), 1)
+            await self._explore(at._replace(page=page, root=root), 1)
             return None
         candidate, folder = at._replace(page=page), folder_of(page.key)
         if (
             root_of(page.key, self._manuals)
-            or await self._follow(candidate, min(tries, _TRIES_BELOW))
+            or await self._follow_links(candidate, min(tries, _TRIES_BELOW))
             or at.page.key.startswith(folder)
             or self._pages_under(folder, page) < 2
         ):
@@ -248,7 +256,7 @@ class PortalExplorer:
             )
             counts.update(root_of(key, self._manuals) for key in keys or ())
         for each in uncounted:
-            # Many a portal's sitemap names the front pages alone.
+            # The sitemap of a portal often lists only the front pages.
             if counts[each.root] * 2 > max(each.linked, 2):
                 self._manuals[each.root] = each._replace(
                     pages=counts[each.root]

@@ -42,7 +42,7 @@ class PagePreviewer:
     ) -> None:
         self._urls, self._mirror = urls, mirror
         self._workers, self._peek = workers, peek
-        # Why an address gave nothing.
+        # The error for each URL that could not be read.
         self.errors: dict[str, Exception] = {}
 
     async def page(self, url: str, role: str = "") -> PagePreview | None:
@@ -63,7 +63,7 @@ class PagePreviewer:
 
         The result is None if the list takes more than `requests` requests.
         """
-        # Any one of the indexes will do, but only with all its parts.
+        # One complete index is enough, but an index may have several parts.
         others = list(indexes)
         parts: list[SiteIndex] = []
         keys: set[str] = set()

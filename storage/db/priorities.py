@@ -56,7 +56,8 @@ class ManualPriorities:
             and self.manual_of(key) == root != folder
             and self._holds_others(root)
         ):
-            # A product, or a manual with no style of its own to know it by.
+            # A folder under a portal: a product, or a manual that has no style
+            # sheet of its own.
             self._begin(folder, len(self) + 1)
 
     def _holds_others(self, root: str) -> bool:

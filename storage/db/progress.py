@@ -14,7 +14,7 @@ from utils.roots import root_of
 _FAILED = (Cause.FAILED, Cause.LOGIN, Cause.LIMIT, Cause.UNREADABLE)
 _MISSING = (Cause.MISSING, Cause.SOFT_404)
 _DENIED = (Cause.FORBIDDEN, Cause.ROBOTS, Cause.WALL)
-# An image may lie anywhere, and counts for the pages that show it.
+# An image may be in any folder. It counts for the manuals that show it.
 _UNFINISHED = f"""
 SELECT DISTINCT key, kind, coalesce(root, key), state IN ('done', 'failed')
 FROM (
@@ -59,7 +59,7 @@ class CrawlProgress:
             tally.get(state, tally["open"])[TaskKind(kind)] += number
         return tally
 
-    def pages_met(self, root: str) -> int:
+    def pages_queued(self, root: str) -> int:
         query = f"SELECT count(*) FROM crawl_queue WHERE {UNDER} AND kind = ?2"
         return int(self._db.value(query, root, TaskKind.PAGE))
 

@@ -11,8 +11,9 @@ from utils.secrets import Secrets
 if TYPE_CHECKING:
     from jinja2.sandbox import SandboxedEnvironment
 
-# Such values are words of the manual and parts of its addresses.
-_NO_SECRET = re.compile(
+# These variables are not secret. Their values also occur in the manual's text
+# and addresses, where redacting them would do damage.
+_NOT_SECRET = re.compile(
     r"(USER|NAME|MAIL|HOST|LANG|VERSION|BASE_URL)$", re.IGNORECASE
 )
 
@@ -22,7 +23,7 @@ class ExpressionError(ValueError):
 
 
 class _Environment:
-    """The environment variables. It adds the secret ones to `read`."""
+    """The `env` of an expression. It adds each secret value to `read`."""
 
     def __init__(self, read: list[str]) -> None:
         self._read = read
@@ -33,7 +34,7 @@ class _Environment:
         if name not in os.environ:
             hint = f"the environment variable {name} is not set"
             return StrictUndefined(hint)
-        if not _NO_SECRET.search(name):
+        if not _NOT_SECRET.search(name):
             self._read.append(os.environ[name])
         return os.environ[name]
 
@@ -77,7 +78,7 @@ class Expressions:
             for secret in read:
                 self._secrets.add(secret)
         if read and not any(secret.strip() in result for secret in read):
-            # A filter has made another secret of it.
+            # A filter has changed the secret, so the result is a secret too.
             self._secrets.add(result)
         return result
 
