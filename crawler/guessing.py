@@ -1,4 +1,6 @@
-"""Pages that only a script, a data file or a control names."""
+"""Queues guessed URLs: those that only a script, data file or
+control names.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -50,8 +52,11 @@ class GuessScheduler:
             self._offer_files((*loaded.loaded, *files), origin, page)
 
     def from_file(self, file: Task, listing: Listing) -> None:
-        """Its addresses may start from the page that loads it, from the file
-        itself, or from the folder above that."""
+        """Offer the addresses that were found in a script or data file.
+
+        An address may be relative to the page that loads the file, to the file
+        itself, or to the folder above the file.
+        """
         page = file._replace(url=self._guesses.page_of(file.key) or file.url)
         bases = (page.url, file.url, resolve(file.url, "..") or file.url)
         listed = (each.url for each in walk(listing.contents) if each.url)

@@ -1,4 +1,4 @@
-"""What a site's indexes and contents files name, in scope or beside it."""
+"""Queues the pages that a site's indexes and contents files list."""
 
 from collections.abc import Callable
 
@@ -67,7 +67,7 @@ class SiteIndexes:
                 self.pass_over(url, is_listed=True)
 
     def left(self, index: Task) -> None:
-        """A contents file that is gone orders the pages no longer."""
+        """Forget a contents file that the site no longer has."""
         if self._kept.validators(index.key, index.kind):
             self._kept.describe(index.key, "", Navigation())
             # If it comes back as it was, it is read again.

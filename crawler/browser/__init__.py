@@ -1,1 +1,1 @@
-"""Rendering, with no network but what `net` gives."""
+"""Renders pages in a browser, whose requests all go through `net`."""

@@ -1,4 +1,4 @@
-"""All that the crawler and the steps know of a browser."""
+"""The interface through which the crawler and the steps use a browser."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -53,7 +53,7 @@ class Tab(Protocol):
     """
 
     def set_timeout(self, seconds: float) -> None:
-        """How long each later action may wait."""
+        """Set how long each later action may wait."""
 
     async def goto(self, url: str) -> None: ...
 
@@ -66,7 +66,7 @@ class Tab(Protocol):
     async def press(self, selector: str | None, key: str) -> None: ...
 
     async def scroll(self, selector: str | None) -> None:
-        """To an element, or with None to the end of the page."""
+        """Scroll to an element, or with None to the end of the page."""
 
     async def wait_for(self, selector: str) -> None: ...
 
@@ -75,7 +75,7 @@ class Tab(Protocol):
     async def evaluate(self, script: str) -> Any: ...
 
     async def settle(self, seconds: float) -> bool:
-        """Wait for the network and the page to rest; say whether they did."""
+        """Wait until the page stops changing. Return False on a time-out."""
 
     async def html(self) -> str: ...
 

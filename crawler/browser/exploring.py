@@ -1,4 +1,4 @@
-"""What is done with a page for which nobody has written steps."""
+"""Captures a page for which the config has no steps."""
 
 import asyncio
 from contextlib import suppress
@@ -21,7 +21,7 @@ async def explore(
         relay.own_faults.append("its end, since it grows with each scroll")
     html = await tab.html()
     if "#" not in url and not relay.wanted_to_leave_for:
-        with relay.only_looking(), suppress(BrowserError):
+        with relay.read_only(), suppress(BrowserError):
             if await tab.follows_fragments(rest):
                 html += f'<meta name="{FRAGMENT_ROUTES}">'
     return html

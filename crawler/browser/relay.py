@@ -110,7 +110,7 @@ class SubresourceCache:
 
 
 def _is_data_file(request: BrowserRequest) -> bool:
-    """A theme asks for its menu and its search index on every page."""
+    """Whether a request is for shared data, such as a theme's menu."""
     return (
         (request.kind, request.method) == ("data", "GET")
         and bool(_PLAIN_FILE.fullmatch(request.url))
@@ -135,7 +135,7 @@ class PageRelay:
     ) -> None:
         self._network, self._subresources = network, subresources
         self._document, self._interactive = document, interactive
-        self._document_served = self._is_only_looking = False
+        self._document_served = self._is_read_only = False
         self.wanted_to_leave_for = ""
         self.own_faults: list[str] = []
         self.other_faults: list[str] = []
@@ -154,7 +154,7 @@ class PageRelay:
                 self._note_departure(request.url, self._document.url)
                 return None
         if request.kind == "decoration" or (
-            self._is_only_looking and request.method != "GET"
+            self._is_read_only and request.method != "GET"
         ):
             return None
         if not self._interactive and request.kind in ("stylesheet", "frame"):
@@ -162,10 +162,13 @@ class PageRelay:
         return await self._forward(request)
 
     @contextmanager
-    def only_looking(self) -> Iterator[None]:
-        """For clicks that nobody asked for. They can change nothing on the
-        site, and what goes wrong is no fault of the page as captured."""
-        self._is_only_looking = True
+    def read_only(self) -> Iterator[None]:
+        """A read-only relay, for clicks that the user did not ask for.
+
+        These clicks can change nothing on the site, and their failures are not
+        reported for the page.
+        """
+        self._is_read_only = True
         lists = (self.own_faults, self.other_faults, self.missing)
         lengths = [len(each) for each in lists]
         before = self.wanted_to_leave_for, self.unauthorized
@@ -181,7 +184,7 @@ class PageRelay:
             self.wanted_to_leave_for = url
 
     def _shares_data(self, url: str | None) -> bool:
-        """Steps and sessions change what an address gives."""
+        """Whether pages may share cached data. Steps and logins change it."""
         keeps_session = self._network.credentials.keeps_session
         return bool(url and not (self._interactive or keeps_session(url)))
 
@@ -190,7 +193,7 @@ class PageRelay:
         is_own = bool(url and self._network.urls.is_site_host(url))
         faults = self.own_faults if is_own else self.other_faults
         try:
-            # Signing in is the user's own act, and not a robot's.
+            # robots.txt does not apply, because the user asked to sign in.
             if url and is_own and self._document:
                 await self._network.robots.check(url)
             reply = await self._subresources.get(

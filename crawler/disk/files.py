@@ -56,7 +56,7 @@ def is_page(name: str) -> bool:
 
 
 def composed(name: str) -> str:
-    """macOS stores a name decomposed, while the links to it are not."""
+    """A name in Unicode NFC. macOS stores names in NFD, unlike links."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -96,7 +96,7 @@ def _name(relative: Path) -> str:
 
 
 def _walk(root: Path, leave_out: Collection[Path]) -> Iterator[Path]:
-    """Links, and the junctions of Windows, count while they stay inside."""
+    """List a folder, following only the links that stay inside it."""
 
     def refuse(error: OSError) -> None:
         raise error
@@ -130,7 +130,7 @@ def archive_files(path: Path, limits: Limits) -> Files:
             f"{path} is no folder, HTML file, or whole zip or jar ({error})."
         ) from None
     members = [each for each in archive.infolist() if not each.is_dir()]
-    _refuse_unfit(path, members, limits)
+    _check_archive(path, members, limits)
     files: Files = {}
     for member, name in zip(
         members, _member_names(archive, members), strict=True
@@ -201,10 +201,14 @@ def _is_plain(name: str) -> bool:
     )
 
 
-def _refuse_unfit(
+def _check_archive(
     path: Path, members: list[zipfile.ZipInfo], limits: Limits
 ) -> None:
-    """By the archive's own directory: zipfile unpacks no more than it says."""
+    """Refuse an archive that has a password or exceeds a limit.
+
+    The archive's directory can be trusted, because zipfile unpacks no more
+    than the directory says.
+    """
     size = sum(each.file_size for each in members)
     if len(members) > limits.max_archive_files:
         problem = (

@@ -63,7 +63,9 @@ class DiskSource:
             return None
 
     def find(self, url_path: str) -> tuple[str, bool]:
-        """The name that an address means, and whether it spells it so."""
+        """The file that an address names, and whether the spelling
+        is exact.
+        """
         raw = unquote_to_bytes(url_path.removeprefix("/"))
         names = [files.composed(each) for [each] in readings([raw])]
         name = next(
@@ -89,8 +91,10 @@ class DiskSource:
         return "", False
 
     def pages(self, profiles: Sequence[Profile]) -> Iterator[tuple[str, bool]]:
-        """Each page's address, and whether it is a generator's by-product.
-        A generator is known here by its index files."""
+        """Each page's address, and whether it is a generator's helper page.
+
+        The generator is recognised here by its index files.
+        """
         skipping = [(p, self._roots(p)) for p in profiles if p.skip]
         for name in self._pages:
             is_skipped = any(
@@ -102,7 +106,9 @@ class DiskSource:
 
     @cached_property
     def _front_page(self) -> str:
-        """With no home page, the topmost page that links to most others."""
+        """The home page, or else the topmost page that links to
+        most others.
+        """
         first = self._pages[0]
         if _is_home(first):
             return first
@@ -115,7 +121,7 @@ class DiskSource:
         )
 
     def _is_template(self, name: str) -> bool:
-        """Themes leave theirs among the static files, as in `_static/`."""
+        """Whether a file is a theme's template, as left in `_static/`."""
         if "/_" not in f"/{posixpath.dirname(name)}":
             return False
         start = self._start(name, _TEMPLATE_SAMPLE)

@@ -26,8 +26,11 @@ def is_private(address: str) -> bool:
 
 
 class AddressGuard(AbstractResolver):
-    """As the client's resolver, it vets the very addresses that are dialled,
-    so a name cannot answer differently between a check and the request."""
+    """A DNS resolver that refuses private addresses.
+
+    It checks the same addresses that the client connects to, so a name cannot
+    resolve differently between the check and the request.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,7 @@ class AddressGuard(AbstractResolver):
         await self._resolver.close()
 
     async def check(self, url: str, *, through_proxy: bool) -> None:
-        """Vet what never reaches the resolver: numbers, and proxied names."""
+        """Check the hosts that bypass the resolver: IPs and proxied names."""
         parts = split(url)
         try:
             parts.hostname.encode("idna")

@@ -1,7 +1,7 @@
-"""The one door to the network: a pooled client that makes single requests.
+"""The HTTP client, through which every request is made.
 
 The browser's requests come through here too, so the limits, the guards, the
-proxy and the certificates hold for both alike.
+proxy and the certificates apply to both.
 """
 
 import asyncio
@@ -111,7 +111,11 @@ class Response:
             raise ServerFault("the body was cut off")
 
     def _was_reset(self) -> bool:
-        """With no length, aiohttp takes any end of the line for the body's."""
+        """Whether the connection was reset before the body ended.
+
+        If a response has no length, aiohttp takes a reset for the end of the
+        body.
+        """
         return (
             self._raw.content_length is None
             and "Transfer-Encoding" not in self.headers
@@ -157,7 +161,7 @@ class HttpClient:
 
     @asynccontextmanager
     async def request(self, request: Request) -> AsyncIterator[Response]:
-        """One exchange. Redirects are left to the caller, hop by hop."""
+        """Send one request. The caller follows any redirect."""
         url, limits = request.url, self._config.limits
         if len(url) > limits.max_url_length:
             raise Declined(
@@ -281,7 +285,7 @@ def _refuse_407(
     proxy: Proxy | None,
     host: str,
 ) -> None:
-    """Not tried again: a wrong password could lock the user's account."""
+    """Stop at HTTP 407, because retries could lock the user's account."""
     if proxy and reply.status == 407:
         challenges = [
             v

@@ -1,4 +1,4 @@
-"""Reading the response heads that browsers read and aiohttp refuses."""
+"""Accepts the malformed response headers that browsers accept."""
 
 import asyncio
 import re
@@ -46,7 +46,7 @@ class _Handler(ResponseHandler):
 
 
 def _tidied(head: bytes) -> bytes:
-    """Without lines that are no field, and with at most one length."""
+    """The headers without invalid lines, and with at most one length."""
     status, *lines = re.sub(rb"\r?\n[ \t]+", b" ", head).splitlines()
     kept, is_chunked = [status], False
     lengths: set[bytes] = set()

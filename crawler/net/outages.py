@@ -1,4 +1,4 @@
-"""Telling a bad page from a host or a network that has gone away."""
+"""Detects that a host or the network is down, and waits for it to return."""
 
 import asyncio
 import time
@@ -49,7 +49,7 @@ class OutageMonitor:
         self._hosts: dict[str, _Host] = defaultdict(_Host)
 
     async def attempt(self, url: str, work: Callable[[], Awaitable[T]]) -> T:
-        """Retry `work`. Attempts lost to an outage are given back."""
+        """Run `work` with retries. Attempts during an outage do not count."""
         host = self._hosts[split(url).host]
 
         async def when_up() -> T:

@@ -1,4 +1,4 @@
-"""Trying one URL again, with growing waits."""
+"""Retries a failed request, with growing waits."""
 
 from collections.abc import Awaitable, Callable
 from typing import TypeVar

@@ -79,7 +79,7 @@ class Robots:
         return rules
 
     def _by_whole_token(self, line: re.Match[str]) -> str:
-        """Protego would take the group of `DOC` for that of `docs2vault`."""
+        """Match the user agent exactly: Protego would also match `DOC`."""
         if not (token := line[1].strip()):
             return line[0]
         whole = rf"(?i)(?<![\w-]){re.escape(token)}(?![\w-])"

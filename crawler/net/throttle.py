@@ -1,4 +1,4 @@
-"""How many requests one host gets at once, and how far apart."""
+"""Limits the number and the rate of the requests to each host."""
 
 import asyncio
 import heapq
@@ -35,7 +35,9 @@ class Throttle:
     async def slot(
         self, interval: float, *, urgent: bool = False
     ) -> AsyncIterator[None]:
-        """Urgent requests, which a page in the browser awaits, go first."""
+        """Wait until a request may start. The browser's urgent ones
+        go first.
+        """
         turn = asyncio.get_running_loop().create_future()
         ticket = (not urgent, next(self._tickets), interval, turn)
         heapq.heappush(self._waiting, ticket)
@@ -68,7 +70,7 @@ class Throttle:
             heapq.heappop(self._waiting)
 
     def overloaded(self, retry_after: float) -> None:
-        """The host answered 429 or 503."""
+        """Slow down, because the host answered 429 or 503."""
         doubled = max(self.penalty * 2, _FIRST_PENALTY)
         self.penalty = min(doubled, _LONGEST_PENALTY)
         until = time.monotonic() + retry_after

@@ -1,4 +1,4 @@
-"""All that is true of one generator only."""
+"""The profiles, index readers and rewrites of each known site generator."""
 
 from functools import partial
 
@@ -41,8 +41,8 @@ __all__ = [
     "Profile",
 ]
 
-# The first that recognises a page wins. The apps come last, so that a manual
-# which embeds one keeps its own profile.
+# The first profile that recognises a page is used. The JavaScript apps come
+# last, so that a manual which embeds such an app keeps its own profile.
 BUILTIN_PROFILES: tuple[Profile, ...] = (
     SPHINX,
     MKDOCS,

@@ -1,6 +1,6 @@
-"""What the readers of contents files share.
+"""Helpers for the readers of contents files.
 
-The main process loads the readers and never calls one, so the parsers are
+The main process loads the readers but never calls them, so the parsers are
 imported where they are used.
 """
 
@@ -62,7 +62,7 @@ def xml_item(body: bytes) -> Item:
 
 
 def plain(markup: str) -> str:
-    """A label that is given as HTML."""
+    """The plain text of a label that is given as HTML."""
     from extractor.dom.parsing import parse_html
 
     if "<" in markup or "&" in markup:

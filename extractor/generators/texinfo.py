@@ -1,4 +1,4 @@
-"""Texinfo's definitions get headings."""
+"""Gives each of Texinfo's definitions a heading."""
 
 from extractor.dom import tree
 from extractor.dom.content import Content

@@ -1,7 +1,7 @@
-"""Holds the Markdown's text against the text that was extracted.
+"""Finds lost text, by comparing the Markdown with the extracted content.
 
-Words are counted on both sides, so that losing one of two equal paragraphs
-shows as well. Most of them match at once, and only the rest are taken apart.
+Words are counted on both sides, so losing one of two equal paragraphs is
+noticed too. Most words match at once, and only the rest are split further.
 """
 
 import re
@@ -22,7 +22,7 @@ _LONGEST_REPORTED = 200
 def lost_text(
     pieces: list[str], discarded: list[str], markdown: str
 ) -> tuple[str, ...]:
-    """Those of a page's `pieces` that are neither kept nor `discarded`."""
+    """The `pieces` of a page that are neither kept nor `discarded`."""
     kept = " ".join([markdown, *discarded])
     missing = _missing(_words(" ".join(pieces)), _words(kept))
     if not missing:

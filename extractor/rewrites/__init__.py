@@ -1,1 +1,1 @@
-"""One module for each construct, true of any site."""
+"""Rewrites that apply to any site, with one module for each construct."""

@@ -1,4 +1,4 @@
-"""Members in API references that have no rewrite of their own."""
+"""Gives headings to the members in API references of unknown generators."""
 
 import re
 from collections import Counter
@@ -38,11 +38,11 @@ def rewrite_members(content: Content) -> None:
         line = bold.getparent()
         if _declares(line, bold):
             _head_linked_line(line, tree.text_of(bold))
-    _head_boxes(content)
+    _add_headings_to_boxes(content)
 
 
-def _head_boxes(content: Content) -> None:
-    """Boxes that open with a declaration, where a heading should be."""
+def _add_headings_to_boxes(content: Content) -> None:
+    """Add a heading to each box that begins with a declaration."""
     boxes = tree.with_class_like(content, _MEMBERS)
     members = list(filter(None, map(_declaration, boxes)))
     uses = Counter(name for _, name in members)
@@ -138,7 +138,11 @@ def give_heading(line: HtmlElement, name: str, label: str = "") -> None:
 
 
 def _tell_overloads_apart(content: Content) -> None:
-    """A heading that is a name, above a line with that name in bold."""
+    """Give overloads distinct headings.
+
+    This applies where a heading is a name, above a line with that name in
+    bold.
+    """
     members = []
     for heading in tree.with_tag(content, *HEADINGS[1:]):
         line = heading.getnext()

@@ -1,4 +1,4 @@
-"""Code blocks keep their exact text and their language, and nothing else."""
+"""Reduces each code block to its exact text and its language."""
 
 import re
 
@@ -53,7 +53,7 @@ def rewrite_code(content: Content) -> None:
 
 
 def links_line(code: HtmlElement) -> HtmlElement | None:
-    """A code block cannot hold links, so they follow it on a line."""
+    """A line with a code block's links, which the block cannot hold."""
     links = {
         (label, href): None
         for link in code.iter("a")
@@ -76,7 +76,7 @@ def links_line(code: HtmlElement) -> HtmlElement | None:
 
 
 def _remove_labels(content: Content) -> None:
-    """Toolbars, and the name of the language in a corner of the block."""
+    """Remove toolbars, and the language's name in a corner of the block."""
     for label in tree.with_class(content, *_LABELS):
         beside = (label.getparent(), label.getprevious(), label.getnext())
         text = tree.text_of(label)
@@ -92,7 +92,7 @@ def _remove_labels(content: Content) -> None:
 
 
 def _remove_pop_ups(content: Content) -> None:
-    """What shows only while the pointer is on a token is not code."""
+    """Remove the text that shows only while the pointer is on a token."""
     pop_ups = tree.with_class_like(content, _POP_UPS) + _TOOLTIPS(content.root)
     for pre in tree.with_tag(content, "pre"):
         pop_ups += filter(_hides_behind_a_name, _MAYBE_HIDDEN(pre))
@@ -151,7 +151,7 @@ def _is_by_code(number: HtmlElement) -> bool:
 
 
 def _gutter(table: HtmlElement) -> HtmlElement | None:
-    """The cell that counts the lines of the listing in the cell beside it."""
+    """The cell that holds the line numbers of the listing beside it."""
     rows = tree.rows_of(table)
     row = next(rows, None)
     if row is None or next(rows, None) is not None:

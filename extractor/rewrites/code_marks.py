@@ -1,7 +1,8 @@
-"""Lines of a listing that the site shows as highlighted, added or removed.
+"""Keeps the marks on a listing's highlighted, added and removed lines.
 
-The fence holds the code as it is to be typed, so it has no removed line. What
-was marked is told below it, since most readers cannot colour a fence.
+The code block holds the code as it should be typed, so it has no removed line.
+A remark below the block says what was marked, because most Markdown viewers
+cannot colour lines.
 """
 
 import re
@@ -158,7 +159,7 @@ class MarkedLines:
     def _remark(
         self, label: str, numbers: list[int], texts: list[str], words: _Words
     ) -> HtmlElement:
-        """A fence shows no numbers, so each run is quoted by its two ends."""
+        """Describe marked lines by quoting the first and last of each run."""
         remark = self._label(label)
         for at, run in enumerate(_runs(numbers)):
             form = words.lines if run[1:] else words.line

@@ -1,4 +1,4 @@
-"""Form controls leave words where they say something."""
+"""Replaces form controls with their text, where that text is content."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Footnotes that the page refers to become Markdown's own, at its end."""
+"""Turns a page's footnotes into Markdown footnotes at the end of the page."""
 
 import re
 from itertools import takewhile
@@ -37,19 +37,19 @@ def rewrite_footnotes(content: Content) -> None:
         _make_notes(content, references)
     for note in tree.with_class(content, "footnote", "citation"):
         if note.tag in ("aside", "div"):
-            _run_label_in(note)
+            _inline_label(note)
 
 
 def _join_label(table: HtmlElement) -> None:
-    """Older docutils lays a note out as a table of a label and a body."""
+    """Flatten the table of a label and a body that older docutils writes."""
     tree.unwrap_table(table)
     for label in tree.inner(table, "label"):
         label.tag = "span"
         tree.put_first(table, tree.take(label))
 
 
-def _run_label_in(note: HtmlElement) -> None:
-    """A note that stays where it is has its label on its first line."""
+def _inline_label(note: HtmlElement) -> None:
+    """Put the label on the first line of a note that stays in place."""
     label = tree.first_child(note)
     if label is None or not tree.has_class(label, "label"):
         return
@@ -81,7 +81,7 @@ def _references(content: Content) -> dict[HtmlElement, bool]:
     }
 
 
-def _ways_back(link: HtmlElement) -> set[str]:
+def _backlink_addresses(link: HtmlElement) -> set[str]:
     """The addresses by which a note may link to this mark."""
     names = link.xpath("@id | @name | parent::sup/@id")
     return {f"#{name}" for name in names}
@@ -90,7 +90,7 @@ def _ways_back(link: HtmlElement) -> set[str]:
 def _make_notes(content: Content, references: dict[HtmlElement, bool]) -> None:
     targets = {str(n): n.getparent() for n in reversed(_TARGETS(content.root))}
     notes: dict[HtmlElement, str] = {}
-    back = {way for link in references for way in _ways_back(link)}
+    back = {way for link in references for way in _backlink_addresses(link)}
     for link, is_known in references.items():
         target = targets.get(unquote(link.get("href", "")[1:]))
         # A note's link back to its mark may look just like a mark.
@@ -115,7 +115,7 @@ def _answers(target: HtmlElement, mark: HtmlElement) -> bool:
     """Whether a note starts at `target`, with a link back to the mark."""
     if target.tag == "a" and not _opens_its_line(target):
         return False
-    ways = _ways_back(mark)
+    ways = _backlink_addresses(mark)
     return any(link.get("href") in ways for link in target.iter("a"))
 
 
@@ -170,14 +170,14 @@ def _move_note(
         first.tail = (first.tail or "").removeprefix(".")
         tree.discard(content, first)
     for part in list(body.iterdescendants("a", "span", "em")):
-        if _leads_back(part, back) or _is_label(part):
+        if _is_backlink(part, back) or _is_label(part):
             tree.discard(content, part)
     body.tag = NOTE
     body.set("number", number)
     content.root.append(tree.take(body))
 
 
-def _leads_back(part: HtmlElement, back: set[str]) -> bool:
+def _is_backlink(part: HtmlElement, back: set[str]) -> bool:
     """A link to a mark, or a row of them: "^ a b"."""
     text, hrefs = tree.text_of(part), [
         a.get("href", "") for a in part.iter("a")

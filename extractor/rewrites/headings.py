@@ -1,4 +1,4 @@
-"""Headings lose their permalinks and back-links; ARIA's become real."""
+"""Removes permalinks from headings, and turns ARIA headings into real ones."""
 
 import re
 from urllib.parse import unquote

@@ -1,4 +1,4 @@
-"""Links that say nothing more: a card's repeats, an image's link to itself."""
+"""Removes redundant links, such as an image's link to itself."""
 
 import re
 
@@ -27,7 +27,7 @@ def rewrite_links(content: Content) -> None:
             if target == resolve(content.base_url, image.get("src", "")):
                 link.attrib.pop("href", None)
     for cover in tree.with_class_like(content, _COVERS):
-        _uncover(cover)
+        _move_card_link(cover)
     for card in _CARDS(content.root):
         if (title := _title_of(card)) is not None:
             link = tree.wrap_contents(title, "a")
@@ -36,8 +36,8 @@ def rewrite_links(content: Content) -> None:
                 link.set("download", "")
 
 
-def _uncover(cover: HtmlElement) -> None:
-    """An empty link that is stretched over its card goes on the title."""
+def _move_card_link(cover: HtmlElement) -> None:
+    """Move an empty link that covers a card onto the card's title."""
     card, href = cover.getparent(), cover.get("href")
     if card is not None and href and not tree.shows(cover):
         title = _title_of(card)
@@ -46,7 +46,7 @@ def _uncover(cover: HtmlElement) -> None:
 
 
 def _title_of(card: HtmlElement) -> HtmlElement | None:
-    """Its heading, or else its first line of text."""
+    """A card's heading, or else its first line of text."""
     lines = [
         each
         for each in card.iterdescendants()

@@ -58,7 +58,7 @@ def _typesets_its_text(content: Content) -> bool:
 
 
 def _from_text(content: Content, holder: HtmlElement, is_tail: bool) -> None:
-    """Formulas that only their delimiters mark."""
+    """Convert the formulas that are marked only by their delimiters."""
     text = (holder.tail if is_tail else holder.text) or ""
     for match in reversed(list(_IN_TEXT.finditer(text))):
         formula = tree.new(holder, "span")

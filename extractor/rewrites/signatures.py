@@ -1,4 +1,4 @@
-"""What API references share: a member's heading, and its signature as code."""
+"""Helpers that write an API member's heading, and its signature as code."""
 
 import re
 from collections import Counter

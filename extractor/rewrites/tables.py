@@ -1,4 +1,4 @@
-"""Tables that only lay a page out are unwrapped; field lists become terms."""
+"""Unwraps layout tables, and turns field lists into terms."""
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -38,7 +38,7 @@ def rewrite_tables(content: Content) -> None:
 
 
 def _find_coloured_header(table: HtmlElement) -> None:
-    """Old pages set the first row off by a colour that no other row has."""
+    """Make the first row a header if no other row has its colour."""
     rows = tree.rows_of(table)
     first = next(rows, None)
     if first is None or "" in (colours := _colours(first)):

@@ -1,4 +1,4 @@
-"""Every tab's panel is kept, each after its own marked label in bold."""
+"""Writes out every panel of a set of tabs, each after its label in bold."""
 
 from itertools import islice, takewhile
 
@@ -92,7 +92,7 @@ def _title_named_panels(
 
 
 def _name_outer_tabs(titles: dict[HtmlElement, HtmlElement]) -> None:
-    """Nothing else would show in which tab a set of tabs lies."""
+    """Add the outer tab's label to the labels of the tabs inside it."""
     names = {panel: tree.text_of(title[0]) for panel, title in titles.items()}
     for panel, title in titles.items():
         for outer in filter(names.get, panel.iterancestors()):
@@ -100,7 +100,7 @@ def _name_outer_tabs(titles: dict[HtmlElement, HtmlElement]) -> None:
 
 
 def _end_group(panels: list[HtmlElement]) -> None:
-    """What follows would otherwise read as more of the last tab."""
+    """Mark the end of the tabs, to part the last panel from what follows."""
     panels[-1].append(tree.new(panels[-1], "hr"))
 
 

@@ -1,4 +1,4 @@
-"""Give every page one parent, and make the tree."""
+"""Gives every page one parent, and builds the navigation tree."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -58,7 +58,7 @@ def build_tree(
 def _place_unlisted_pages(
     keys: list[str], placements: Placements, folders: FolderHomes
 ) -> None:
-    """A crowd that no menu names goes under the siblings that list it."""
+    """Put many pages that no menu names under siblings that list them."""
     unlisted_by_home: dict[str, set[str]] = defaultdict(set)
     for key in keys:
         if not placements.is_placed(key):
@@ -79,7 +79,7 @@ def _place_unlisted_pages(
 def _children(
     keys: list[str], placements: Placements, folders: FolderHomes
 ) -> dict[str, list[str]]:
-    """Climb from each page to its host. A claim that closes a circle goes."""
+    """The children of each node. A parent that closes a cycle is dropped."""
     claims = {name: claim[2] for name, claim in placements.parents.items()}
     parents: dict[str, str] = {}
     for key in keys:
@@ -87,7 +87,7 @@ def _children(
         name = key
         while name not in parents and name != host_of(name):
             if name in path:
-                name = _break_circle(name, path, claims)
+                name = _break_cycle(name, path, claims)
                 continue
             path[name] = claims.get(name) or (
                 name.rpartition(CAPTION)[0] or folders.parent(name)
@@ -100,10 +100,10 @@ def _children(
     return children
 
 
-def _break_circle(
+def _break_cycle(
     name: str, path: dict[str, str], claims: dict[str, str]
 ) -> str:
-    """Drop the claim on the circle's topmost page, and climb on from it."""
+    """Drop the parent of a cycle's topmost page, and continue from it."""
     circle = [name]
     while path[circle[-1]] != name:
         circle.append(path[circle[-1]])
@@ -162,7 +162,7 @@ class _Builder:
         return nodes
 
     def _grouped(self, parent: str, nodes: list[Node]) -> list[Node]:
-        """Many manuals go under the portal's headings, unlisted by folder."""
+        """Group a long list by the portal's headings, or else by folder."""
         listing = self._placements.listings.get(parent, {})
         manuals = sum(bool(node.children) for node in nodes) > MAX_UNGROUPED
         base = folder_of(parent) or parent + "/"

@@ -1,4 +1,4 @@
-"""What the tree is made from, and of."""
+"""The records for the pages and the nodes of the navigation tree."""
 
 from collections.abc import Iterator, Sequence
 

@@ -96,6 +96,6 @@ def _number_chains(following: Mapping[str, str]) -> dict[str, tuple[int, int]]:
 
 
 def _natural(name: str) -> tuple[list[tuple[str, int]], str]:
-    """`page2` before `page10`."""
+    """A sort key that puts `page2` before `page10`."""
     pieces = [*_DIGITS.split(name.casefold()), "-1"]
     return list(zip(pieces[::2], map(int, pieces[1::2]), strict=True)), name

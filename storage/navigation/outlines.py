@@ -81,7 +81,7 @@ def _address(base: str, href: str) -> str:
 
 
 def _is_better(entry: NavEntry, earlier: NavEntry) -> bool:
-    """An entry with a title, and then one for the whole page."""
+    """Prefer an entry with a title, and then one for the whole page."""
     return (not entry.title, "#" in entry.url) < (
         not earlier.title,
         "#" in earlier.url,
@@ -89,7 +89,7 @@ def _is_better(entry: NavEntry, earlier: NavEntry) -> bool:
 
 
 def _once(entries: Sequence[NavEntry], best: set[int]) -> list[NavEntry]:
-    """A page's other entries go, or stay as captions over their children."""
+    """List each page once. Its other entries are dropped or are captions."""
     kept = []
     for entry in entries:
         children = _once(entry.children, best)

@@ -1,7 +1,7 @@
-"""Boil the navigation of all pages down to a few facts about each.
+"""Works out each page's parent and position from the menus of all pages.
 
-A node is named by a page's key, by a host, or for a caption by the name of
-its parent, `CAPTION` and its title.
+A node is named by a page's key or by a host. A caption is named by its
+parent's name, `CAPTION` and its title.
 """
 
 from collections.abc import Callable, Container, Sequence
@@ -112,7 +112,9 @@ class Placements:
             self._read(entries, owner, Rank.CONTENTS, True)
 
     def is_placed(self, key: str) -> bool:
-        """A short flat list does not count: it may be a breadcrumb."""
+        """Whether a menu places a page. A short flat list may be a
+        breadcrumb.
+        """
         if key in self.parents:
             return True
         place = self.places.get(key)
@@ -234,7 +236,7 @@ class Placements:
     def _list(
         self, listing: Sequence[NavEntry], key: str, saved: bool
     ) -> None:
-        """A menu frame or a class list speaks for the home of its folder."""
+        """Use a menu frame or a class list as the listing of its folder."""
         owner = key if saved else self._folders.owner(folder_of(key))
         found = self._listed(listing)
         known = self.listings.get(owner)

@@ -27,7 +27,8 @@ _DISABLED_FEATURES = (
     "WebUIOmniboxAimPopup",
     # Setting up a new frame for each page is a fifth of the work.
     "RenderDocument",
-    # This list replaces Playwright's. These of it bear on loading a page.
+    # This list replaces Playwright's own. These of its entries affect how a
+    # page loads.
     "AvoidCorsURLLoaderRestartOnRedirect",
     "AvoidUnnecessaryBeforeUnloadCheckSync",
     "DestroyProfileOnBrowserClose",
@@ -60,7 +61,7 @@ _SECONDS_TO_CLOSE = 2
 
 
 class _Chromium:
-    """One life of the browser, and of Playwright's driver."""
+    """One Chromium process with its Playwright driver, from start to stop."""
 
     def __init__(self, config: Config, state: SavedState) -> None:
         self._config, self._state = config, state
@@ -73,7 +74,7 @@ class _Chromium:
         self.started = asyncio.create_task(self._start())
 
     async def _start(self) -> BrowserContext:
-        # Half started, the driver could not be stopped again.
+        # A driver that is interrupted while it starts cannot be stopped.
         starting = asyncio.create_task(start_playwright())
         try:
             self._playwright = await asyncio.shield(starting)
@@ -91,7 +92,8 @@ class _Chromium:
             for each in info["processInfo"]
             if each["type"] == "browser"
         )
-        # Cookies follow one by one, since a bad one would spoil them all.
+        # Cookies are added one by one, because one bad cookie would fail a
+        # whole batch.
         state = {"origins": self._state.for_browser()["origins"]}
         context = await browser.new_context(
             user_agent=self._config.user_agent,
@@ -107,7 +109,7 @@ class _Chromium:
         self.is_broken, self._process_id = True, None
 
     async def share_cookies(self, context: BrowserContext) -> None:
-        """Each side takes what the other has set since the last time."""
+        """Exchange new cookies between the browser and the HTTP client."""
         theirs = cast(list[BrowserCookie], await context.cookies())
         self._state.cookies.from_browser(
             c for c in theirs if _identity(c) not in self._shared_cookies
@@ -135,7 +137,7 @@ class _Chromium:
 
 
 class PlaywrightClient:
-    """Lends out Chromium tabs, and replaces a worn or broken browser."""
+    """Provides Chromium tabs, and restarts the browser when needed."""
 
     def __init__(self, config: Config, state: SavedState) -> None:
         self._config, self._state = config, state
@@ -215,7 +217,8 @@ def _identities(cookies: Iterable[BrowserCookie]) -> set[tuple[str, ...]]:
 
 
 def _kill_with_children(process_id: int) -> None:
-    # A group that it does not lead may hold processes that are not ours.
+    # If the browser does not lead its process group, the group may hold
+    # processes that are not ours.
     if hasattr(os, "killpg") and os.getpgid(process_id) == process_id:
         os.killpg(process_id, signal.SIGKILL)
     else:

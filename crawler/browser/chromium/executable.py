@@ -11,24 +11,24 @@ from crawler.errors import NoBrowser
 INSTALL_COMMAND = f"{sys.executable} -m playwright install chromium"
 
 
-class _Maker(NamedTuple):
+class _BrowserBrand(NamedTuple):
     names: tuple[str, ...]
     mac_app: str
     windows_program: str
 
 
-_MAKERS = (
-    _Maker(
+_BRANDS = (
+    _BrowserBrand(
         ("chromium", "chromium-browser"),
         "Chromium",
         "Chromium/Application/chrome.exe",
     ),
-    _Maker(
+    _BrowserBrand(
         ("google-chrome", "google-chrome-stable", "chrome"),
         "Google Chrome",
         "Google/Chrome/Application/chrome.exe",
     ),
-    _Maker(
+    _BrowserBrand(
         ("microsoft-edge", "microsoft-edge-stable", "msedge"),
         "Microsoft Edge",
         "Microsoft/Edge/Application/msedge.exe",
@@ -40,9 +40,9 @@ _WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
 def find_browser(setting: str | None) -> str | None:
     """The program to start, or None to leave the choice to Playwright."""
     if not setting:
-        return next(filter(None, map(_installed, _MAKERS)), None)
+        return next(filter(None, map(_installed, _BRANDS)), None)
     name = setting.lower().removesuffix(".exe")
-    named = (maker for maker in _MAKERS if name in maker.names)
+    named = (brand for brand in _BRANDS if name in brand.names)
     found = shutil.which(Path(setting).expanduser())
     if found := found or next(map(_installed, named), None):
         return found
@@ -52,13 +52,13 @@ def find_browser(setting: str | None) -> str | None:
     )
 
 
-def _installed(maker: _Maker) -> str | None:
-    app = maker.mac_app
+def _installed(brand: _BrowserBrand) -> str | None:
+    app = brand.mac_app
     candidates = [
-        *maker.names,
+        *brand.names,
         f"/Applications/{app}.app/Contents/MacOS/{app}",
         *(
-            str(Path(os.environ[root], maker.windows_program))
+            str(Path(os.environ[root], brand.windows_program))
             for root in _WINDOWS_ROOTS
             if root in os.environ
         ),

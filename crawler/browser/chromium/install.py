@@ -1,4 +1,4 @@
-"""Sees to a browser for `make`, which runs this module."""
+"""Installs a browser if none is found. `make.py` runs this module."""
 
 import asyncio
 import os

@@ -12,14 +12,17 @@ from crawler.errors import NoBrowser
 from utils.config.settings import Config
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """Playwright raises an error and also leaves it in a future, for which
-    asyncio would print a traceback."""
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """False for asyncio's log of an error that was already raised.
+
+    Playwright raises an error and also leaves it in a future, for which
+    asyncio would print a traceback.
+    """
     return not (record.exc_info and isinstance(record.exc_info[1], Error))
 
 
 async def start_playwright() -> Playwright:
-    logging.getLogger("asyncio").addFilter(_is_news)
+    logging.getLogger("asyncio").addFilter(_is_worth_logging)
     try:
         return await async_playwright().start()
     # Playwright raises a bare Exception for a driver that ends at once.
@@ -68,5 +71,5 @@ def _explain(error: Error) -> str:
 
 
 def first_line(error: Error) -> str:
-    """The rest is a log of calls, which may quote what was typed."""
+    """The first line of an error. The rest may quote a typed password."""
     return error.message.strip().partition("\n")[0]

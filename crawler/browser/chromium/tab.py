@@ -69,7 +69,7 @@ class PlaywrightTab:
         return tab
 
     def attach(self, relay: Relay | None) -> bool:
-        """Hand the tab to another relay; say whether it had been idle."""
+        """Give the tab to another relay. Return whether the tab was idle."""
         self._relay = relay
         for task in self._answering:
             task.cancel()
@@ -221,7 +221,7 @@ class PlaywrightTab:
         return False
 
     async def _words(self) -> set[str]:
-        """Without digits, since a clock changes by itself."""
+        """The words of a text, without digits, which a clock would change."""
         shown = await self._explore("shown()") or ""
         return set(re.findall(r"[^\W\d]+", shown))
 

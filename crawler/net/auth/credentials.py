@@ -1,4 +1,4 @@
-"""Which headers and cookies a request carries. Secrets stay at home."""
+"""Chooses a request's headers and cookies, and keeps secrets on their site."""
 
 import base64
 import re
@@ -84,7 +84,7 @@ class Credentials:
         self.state.add_exported(ours, path)
 
     def hide_session(self) -> None:
-        """Make secrets of the session cookies that are now held."""
+        """Register the current session cookies as secrets."""
         for cookie in self.state.cookies.for_browser():
             if _SESSION_COOKIE.match(cookie["name"]) and _RANDOM_VALUE.match(
                 cookie["value"]
@@ -117,7 +117,7 @@ class Credentials:
         )
 
     def jar_for(self, url: str) -> Cookies:
-        """Cookies ignore ports, but another port is another origin."""
+        """The cookie jar for a URL. Each foreign port has its own jar."""
         parts = split(url)
         if parts.host not in self._own_hosts and (
             parts.hostname in self._own_hostnames
@@ -126,7 +126,7 @@ class Credentials:
         return self.state.cookies
 
     def headers_for(self, url: str, own: Mapping[str, str]) -> dict[str, str]:
-        """A request's own headers, named in lower case, with ours."""
+        """Add our headers to a request's own, which are in lower case."""
         parts, headers, jar = split(url), dict(own), self.jar_for(url)
         downgraded = parts.scheme == "http" and parts.host in self._https_only
         if downgraded and self.keeps_session(url):
@@ -149,13 +149,13 @@ class Credentials:
         return headers
 
     def _hide_header(self, value: str) -> None:
-        """A site echoes a token without its "Bearer" or its name."""
+        """Register a header as a secret, also without its "Bearer" or name."""
         self._secrets.add(value)
         for part in _CREDENTIAL.findall(value):
             self._secrets.add(part)
 
     def _is_start_host(self, url: str) -> bool:
-        """`allowed_domains` widen what is mirrored, not who is trusted."""
+        """Whether a URL is on a start URL's host, which may get secrets."""
         site = self._urls.site_for(url)
         starts = site.start_urls if site else self._urls.start_urls
         return self._urls.is_site_host(url) and split(url).host in {

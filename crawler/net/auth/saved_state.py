@@ -37,7 +37,7 @@ class SavedState:
             ) from None
 
     def add_exported(self, cookies: list[BrowserCookie], path: Path) -> None:
-        """Of a cookies.txt and the saved state, the newer one wins."""
+        """Add the cookies of a cookies.txt. The newer file's values win."""
         self.cookies.from_browser(cookies)
         if self.path.exists() and (
             self.path.stat().st_mtime > path.stat().st_mtime

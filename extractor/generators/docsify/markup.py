@@ -1,4 +1,4 @@
-"""docsify's own spellings, changed to the usual ones."""
+"""Converts docsify's links, headings and call-outs to ordinary markup."""
 
 import re
 

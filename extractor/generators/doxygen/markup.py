@@ -1,4 +1,4 @@
-"""What Doxygen's markup means and does not say."""
+"""Normalises Doxygen's markup before the content is looked for."""
 
 from lxml.html import HtmlElement
 

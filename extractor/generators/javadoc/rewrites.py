@@ -1,4 +1,4 @@
-"""Javadoc of any version, as if it had been written in Markdown."""
+"""Rewrites Javadoc's members, summaries and tables into plain structures."""
 
 import re
 
@@ -36,7 +36,7 @@ _CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
 
 
 def caption_tabbed_tables(content: Content) -> None:
-    """The tabs only filter one table, which the first of them names."""
+    """Use a table's first tab as its caption. The tabs only filter rows."""
     for tabs in tree.with_class(content, "table-tabs"):
         first = tabs.find("button")
         if first is not None:
@@ -84,7 +84,7 @@ def _rewrite_bar(bar: HtmlElement) -> None:
 
 
 def _unlink_type_variables(content: Content) -> None:
-    """They, and the class's own name, only link to the top of this page."""
+    """Unlink type variables and the class's name, which lead to the top."""
     file = content.url.rpartition("/")[2]
     for link in _NAMING(content.root, file=file) if file else ():
         if resolve(content.base_url, link.get("href")) == content.url:
@@ -92,7 +92,7 @@ def _unlink_type_variables(content: Content) -> None:
 
 
 def _unlink_outside_types(content: Content) -> None:
-    """Javadoc links every `String`. An author's own links stay."""
+    """Unlink outside types such as `String`. An author's links stay."""
     host = split(content.url).host
     for link in _OUTSIDE(content.root):
         url = resolve(content.base_url, link.get("href")) or ""
@@ -102,7 +102,7 @@ def _unlink_outside_types(content: Content) -> None:
 
 
 def _join_summary_signatures(content: Content) -> None:
-    """The whole of it leads to the member, whose entry links the types."""
+    """Make each signature in a summary one link to its member."""
     for name in tree.with_class(content, *_MEMBER_LINKS):
         code = next(name.iterancestors("code"), None)
         href = next((a.get("href") for a in name.iter("a")), None)
@@ -215,7 +215,7 @@ def _rewrite_grid(grid: HtmlElement) -> None:
 
 
 def _rewrite_inheritance(chain: HtmlElement) -> None:
-    """Nested superclasses become one line."""
+    """Write the nested list of superclasses as one line."""
     if chain.tag not in ("div", "ul"):
         return
     for step in list(chain.iterdescendants("div", "ul", "li")):

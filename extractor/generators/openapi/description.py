@@ -17,7 +17,7 @@ _MOST_VALUES = 2_000_000
 
 
 class _Decimal(float):
-    """Remembers its spelling, since version 1.10 is not 1.1."""
+    """A number that keeps its spelling, since version 1.10 is not 1.1."""
 
     def __init__(self, typed: str) -> None:
         self.typed = typed

@@ -53,7 +53,10 @@ def read_sphinx_inventory(source: Source, limit: int) -> Listing:
 def for_this_build(
     index: SiteIndex, links: Mapping[str, Sequence[str]]
 ) -> SiteIndex:
-    """Sphinx's search index does not say whether `a` is `a.html` or `a/`."""
+    """Choose the reader by the links: a page is `a.html` or `a/`.
+
+    Sphinx's search index does not say which of the two a build uses.
+    """
     if index.reader == SPHINX_SEARCH:
         root = folder_of(index.url)
         own = (

@@ -1,1 +1,1 @@
-"""The process and its Lua."""
+"""Runs Pandoc, with the Lua scripts that control its Markdown writer."""

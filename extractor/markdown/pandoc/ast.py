@@ -17,7 +17,7 @@ def raw(text: str) -> Node:
 
 
 def joined(inlines: list[Node]) -> list[Node]:
-    """Neighbouring text as one node, since Pandoc's time goes by the node."""
+    """Merge neighbouring text nodes. Pandoc's time grows with each node."""
     if len(inlines) < 2:
         return inlines
     nodes: list[Node] = []

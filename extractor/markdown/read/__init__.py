@@ -1,1 +1,1 @@
-"""Tree to blocks."""
+"""Reads an HTML tree into the blocks of `markdown.model`."""

@@ -112,7 +112,7 @@ def _items(
     outer: list[Block],
     number: int | None,
 ) -> int | None:
-    """Whatever stands between two items belongs to the first of them."""
+    """Read a list's items. Content between two items joins the first."""
     reader.line.add_text(parent.text or "", marks)
     for child in parent:
         if child.tag == "li":

@@ -60,7 +60,7 @@ class LineBuilder:
         runs = self.runs
         if not self.names:
             self._append(run)
-        elif runs and self._cannot_part(run):
+        elif runs and self._cannot_split(run):
             runs[self._group].names += self.take_names()
             self._append(run)
         else:
@@ -81,7 +81,7 @@ class LineBuilder:
         return names
 
     def take(self) -> list[Run]:
-        """The finished line; the next one starts empty."""
+        """Return the finished line, and start an empty one."""
         self._seal()
         runs, self.runs, self._gap = self.runs, [], []
         while runs and (
@@ -119,7 +119,7 @@ class LineBuilder:
         is_code = marks[-1:] == (CODE,)
         self._append(Run(_code_spaces(gap) if is_code else " ", marks))
 
-    def _cannot_part(self, run: Run) -> bool:
+    def _cannot_split(self, run: Run) -> bool:
         """Whether an anchor here would cut through markup or an escape."""
         last = self.runs[-1]
         if run.marks or last.marks:

@@ -19,7 +19,7 @@ _LEAD_IN = 200
 def arrange(blocks: list[Block], page_title: str) -> list[HeadingBlock]:
     """Changes `blocks` in place, and gives their headings in order."""
     title = _take_title(blocks, page_title)
-    blocks[:] = [title, *_without_idle_rules(blocks)]
+    blocks[:] = [title, *_without_redundant_rules(blocks)]
     titles = [
         block for block in descend(blocks) if isinstance(block, HeadingBlock)
     ]
@@ -71,8 +71,8 @@ def _comparable(text: str) -> str:
     return "".join(text.split()).casefold()
 
 
-def _without_idle_rules(blocks: list[Block]) -> list[Block]:
-    """A rule says nothing beside a heading or at either end of the text."""
+def _without_redundant_rules(blocks: list[Block]) -> list[Block]:
+    """Drop horizontal rules beside a heading or at an end of the text."""
     return [
         block
         for at, block in enumerate(blocks)

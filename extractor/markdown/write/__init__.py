@@ -1,1 +1,1 @@
-"""Blocks to Pandoc nodes, for each flavour."""
+"""Turns blocks into Pandoc's nodes, for each flavour."""

@@ -89,7 +89,7 @@ def html_table(table: Table, write: Callable[[Cell], list[Node]]) -> Node:
 
 
 class _Lines:
-    """Each cell's line. Only its first use carries the anchors."""
+    """The one-line form of each cell. Only its first use has the anchors."""
 
     def __init__(self) -> None:
         self._copies: dict[int, tuple[list[Run], int]] = {}
@@ -121,13 +121,13 @@ class _Lines:
 
 
 def _is_caption(row: Row) -> bool:
-    """A cell as wide as the table is a caption for the rows below it."""
+    """Whether a row is one full-width cell, a caption for the rows below."""
     first, last = row[0], row[-1]
     return bool(first and last and first.cell is last.cell)
 
 
 def _header(column: Row, lines: _Lines) -> list[Run]:
-    """Several header rows become the lines of one."""
+    """The header row. Several header rows are merged into one."""
     runs: list[Run] = []
     for place in column:
         if place and not place.below and (line := lines.of(place.cell)):

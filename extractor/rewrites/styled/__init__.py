@@ -1,1 +1,1 @@
-"""Rewrites that give an element the markup that its style stands for."""
+"""Rewrites that infer markup from an element's style, such as bold or code."""

@@ -22,7 +22,7 @@ _IN_TABS = XPath(
 
 
 def rewrite_drop_downs(content: Content) -> None:
-    """A line to click, and the block that it opens, are a section."""
+    """Make a section of a clickable line and the block that it opens."""
     clickable = tree.with_style(content, lambda style: style.clickable)
     candidates = (
         *switches(content),
@@ -101,7 +101,7 @@ def _is_copy_button(switch: HtmlElement, body: HtmlElement) -> bool:
 def _make_headings(
     content: Content, heads: dict[HtmlElement, HtmlElement]
 ) -> None:
-    """Each ranks below the heading above it, and any drop-down around it."""
+    """Make headings, each one level below the heading or drop-down above."""
     ranks: dict[HtmlElement, int] = {}
     section = 1
     for element in list(content.root.iterdescendants()):

@@ -1,4 +1,4 @@
-"""Of two pictures that a site shows one at a time, one is kept."""
+"""Keeps one of two pictures that a site shows as alternatives."""
 
 import re
 from typing import NamedTuple
