@@ -112,16 +112,19 @@ class PageAnalyzer:
         looks_empty = len(sample) < _SAMPLE_LENGTH and (
             page_kinds.looks_empty(found.root)
         )
+        group = script_group(
+            scripts,
+            profile,
+            resolver,
+            found.root,
+            looks_empty=looks_empty and kind == "page",
+            has_loose_fragments=bool(loose),
+        )
         analysis = replace(
             analysis,
-            script_group=script_group(
-                scripts,
-                profile,
-                resolver,
-                found.root,
-                looks_empty=looks_empty and kind == "page",
-                has_loose_fragments=bool(loose),
-            ),
+            script_group=group.name,
+            script_effect=group.effect,
+            script_urls=group.unread,
             kind=kind,
             title=corrections.title or found.title,
             redirect=redirect,

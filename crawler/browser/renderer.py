@@ -10,6 +10,7 @@ from loguru import logger
 from crawler.browser.adapter import Browser, BrowserError, Exploring, Tab
 from crawler.browser.exploring import explore
 from crawler.browser.relay import PageRelay, SubresourceCache
+from crawler.browser.script_reader import ScriptReader
 from crawler.browser.steps.runner import PlacedStep, StepError, StepRunner
 from crawler.errors import Declined, LoginNeeded, NoBrowser
 from crawler.net.network import Network
@@ -56,6 +57,7 @@ class Renderer:
         self._subresources = SubresourceCache(
             network, network.credentials.is_logout
         )
+        self.scripts = ScriptReader(network, self._subresources)
         self._tabs = asyncio.Semaphore(
             min(config.concurrency, usable_cores() + 1)
         )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from loguru import logger
 from msgspec.structs import replace
 
+from crawler.browser.adapter import BrowserError
 from crawler.browser.renderer import Renderer, Rendering
 from crawler.browser.steps.compiler import StepCompiler
 from crawler.browser.steps.runner import StepError
@@ -16,10 +17,11 @@ from crawler.visit.results import LoadedPage
 from crawler.workers.pool import Analyze
 from storage.db.sources import KeptSource, SourceStore
 from utils.errors import Docs2VaultError
-from utils.records.analysis import Analysis, Source
+from utils.records.analysis import Analysis, ScriptEffect, Source
 from utils.urls import page_key
 
 _SWITCHED_OFF = "render is set to never"
+_NOTICES = ("login", "not_found", "maintenance")
 
 
 class PageLoader:
@@ -42,7 +44,9 @@ class PageLoader:
         plain = await self._analyze(source)
         loaded = LoadedPage(KeptSource(source), plain, plain)
         try:
-            if self.policy.reason_to_render(source.url, plain):
+            if self.policy.reason_to_render(source.url, plain) or (
+                await self._effect(source, plain) is ScriptEffect.ANY
+            ):
                 return await self._rendered(source, plain)
             if self.policy.is_denied_the_browser(plain):
                 raise NoBrowser(_SWITCHED_OFF)
@@ -53,23 +57,38 @@ class PageLoader:
                 raise
             loaded.awaits_browser = True
             return loaded
-        except StepError:
+        except (StepError, BrowserError) as error:
             # The steps were written for a page, not a notice in its place.
-            if plain.kind in ("login", "not_found", "maintenance"):
+            if isinstance(error, StepError) and plain.kind in _NOTICES:
                 return loaded
-            raise
+            if not self.policy.may_do_without_browser(source.url, plain):
+                raise
+            loaded.shortfall = f"saved without its scripts: {error}"
+            return loaded
 
     async def verify(self, source: Source) -> LoadedPage | None:
         """The rendered page, if the plain one will not do."""
         if self._context.urls.render_mode(source.url) == "never":
             raise NoBrowser(_SWITCHED_OFF)
         plain = await self._analyze(source)
+        reason = self.policy.reason_to_render(source.url, plain)
+        effect = await self._effect(source, plain, other_hosts=True)
+        if not (reason or effect):
+            return None
         loaded = await self._rendered(source, plain)
-        if loaded.analysis is plain and not self.policy.reason_to_render(
-            source.url, plain
-        ):
+        if effect is ScriptEffect.ANY:
+            loaded.proves_group_dynamic = True
+        elif loaded.analysis is plain and not reason:
             return None
         return loaded
+
+    async def _effect(
+        self, source: Source, plain: Analysis, *, other_hosts: bool = False
+    ) -> ScriptEffect:
+        if not self.policy.may_render(source.url, plain):
+            return ScriptEffect.NONE
+        scripts = self._renderer.scripts
+        return await scripts.effect_on(plain, other_hosts=other_hosts)
 
     async def preview(self, source: Source) -> KeptSource:
         loaded = await self.load(source)
@@ -115,6 +134,8 @@ class PageLoader:
         gaps = {re.split("[ ?]", f)[0] for f in faults + rendering.missing}
         kept = KeptSource(source, rendered, tuple(sorted(gaps)))
         loaded = self.policy.combine(kept, plain, analysis)
+        if await self._effect(source, plain) is ScriptEffect.ANY:
+            loaded.proves_group_dynamic = True
         loaded.shortfall = f"rendered without {faults[0]}" if faults else ""
         loaded.unauthorized = rendering.unauthorized
         if loaded.analysis is not plain:

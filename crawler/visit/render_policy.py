@@ -18,19 +18,39 @@ from utils.urls import page_key
 BY_SCRIPT = "rendering"
 
 _ONE_SAMPLE_IN = 100
+# The shell of an app has fewer characters than this.
+_SHELL = 200
 
 
 class RenderPolicy:
+    """Decides which pages are rendered, and what to take from a rendering."""
+
     def __init__(
         self, urls: URLManager, registry: Registry, sources: SourceStore
     ) -> None:
         self._urls, self._registry, self._sources = urls, registry, sources
 
-    def reason_to_render(self, url: str, plain: Analysis) -> str | None:
-        """Why a page must be rendered, if that is known without trying."""
+    def may_render(self, url: str, plain: Analysis) -> bool:
         # A browser might pass a bot check, which we never try.
         is_final = plain.kind in ("redirect", "wall")
-        if is_final or self._urls.render_mode(url) == "never":
+        return not is_final and self._urls.render_mode(url) != "never"
+
+    def may_do_without_browser(self, url: str, plain: Analysis) -> bool:
+        """Whether the plain page is worth saving if its rendering fails."""
+        settings = self._urls.settings_for(url)
+        return not (
+            self._urls.render_mode(url) == "always"
+            or settings.wait_for
+            or settings.before_capture
+            or "#" in url
+            or self._sources.rendering_of(page_key(url))[0]
+            or plain.compiled is None
+            or (plain.empty_shell and len(plain.compiled.markdown) < _SHELL)
+        )
+
+    def reason_to_render(self, url: str, plain: Analysis) -> str | None:
+        """Why a page must be rendered, if that is known without trying."""
+        if not self.may_render(url, plain):
             return None
         if self._urls.render_mode(url) == "always":
             return "render is set to always"
@@ -39,7 +59,7 @@ class RenderPolicy:
         if not plain.script_group:
             return None
         if self._sources.group_needs_browser(plain.script_group):
-            return "the same scripts changed another page"
+            return "its scripts hold text, load data, or changed another page"
         if self._sources.rendering_of(page_key(url))[0]:
             return "it was rendered before"
         return None

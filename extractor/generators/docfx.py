@@ -20,6 +20,7 @@ DOCFX = Profile(
         IndexFile("", "docfx-contents", r"^meta docfx:navrel=(.+)"),
         IndexFile("", "docfx-contents", r"^meta docfx:tocrel=(.+)"),
     ),
+    stock_scripts=(r"^script .*\b(docfx(\.\w+)*)\.js",),
 )
 
 

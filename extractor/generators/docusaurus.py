@@ -21,4 +21,8 @@ DOCUSAURUS = Profile(
     ),
     root=(r"^script (.*?)assets/js/runtime~main\.",),
     index_files=(IndexFile("sitemap.xml", "sitemap"),),
+    stock_scripts=(
+        r"^script .*assets/js/(runtime~)?main\.\w+\.js",
+        r"^inline .*(docusaurus|data-theme)",
+    ),
 )

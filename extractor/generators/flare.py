@@ -41,6 +41,10 @@ FLARE = Profile(
         r"^script (.*?)Resources/Scripts/MadCap",
     ),
     index_files=(IndexFile(_SYSTEM, "flare-system"),),
+    stock_scripts=(
+        r"^script .*(Resources/Scripts|SkinSupport)/(MadCap|require\.|plugins"
+        r"\.min|foundation|custom\.modernizr)",
+    ),
 )
 
 

@@ -30,6 +30,10 @@ HELP_MANUAL = Profile(
         # In frames, a topic has no link to the contents, only to the shell.
         IndexFile("index.html", "page", r"^script .*\bhelpman_topicinit"),
     ),
+    stock_scripts=(
+        r"^script .*\b(helpman_\w+|hm\w+|xmessage|xploader)\.js",
+        r"^inline .*Help\+Manual",
+    ),
 )
 
 

@@ -16,4 +16,7 @@ MDBOOK = Profile(
     index_files=(
         IndexFile("toc.html", "page", r"^script .*\btoc(-\w+)?\.js"),
     ),
+    stock_scripts=(
+        r"^script (.*/)?(toc|book|searcher|searchindex)(-\w+)?\.js",
+    ),
 )

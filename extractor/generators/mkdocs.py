@@ -34,4 +34,9 @@ MKDOCS = Profile(
         IndexFile("sitemap.xml", "sitemap"),
         IndexFile("search/search_index.json", WATCHED),
     ),
+    stock_scripts=(
+        r"^script .*assets/javascripts/bundle\.\w+\.min\.js",
+        r"^script (.*/)?(js/(base|darkmode|theme(_extra)?)|search/main)\.js",
+        r"^inline .*\b__md_(get|scope)\b",
+    ),
 )

@@ -45,6 +45,7 @@ OXYGEN = Profile(
         ),
         IndexFile(f"{_FOLDER}search/{_SEARCH}", "oxygen-search", _BEFORE_APP),
     ),
+    stock_scripts=(f"^script .*{_FOLDER}(?!template/)",),
 )
 
 

@@ -9,4 +9,5 @@ PKGDOWN = Profile(
     # The name of the source file, which no reader is shown, and the logo.
     chrome=(".page-header > .name", ".page-header img.logo"),
     root=(r"^script ((?:.*/)?)pkgdown\.js",),
+    stock_scripts=(r"^script (.*/)?(pkgdown\.js|deps/)",),
 )

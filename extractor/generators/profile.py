@@ -84,6 +84,11 @@ class Profile:
     idle_scripts: tuple[str, ...] = ()
     # False where the markup says what things are, which spares the requests.
     reads_sheets: bool = True
+    # Pairs of a pattern that tells a theme, and one for its idle scripts.
+    idle_theme_scripts: tuple[tuple[str, str], ...] = ()
+    # Patterns for the generator's scripts that may draw a menu or fill a gap,
+    # but hold no text of the manual. A sample of their pages is rendered.
+    stock_scripts: tuple[str, ...] = ()
 
 
 def on_demand(module: str, function: str) -> Callable[..., Any]:

@@ -62,6 +62,9 @@ ROBOHELP = Profile(
         ),
         IndexFile("whxdata/topictableindex.xml", "robohelp-search", _WEBHELP),
     ),
+    stock_scripts=(
+        r"^script .*(template/scripts/|whxdata/|\b(wh\w+|ehlpdhtm)\.js)",
+    ),
 )
 
 

@@ -10,4 +10,5 @@ YARD = Profile(
     content=("#main > #content",),
     navigation=(f"{_LIST}.class",),
     index_pages=(IndexPage(r"_list\.html$", _LIST),),
+    stock_scripts=(r"^script (.*/)?js/(app|full_list)\.js",),
 )

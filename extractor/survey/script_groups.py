@@ -7,6 +7,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from lxml.html import HtmlElement
@@ -14,16 +15,15 @@ from lxml.html import HtmlElement
 from extractor.dom.links import LinkResolver
 from extractor.dom.passages import WAITING
 from extractor.generators import Profile
+from extractor.survey.script_effects import (
+    TOKEN,
+    effect_of_code,
+    effect_of_library,
+)
 from extractor.survey.scripts import PageScripts
 from utils import urls
+from utils.records.analysis import ScriptEffect
 
-# Comments, strings and numbers are passed over; group 1 is an identifier.
-_TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)
-    |"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?
-    |\d[\w.]*|([\w$]+)""",
-    re.DOTALL | re.VERBOSE,
-)
 # A bundler's file: its name, if it has one, and a hash of its content.
 _CHUNK = re.compile(r"/(?:([^/]*)[-.])?[0-9a-f]{8,}(?:\.chunk)?\.m?js$")
 _CONTAINERS = frozenset(
@@ -37,6 +37,18 @@ _DATA = re.compile(r"(data-(?!v-|astro-)|hx-|.*include).*")
 _WAITING_LENGTH = 60
 
 
+class ScriptGroup(NamedTuple):
+    """The group of a page, and what is known of its scripts' effect.
+
+    `name` is empty when no script could add to the page. `unread` are the
+    URLs of the scripts that `effect` does not cover.
+    """
+
+    name: str = ""
+    effect: ScriptEffect = ScriptEffect.NONE
+    unread: tuple[str, ...] = ()
+
+
 def script_group(
     scripts: PageScripts,
     profile: Profile,
@@ -45,40 +57,43 @@ def script_group(
     *,
     looks_empty: bool,
     has_loose_fragments: bool,
-) -> str:
-    """Empty when no script could add to the page."""
+) -> ScriptGroup:
     if not scripts.addresses and not scripts.code:
-        return ""
-    parts = set(_programs(scripts, profile, resolver))
+        return ScriptGroup()
+    parts: set[str] = set()
+    effect, unread = ScriptEffect.NONE, []
+    for address in scripts.addresses:
+        url = resolver.resolve(address) or ""
+        known = scripts.known_effect(profile, f"script {address}")
+        known = effect_of_library(url) if known is None else known
+        if url and known is not ScriptEffect.NONE:
+            # A query is a cache buster far more often than another program.
+            parts.add(_without_page(url.partition("?")[0], resolver.page_url))
+            effect = max(effect, known or effect)
+            unread += [url] * (known is None)
+    for code in scripts.code:
+        known = scripts.known_effect(profile, scripts.line_of(code))
+        if known is not ScriptEffect.NONE:
+            identifiers, own_effect = _read_inline(code)
+            parts.update(identifiers, [f"inline {known or own_effect}"])
+            effect = max(effect, known or own_effect)
     if parts:
         # Either may choose the topic that a shell shows.
         query = parse_qsl(urls.split(resolver.page_url).query, True)
         parts.update(f"?{name if value else ''}" for name, value in query)
         parts.update(["#"] * has_loose_fragments)
-    parts.update(_gaps(content))
+    gaps = set(_gaps(content))
     if looks_empty or profile.wait_for:
-        parts.add("empty")
-    if not parts:
-        return ""
-    joined = "\n".join(sorted({profile.name, *parts})).encode()
-    return hashlib.sha256(joined).hexdigest()[:16]
-
-
-def _programs(
-    scripts: PageScripts, profile: Profile, resolver: LinkResolver
-) -> Iterator[str]:
-    def is_idle(line: str) -> bool:
-        return any(re.search(each, line) for each in profile.idle_scripts)
-
-    for address in scripts.addresses:
-        if not is_idle(f"script {address}"):
-            # A query is a cache buster far more often than another program.
-            url = (resolver.resolve(address) or "").partition("?")[0]
-            yield _without_page(url, resolver.page_url)
-    for code in scripts.code:
-        if not (profile.idle_scripts and is_idle(scripts.line_of(code))):
-            yield "inline"
-            yield from _identifiers(code)
+        gaps.add("empty")
+    # An empty block with an id is mostly an anchor. A library or a stock
+    # script may fill any other gap.
+    if gaps - {"[id]"}:
+        effect = max(effect, ScriptEffect.ALIKE)
+    if not (parts or gaps):
+        return ScriptGroup()
+    joined = "\n".join(sorted({profile.name, *parts, *gaps})).encode()
+    name = hashlib.sha256(joined).hexdigest()[:16]
+    return ScriptGroup(name, effect, tuple(unread))
 
 
 def _without_page(script: str, page: str) -> str:
@@ -96,8 +111,10 @@ def _without_page(script: str, page: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _identifiers(code: str) -> frozenset[str]:
-    return frozenset(_TOKEN.findall(code)) - {"", "true", "false", "null"}
+def _read_inline(code: str) -> tuple[frozenset[str], ScriptEffect]:
+    """The identifiers of an inline script, and its effect."""
+    names = frozenset(token["name"] or "" for token in TOKEN.finditer(code))
+    return names - {"", "true", "false", "null"}, effect_of_code(code)
 
 
 def _gaps(content: HtmlElement) -> Iterator[str]:

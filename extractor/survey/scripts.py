@@ -10,7 +10,7 @@ from extractor.dom.routes import loose_fragments
 from extractor.dom.selecting import select
 from extractor.generators import Profile
 from utils import urls
-from utils.records.analysis import SiteIndex
+from utils.records.analysis import ScriptEffect, SiteIndex
 
 # Settings stand at the start of a script. Further on may be the page's text.
 _INLINE_START = 1500
@@ -64,6 +64,17 @@ class PageScripts:
                 select(self._document, each) for each in profile.detect
             ):
                 return profile
+        return None
+
+    def known_effect(self, profile: Profile, line: str) -> ScriptEffect | None:
+        """What the profile says of the script on a line of the script list."""
+        for mark, pattern in profile.idle_theme_scripts:
+            if re.search(pattern, line) and self._search(mark):
+                return ScriptEffect.NONE
+        if any(re.search(each, line) for each in profile.idle_scripts):
+            return ScriptEffect.NONE
+        if any(re.search(each, line) for each in profile.stock_scripts):
+            return ScriptEffect.ALIKE
         return None
 
     def loose_fragments(self, profile: Profile, url: str) -> frozenset[str]:

@@ -120,21 +120,21 @@ def test_a_page_is_drawn_as_if_someone_looked_at_it(serve, vault):
 
 def test_a_drawn_menu_is_rendered_twice_and_not_for_each_page(serve, vault):
     names = [f"{n}.html" for n in "abcdef"]
-    theme = """addEventListener('DOMContentLoaded', async () => {
-      const names = await (await fetch('/menu.json')).json();
+    theme = """addEventListener('DOMContentLoaded', () => {
+      const names = [...'fedcba'];
       document.body.insertAdjacentHTML('afterbegin', '<nav><ul>' + names.map(
         n => `<li><a href="${n}.html">Menu ${n}</a>`).join('') + '</ul></nav>'
         + '<link rel=prefetch href=/next.bin>');
       document.querySelector('h1').insertAdjacentHTML('afterend',
-        `<p>Printed ${new Date().toISOString()}</p><button>Copy</button>`);
-      const watch = new IntersectionObserver(() => fetch('/next.bin'));
+        `<div>Printed ${new Date().toISOString()}</div><button>Copy</button>`);
+      const get = window.fetch;
+      const watch = new IntersectionObserver(() => get('/next.bin'));
       document.querySelectorAll('a').forEach(a => watch.observe(a));
     })"""
     routes = {f"/{n}": page(n, f"<p>On {n}.</p>{PROSE}", THEME) for n in names}
     routes |= {
         "/": page("Home", PROSE + links(*names[:-1]), THEME),
         "/theme.js": theme,
-        "/menu.json": '["f", "e", "d", "c", "b", "a"]',
     }
     site = serve(routes=routes)
     vault.run(site.url)
@@ -246,3 +246,23 @@ def test_a_browser_is_found_by_its_name(tmp_path, monkeypatch):
     monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
     monkeypatch.setenv("PATH", "")
     assert find_browser("msedge") == str(edge)
+
+
+def test_a_shared_script_that_adds_to_one_page(serve, vault):
+    script = """if (location.pathname == '/c.html') onload = () => document
+      .querySelector('main').append('The queue holds nine hundred jobs.')"""
+    routes = {f"/{n}.html": page(n, PROSE, THEME) for n in "abc"}
+    routes["/"] = page("Home", PROSE + links(*routes), THEME)
+    site = serve(routes=routes | {"/theme.js": script})
+    vault.run(site.url)
+    assert "nine hundred jobs" in vault.text("c.md")
+    files = vault.files()
+    assert "waiting" not in vault.run("rebuild")
+    assert vault.files() == files
+
+
+def test_scripts_that_cannot_add_anything_need_no_browser(serve, vault):
+    script = "onclick = () => document.body.classList.toggle('open')"
+    site = serve(routes={"/": page("Home", SLOT, THEME), "/theme.js": script})
+    vault.configure(browser_path="no-such-browser")
+    assert "browser" not in vault.run(site.url)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from extractor.survey.script_effects import effect_of_code, effect_of_library
+
 ROOT = "https://docs.example/"
 PROSE = "<h1>Title</h1><p>Enough words to be no empty shell, by far.</p>"
 THEME = "<script src=/theme.js></script>"
@@ -53,3 +55,32 @@ def test_a_bundler_s_chunks_make_one_group(group):
     assert page("a", "a-3dd26cdccc27") == page("b.html", "b-634b1e165404")
     assert page("a", "a") != page("b", "b")
     assert page("a", "a-3dd26cdccc27") != page("a", "chart-634b1e165404")
+
+
+@pytest.mark.parametrize(
+    "effect, code",
+    [
+        ("ANY", "notes = {queue: 'It holds at most 900 jobs'}"),
+        ("ANY", "notes = {queue: '上限は九百件です'}"),
+        ("ANY", r"notes = ['\u4e0a\u9650\u306f\u4e5d\u767e\u4ef6']"),
+        ("ANY", "fetch(name + '.json').then(show)"),
+        ("ANY", "$('#notes').load('notes.html')"),
+        ("ANY", "import('./notes.js')"),
+        ("ANY", "box.textContent = box.dataset.limit"),
+        ("ANY", "box.append(limits[location.pathname])"),
+        ("ANY", "document.write('<td>' + limit)"),
+        ("ALIKE", "button.textContent = 'Copy'; pre.append(button)"),
+        ("ALIKE", "if (top == self) location.replace('index.html')"),
+        ("NONE", "// This opens the side menu.\nmenu.classList.add('open')"),
+        ("NONE", "if (!$('#q').text()) alert('Please type a few words.')"),
+        ("NONE", "$(window).load(function () { $('nav').hide() })"),
+        ("NONE", "s.src = '//google-analytics.com/ga.js'; head.append(s)"),
+    ],
+)
+def test_what_a_script_may_add(effect, code):
+    assert effect_of_code(code).name == effect
+
+
+def test_a_library_is_known_by_its_whole_name():
+    assert effect_of_library(ROOT + "jquery-3.3.1.slim.min.js?v=1") == 0
+    assert effect_of_library(ROOT + "highlight-notes.js") is None

@@ -1,6 +1,7 @@
 """What the crawler hands to the extractor, and what it gets back."""
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -14,6 +15,16 @@ FRAGMENT_ROUTES = "docs2vault-routes"
 PageKind = Literal[
     "page", "index", "redirect", "not_found", "login", "maintenance", "wall"
 ]
+
+
+class ScriptEffect(IntEnum):
+    """What the scripts of a page may add to it."""
+
+    NONE = 0
+    # The same on every page that runs them, so one rendering speaks for all.
+    ALIKE = 1
+    # They hold sentences or load data, so only its own rendering can tell.
+    ANY = 2
 
 
 class Source(Struct, frozen=True):
@@ -123,3 +134,7 @@ class Analysis(Struct, frozen=True):
     title: str = ""
     sheets: dict[str, str] = {}
     canonical: str = ""
+    # The scripts that must be read to know their effect, and the effect of
+    # all the others.
+    script_urls: tuple[str, ...] = ()
+    script_effect: ScriptEffect = ScriptEffect.NONE

@@ -13,4 +13,9 @@ DOKKA = Profile(
     index_pages=(IndexPage(r"/navigation\.html$", _MENU),),
     root=(r"^script (.*?)scripts/navigation-?[lL]oader\.js",),
     index_files=(IndexFile("navigation.html", "page"),),
+    stock_scripts=(
+        r"^script (.*/)?(ui-kit/|scripts/(main|navigation-loader|sourceset_"
+        r"|platform-content|symbol-parameters|safe-local-storage))",
+        r"^script .*kotlin-playground",
+    ),
 )

@@ -31,4 +31,8 @@ DOXYGEN = Profile(
             r"\A(?![\s\S]*navtreedata\.js)[\s\S]*\bmenudata\.js",
         ),
     ),
+    stock_scripts=(
+        r"^script (.*/)?(dynsections|resize|navtree(data)?|menu(data)?|cookie"
+        r"|darkmode_toggle|search/search(data)?)\.js$",
+    ),
 )

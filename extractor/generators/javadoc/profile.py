@@ -57,4 +57,5 @@ JAVADOC = Profile(
         r"^inline (var|const) (evenRowColor|pathtoroot|methods|data) = "
         r"[^()]*(loadScripts\(document, 'script'\);( initTheme\(\);)?)?$",
     ),
+    stock_scripts=(r"^script (.*/)?(search(-page)?|\w+-search-index)\.js$",),
 )

@@ -10,4 +10,7 @@ RUSTDOC = Profile(
         r"^script (.*/)?(sidebar-items|crates)[\d.]*js$",
         r'^inline if ?\(window\.location\.protocol.*rel="preload" as="font"',
     ),
+    stock_scripts=(
+        r"^script (.*/)?(static\.files/|(trait|type)\.impl/|implementors/)",
+    ),
 )

@@ -57,14 +57,23 @@ SPHINX = Profile(
         IndexFile("genindex.html", "page"),
     ),
     choose_index=for_this_build,
-    # Sphinx's own. A theme's scripts are tried like any others.
+    # Those of Sphinx and of well-known extensions.
     idle_scripts=(
         r"^script .*_static/(jquery|underscore|doctools|documentation_options"
         r"|translations|language_data|sphinx_highlight"
-        r"|_sphinx_javascript_frameworks_compat)\.js(\?.*)?$",
+        r"|_sphinx_javascript_frameworks_compat|copybutton|sidebar|design-tabs"
+        r"|scripts/(furo(-extensions)?|fontawesome))\.js(\?.*)?$",
         r"^inline var DOCUMENTATION_OPTIONS = \{[^{}()]*\};?$",
         r"^inline \$\('#searchbox'\)\.show\(0\);$",
         r"^inline document\.getElementById\('searchbox'\)"
         r'\.style\.display = "block"$',
+    ),
+    idle_theme_scripts=(
+        (r"^inline .*\bSphinxRtdTheme\.", r"^script .*_static/js/theme\.js"),
+    ),
+    stock_scripts=(
+        r"^script .*_static/(searchtools|js/versions|scripts/(pydata-sphinx"
+        r"|sphinx-book)-theme)\.js",
+        r"^script (.*/)?searchindex\.js|^script /_/static/javascript/",
     ),
 )

@@ -21,6 +21,9 @@ TYPEDOC = Profile(
             r"^script .*\bassets/navigation\.js",
         ),
     ),
+    stock_scripts=(
+        r"^script .*assets/(js/)?(main|icons|search|navigation|hierarchy)\.js",
+    ),
 )
 
 
