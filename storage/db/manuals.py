@@ -1,11 +1,13 @@
 """The manuals of a mirror: the pages that one build of a generator made."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from storage.db.database import MetadataDB
 from storage.db.meta import Meta
+from utils.errors import ConfigError
 from utils.records.manuals import FoundManual, ManualChoice
 
 # A page that format 1 stored belongs to its host, until it is read again.
@@ -103,6 +105,24 @@ class ManualStore:
                 for *row, _ in rows
             ]
         )
+
+    def matching(self, texts: Sequence[str]) -> list[Manual]:
+        """The mirrored manuals that `--only` with these texts names."""
+        manuals, choice = self.all(), self.choice()
+        labels = {m.root: m.label for m in choice.manuals} if choice else {}
+        candidates = [
+            FoundManual(m.root, m.url, m.name, labels.get(m.root, ""))
+            for m in manuals
+        ]
+        for text in texts:
+            if not any(each.matches(text) for each in candidates):
+                names = ", ".join(each.name for each in manuals[:5])
+                raise ConfigError(
+                    f"No mirrored manual has {text!r} in its title or "
+                    f"address. `status` shows the manuals, such as {names}."
+                )
+        chosen = ManualChoice(texts, candidates).chosen
+        return [each for each in manuals if each.root in chosen]
 
     def by_page(self) -> dict[str, Manual]:
         """The manual of each page, by the page's key. This reads every page's
