@@ -9,7 +9,7 @@ from storage.naming.namer import Namer
 from storage.naming.places import place_of, update_places
 from storage.vault.agents_note import AGENTS_NOTE
 from storage.vault.front_matter import front_matter
-from storage.vault.hrefs import Hrefs
+from storage.vault.hrefs import Hrefs, ObsidianHrefs
 from storage.vault.update_notes import UpdateNotes
 from utils.files import read_chunks
 
@@ -38,7 +38,8 @@ class Linker:
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
         self._flavor = mirror.flavor
-        self._hrefs = Hrefs(mirror.catalog)
+        hrefs = ObsidianHrefs if self._flavor == "obsidian" else Hrefs
+        self._hrefs = hrefs(mirror.catalog)
         self._writer, self._namer = mirror.writer, Namer(mirror)
 
     def link(self) -> None:

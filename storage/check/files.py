@@ -129,8 +129,15 @@ class VaultChecker:
         if name:
             joined = posixpath.join(posixpath.dirname(path), name)
             target = posixpath.normpath(joined).lstrip("/")
-        if by_name and target not in self._files:
+        is_bare = bool(name) and not name.startswith(("./", "../"))
+        if by_name and (is_bare or target not in self._files):
             target = self._finder.find(path, name) or target
+        elif is_bare and self._flavor == "obsidian":
+            # Only an earlier release wrote such a link.
+            opened = self._finder.find(path, name)
+            if opened not in (None, target):
+                cause = f"Obsidian opens output/{opened}; `rebuild` mends it"
+                yield _finding(path, link.line, "dead-link", str(link), cause)
         if target in self._files:
             if fragment and target.endswith(".md"):
                 yield from self._check_fragment(path, link, target)

@@ -105,6 +105,9 @@ def _item(depth: int, node: Node, flavor: Flavor) -> str:
     if target != path and flavor == "portable" and not set(path) & set("%#&"):
         # MkDocs does not decode percent escapes in a navigation file.
         target = f"<{path}>"
+    elif flavor == "obsidian":
+        # Otherwise Obsidian looks at the root of a larger vault first.
+        target = f"./{target}"
     return f"{marker}[{escape(node.title)}]({target})"
 
 

@@ -23,8 +23,8 @@ _DESTINATION = re.compile(r"\]\(.*\)$", re.MULTILINE)
 
 
 def _encode(destination: re.Match[str]) -> str:
-    """Format 1 wrote `&` in a link as `%26`."""
-    return destination[0].replace("&", "%26")
+    """Format 1 wrote `&` in a link as `%26`, and wrote no `./`."""
+    return destination[0].replace("&", "%26").replace("](./", "](")
 
 
 class _OldHrefs(Hrefs):

@@ -90,3 +90,14 @@ class Hrefs:
             for name in anchor.names:
                 by_name.setdefault(name, (index, anchor.fragment))
         return by_name
+
+
+class ObsidianHrefs(Hrefs):
+    """Writes `./`, without which Obsidian looks at the vault's root first."""
+
+    def of(self, key: str, path: str, reference: Reference) -> str:
+        href = super().of(key, path, reference)
+        is_bare = self.locate(target_key(key, reference)) and not (
+            href.startswith(("#", "../"))
+        )
+        return f"./{href}" if is_bare else href

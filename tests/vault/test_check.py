@@ -164,6 +164,22 @@ def test_obsidian_reaches_only_headings_and_block_ids(copy_of, faults):
     assert [link for _, _, link in faults(vault)] == dead
 
 
+def test_obsidian_tries_a_bare_link_from_the_root(serve, vault, faults):
+    body = '<p>Start from <a href="./">the front page</a> today.</p>'
+    routes = {"/": page("Home", links("a.html")), "/a.html": page("A", body)}
+    vault.run(serve(routes=routes).url, "--flavor", "obsidian")
+    assert "[the front page](./index.md)" in vault.text("a.md")
+    (vault.output / "index.md").write_text("# Root\n")
+    alive = ["[x](index.md#Root)", "[[index#Root]]", "[x](./index.md#Home)"]
+    dead = ["[x](index.md#Home)", "[[index#Home]]", "[[./index#Root]]"]
+    note = vault.pages()["a.md"].with_name("note.md")
+    note.write_text("\n\n".join(alive + dead))
+    assert [link for _, _, link in faults(vault)] == [
+        "index.md#Home",
+        *dead[1:],
+    ]
+
+
 def test_what_the_site_lacks_is_apart_from_what_we_lack(serve, vault, command):
     body = links("gone.html", "a.html#nowhere") + (
         '<p><img src="gone.png" alt="x"><img src="down.png" alt="y"></p>'

@@ -47,7 +47,7 @@ def test_names_and_properties(titled):
     assert fields["manual"] == "[[../../Guide|Guide]]"
     assert fields["parent"] == fields["previous"] == "[[../Web|Web]]"
     assert fields["next"] == "[[./Q&A_ a_b_|Q&A: a/b?]]"
-    assert b"(Web/Q&A_%20a_b_.md#R&D)" in files["markdown/Guide/Web.md"]
+    assert b"(./Web/Q&A_%20a_b_.md#R&D)" in files["markdown/Guide/Web.md"]
     assert not any(b"%26" in data for data in files.values())
     titled.run("check")
 
