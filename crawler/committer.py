@@ -60,6 +60,11 @@ class Committer:
         )
         self.hosts_down: dict[str, str] = {}
         self.new_verifications: list[Task] = []
+        self._templates = mirror.templates
+        # The manual of each page that was stored. The reader empties it.
+        self.new_pages_in: list[str] = []
+        # A new template can change a page that the site has left alone.
+        self.reports_reconversions = False
 
     def commit(self, task: Task, visit: Visit) -> tuple[Event, Task | None]:
         """What to tell, and the task that a result was stored under."""
@@ -132,8 +137,9 @@ class Committer:
         self._sheets.note_page(key, loaded.plain.sheets | analysis.sheets)
         path = ""
         if analysis.compiled:
-            if task.kind is not TaskKind.REBUILD:
+            if task.kind is not TaskKind.REBUILD or self.reports_reconversions:
                 self._changes.before_saving_page(key, url, analysis.compiled)
+            if task.kind is not TaskKind.REBUILD:
                 self._editions.note_fetch(key)
             self._editions.note_edition(key, analysis.edition)
             path = self._catalog.save_page(key, url, analysis)
@@ -144,6 +150,7 @@ class Committer:
             normalised_digest(url, loaded.plain),
             fingerprint_page(key, url, analysis),
         )
+        self._note_conversion(key, loaded)
         parent = self._queue.origin_of(task)
         self._plan_verification(parent, loaded, task.kind)
         if loaded.shortfall:
@@ -155,6 +162,21 @@ class Committer:
             loaded.is_drawn,
             loaded.shortfall,
         )
+
+    def _note_conversion(self, key: str, loaded: LoadedPage) -> None:
+        context, url = self._context, loaded.kept.fetched.url
+        may_teach = bool(loaded.analysis.compiled) and (
+            context.urls.settings_for(url).learn_template
+        )
+        manual = self._templates.note_page(
+            key,
+            loaded.kept,
+            loaded.is_drawn,
+            loaded.analysis,
+            context.settings_fingerprint(url),
+            may_teach,
+        )
+        self.new_pages_in += [manual] * may_teach
 
     def _plan_verification(
         self, page: Task, loaded: LoadedPage, kind: TaskKind

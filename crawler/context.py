@@ -11,6 +11,7 @@ from crawler.net.auth.saved_state import SavedState
 from crawler.plugins.loader import PluginHost
 from crawler.scope import URLManager, settings_in_use
 from crawler.workers.pool import Workers
+from storage.db.templates import TemplateStore
 from utils.config.expressions import ExpressionError, Expressions
 from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import Config, PageSettings, RenderMode, Site
@@ -19,6 +20,7 @@ from utils.records.analysis import ExtractOptions
 from utils.records.events import EventBus
 from utils.records.manuals import ManualChoice
 from utils.secrets import Secrets
+from utils.text import fingerprint
 
 
 class RunContext:
@@ -129,13 +131,23 @@ class RunContext:
             except ExpressionError as error:
                 raise self._file.error((*place, *where), str(error)) from None
 
-    def make_workers(self, count: int) -> Workers:
+    def make_workers(
+        self, count: int, templates: TemplateStore | None = None
+    ) -> Workers:
+        """Without `templates`, each page is read as if it stood alone."""
         return Workers(
             self.config.limits,
             self.plugins.listed,
             count,
             self.extract_options,
+            templates.for_url if templates else lambda url: {},
         )
+
+    def settings_fingerprint(self, url: str) -> int:
+        """Changes with any setting that can change this page."""
+        settings = self.urls.settings_for(url)
+        browser = (settings.render, settings.wait_for)
+        return fingerprint(repr((self.extract_options(url), browser)))
 
     def extract_options(self, url: str) -> ExtractOptions:
         settings = self.urls.settings_for(url)
@@ -150,5 +162,6 @@ class RunContext:
             keep_text=settings.keep_text,
             keep_selectors=settings.keep_selectors,
             treat_as=tuple(settings.treat_as.items()),
+            learn_template=settings.learn_template,
             always_save=settings.always_save,
         )

@@ -14,7 +14,7 @@ from storage.db.priorities import STEP
 from storage.mirror import Mirror
 from utils.config.settings import Limits
 from utils.records.analysis import Analysis, SiteIndex
-from utils.records.compiled import Proposal, Reference
+from utils.records.compiled import Reference
 from utils.records.tasks import (
     GUESSED,
     IMAGE,
@@ -148,9 +148,7 @@ class Discovery:
 
     def _merge_assets(self, page: Task, analysis: Analysis) -> None:
         if compiled := analysis.compiled:
-            # Nothing is fetched after the linker has let a part in.
-            optional = (compiled.proposal or Proposal()).references
-            for reference in (*compiled.references, *optional):
+            for reference in compiled.references:
                 self._reference(reference, page)
 
     def _unseen(self, source: str, urls: Iterable[str]) -> list[str]:

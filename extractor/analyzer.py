@@ -1,10 +1,11 @@
 """One page from one parse of it: survey, clean, extract, convert."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from itertools import chain
 
+from lxml.etree import tostring
 from lxml.html import HtmlElement
 from msgspec.structs import replace
 
@@ -18,8 +19,10 @@ from extractor.dom.routes import has_routes
 from extractor.generators import Profile
 from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.deletions import prepare
+from extractor.main_content.explainer import Explainer
 from extractor.main_content.extractor import Extracted, HTMLExtractor
 from extractor.main_content.suggestions import candidate_selectors
+from extractor.main_content.template_lookup import TemplateLookup
 from extractor.styles.library import PageSheets, SheetLibrary
 from extractor.styles.page import read_styles
 from extractor.survey import page_kinds
@@ -31,16 +34,21 @@ from extractor.survey.notices.bot_checks import is_bot_check
 from extractor.survey.notices.error_pages import notice_kind
 from extractor.survey.script_groups import script_group
 from extractor.survey.scripts import PageScripts
+from extractor.template.learner import learn_template
+from extractor.template.sample_page import SamplePage
 from utils import urls
 from utils.errors import PageError
 from utils.records.analysis import (
     Analysis,
-    Explanation,
     ExtractOptions,
+    ManualContext,
     PageKind,
     Source,
 )
+from utils.records.template import ManualTemplate, template_for
+from utils.text import fingerprint
 
+_NO_CONTEXT = ManualContext()
 _NO_PROFILE = Profile(name="")
 # Enough of a page's text to tell its language, and that it is no notice.
 _SAMPLE_LENGTH = 2000
@@ -48,7 +56,10 @@ _UNREAD = ("script", "style", "noscript", "template")
 
 
 class PageAnalyzer:
-    """The result depends on the page, its sheets and the options alone."""
+    """Analyses pages, and learns templates from samples of them.
+
+    A result depends only on the arguments and on the page's style sheets.
+    """
 
     def __init__(
         self,
@@ -60,7 +71,23 @@ class PageAnalyzer:
         self._profiles = tuple(profiles)
         self._converter = converter
 
-    def analyze(self, source: Source, options: ExtractOptions) -> Analysis:
+    def learn(
+        self, pages: Sequence[tuple[Source, ExtractOptions]], fronts: Set[str]
+    ) -> ManualTemplate:
+        """The template of a sample. `fronts` are the keys of front pages."""
+        sample = []
+        for source, options in pages:
+            document, _, profile = self._read(source, options)
+            prepare(document, profile)
+            resolver = LinkResolver(document, source.url, profile.hash_routes)
+            is_front = urls.page_key(source.url) in fronts
+            for body in document.findall("body")[:1]:
+                sample.append(SamplePage(body, resolver, profile, is_front))
+        return learn_template(sample)
+
+    def _read(
+        self, source: Source, options: ExtractOptions
+    ) -> tuple[HtmlElement, PageScripts, Profile]:
         document = read_document(source, options.max_nesting)
         scripts = PageScripts(document)
         profile = self._profile_for(scripts, options.profile)
@@ -71,6 +98,16 @@ class PageAnalyzer:
                 source.url,
                 acted_on=options.has_steps or bool(profile.before_capture),
             )
+        return document, scripts, profile
+
+    def analyze(
+        self,
+        source: Source,
+        options: ExtractOptions,
+        context: ManualContext = _NO_CONTEXT,
+    ) -> Analysis:
+        document, scripts, profile = self._read(source, options)
+        explainer = Explainer(document) if options.explain else None
         prepared_away = prepare(document, profile)
         loose = scripts.loose_fragments(profile, source.url)
         routes = loose if has_routes(document, source.url) else frozenset()
@@ -94,13 +131,12 @@ class PageAnalyzer:
         corrections = Corrections(document, options)
 
         cleaner = HTMLCleaner(options.explain, options.keep_text)
-        cleaner.remove_matches(
-            document, options.remove_selectors, "remove_selectors"
-        )
-        candidates = candidate_selectors(document) if options.explain else ()
-        found = HTMLExtractor(document, resolver, cleaner).extract(
-            options.content_selectors, profile
-        )
+        candidates = candidate_selectors(document) if explainer else ()
+        templates = context.templates if options.learn_template else {}
+        manual = urls.page_key(analysis.manual or source.url)
+        template = TemplateLookup(template_for(templates, manual))
+        extractor = HTMLExtractor(document, resolver, cleaner, template)
+        found = extractor.extract(options, profile, bool(corrections.title))
         corrections.restore_kept(found.root)
         sample = _sample(found.root)
         redirect = page_kinds.redirect_target(refreshes, sample)
@@ -133,11 +169,12 @@ class PageAnalyzer:
         )
 
         def explained(analysis: Analysis) -> Analysis:
-            if not options.explain:
+            if explainer is None:
                 return analysis
-            explanation = Explanation(
-                found.rule, candidates, tuple(cleaner.removed)
+            explanation = explainer.explain(
+                extractor, cleaner, found.rule, corrections.title_element
             )
+            explanation = replace(explanation, candidates=candidates)
             return replace(analysis, explanation=explanation)
 
         if kind != "page":
@@ -160,13 +197,24 @@ class PageAnalyzer:
             routes=routes,
             has_chosen_title=bool(corrections.title),
         )
-        found.doubts.left_out += prepared_away
-        compiled = self._converter.convert(content, found.doubts)
+        doubts = (*found.doubts, *prepared_away)
+        extraction = _fingerprint_of(content, source, doubts, found.copyright)
+        analysis = replace(
+            analysis,
+            empty_shell=empty_shell,
+            template_use=template.use(extraction),
+        )
+        if extraction == context.known_extraction:
+            return analysis
+        compiled = self._converter.convert(content)
         for name, text in content.removed:
             cleaner.note(f"rewrite {name}", text)
-        return explained(
-            replace(analysis, compiled=compiled, empty_shell=empty_shell)
+        compiled = replace(
+            compiled,
+            doubts=doubts + compiled.doubts,
+            copyright=found.copyright,
         )
+        return explained(replace(analysis, compiled=compiled))
 
     def _profile_for(self, scripts: PageScripts, name: str | None) -> Profile:
         if not name:
@@ -175,6 +223,15 @@ class PageAnalyzer:
             if profile.name == name:
                 return profile
         raise PageError(f"there is no profile named {name!r}")
+
+
+def _fingerprint_of(content: Content, source: Source, *more: object) -> int:
+    """Equal for two extractions of one source that convert alike."""
+    settings = (content.title, content.profile, content.flavor, more)
+    return fingerprint(
+        tostring(content.root, encoding="unicode"),
+        repr((settings, content.keep_text, source.rendered)),
+    )
 
 
 def _survey(

@@ -3,7 +3,6 @@
 import json
 from functools import partial
 
-from storage.db.settler import Settler
 from storage.mirror import Mirror
 from storage.naming.namer import Namer
 from storage.naming.places import place_of, update_places
@@ -43,7 +42,6 @@ class Linker:
         self._writer, self._namer = mirror.writer, Namer(mirror)
 
     def link(self) -> None:
-        Settler(self._db, self._mirror.catalog).settle()
         self._writer.unwritten.clear()
         self._namer.follow_moved_files()
         self._writer.forget_settled_conflicts()

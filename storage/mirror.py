@@ -18,6 +18,7 @@ from storage.db.queue import CrawlQueue
 from storage.db.sheets import SheetStore
 from storage.db.sources import SourceStore
 from storage.db.suspects import SuspectStore
+from storage.db.templates import TemplateStore
 from storage.navigation import PageInfo, SiteTree, build_tree
 from storage.vault.hrefs import Hrefs, absolute
 from storage.vault.writer import FileWriter
@@ -43,6 +44,7 @@ class Mirror:
         self.editions = Editions(db)
         self.fingerprints = FingerprintStore(db)
         self.suspects = SuspectStore(db)
+        self.templates = TemplateStore(db)
         self.writer = FileWriter(root, db)
 
     @property

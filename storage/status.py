@@ -161,7 +161,7 @@ class Status:
         ]
         yield "left out as doubts (`check` says how to keep them)", [
             f"{path}: {doubt.text!r}"
-            for path, doubt in self._mirror.catalog.evidence.doubts()
+            for path, doubt in self._mirror.catalog.doubts.all()
         ]
         writer = self._mirror.writer
         yield "merged, with your version in a call-out", (

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from crawler.commands.arguments import Arguments
 from crawler.commands.crawl import make_context
-from crawler.commands.inspect_parts import settle_as_stored
+from crawler.commands.inspect_template import describe_template
 from crawler.commands.plan import Plan, as_url, make_plan
 from crawler.commands.session import open_session
 from crawler.context import RunContext
@@ -92,7 +92,7 @@ class _Inspection:
     async def run(self, url: str, *, afresh: bool) -> list[str]:
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(self._context.plugins.running())
-            workers = self._context.make_workers(1)
+            workers = self._context.make_workers(1, self._mirror.templates)
             stack.push_async_callback(workers.close)
             workers.take_sheets_from(self._mirror.sheets.kept_source)
             kept = None if afresh else await self._kept(url, workers)
@@ -142,11 +142,16 @@ class _Inspection:
             f"Browser:   {self._browser(loaded)}",
             f"Profile:   {analysis.profile or 'none'}",
             *_content(analysis, settings.content_selectors),
+            *describe_template(
+                analysis, self._mirror.templates, settings.learn_template
+            ),
             *self._links(analysis),
         ]
         if page := analysis.compiled:
-            page, decisions = settle_as_stored(self._mirror.catalog, url, page)
-            lines += decisions
+            lines += [
+                f"Doubt:     {each.text!r}; to keep it, set {each.setting}"
+                for each in page.doubts
+            ]
             lines += [f"Lost text: {text!r}" for text in page.lost_text]
             lines += ["", "Markdown, before linking:", "", page.fill(absolute)]
         return lines

@@ -41,7 +41,13 @@ _SHAPES_THE_VAULT = frozenset(
     "exclude rewrites profile content_selectors remove_selectors flavor "
     "keep_generated_pages download_large_files render wait_for obey_robots "
     "trusted_hosts logout_pattern keep_text always_save "
-    "keep_selectors treat_as additive".split()
+    "keep_selectors treat_as additive learn_template".split()
+)
+
+# Those of them that can bring more addresses into the mirror.
+_SETS_THE_SCOPE = frozenset(
+    "sites start_urls allowed_domains path_prefixes include rewrites "
+    "download_large_files obey_robots trusted_hosts logout_pattern".split()
 )
 
 
@@ -68,18 +74,41 @@ class Plan:
 
     @property
     def fingerprint(self) -> str:
-        """When this changes, the kept source is read again."""
-        limits = self.config.limits
+        """When this changes, some of the kept source is read again."""
         shaping = [
             _layers(self._given(), lambda key: key in _SHAPES_THE_VAULT),
             [plugin.model_dump() for plugin in self.config.plugins],
             [self.urls, self.uses_config_sites, self.config.flavor],
-            [limits.max_depth, limits.max_query_variants],
-            limits.max_url_length,
+            *self._limits_and_choice(),
         ]
-        if self.choice:
-            shaping.append(sorted(self.choice.chosen))
-        return digest_of(json.dumps(shaping, sort_keys=True).encode())
+        return _digest(shaping)
+
+    @property
+    def read_with(self) -> dict[str, Any]:
+        """The settings that bear on every page, and not on single pages."""
+        config, given = self.config, self._given()
+        scope = [
+            _layers(given, lambda key: key in _SETS_THE_SCOPE),
+            [self.urls, self.uses_config_sites, *self._limits_and_choice()],
+        ]
+        if any("download_large_files" in r for r in given.get("rules", ())):
+            scope.append(
+                [(r.match, r.download_large_files) for r in config.rules]
+            )
+        layers = enumerate(
+            [config.exclude, *(s.exclude for s in config.sites)]
+        )
+        return {
+            "plugins": _digest([each.model_dump() for each in config.plugins]),
+            "scope": _digest(scope),
+            "excludes": [f"{at} {p}" for at, e in layers for p in e],
+        }
+
+    def _limits_and_choice(self) -> list[object]:
+        limits = self.config.limits
+        chosen = [sorted(self.choice.chosen)] if self.choice else []
+        depths = [limits.max_depth, limits.max_query_variants]
+        return [depths, limits.max_url_length, *chosen]
 
     def _given(self) -> dict[str, Any]:
         return self.config.model_dump(
@@ -106,6 +135,10 @@ class Plan:
                 Meta.CONFIG,
                 _layers(self._given(), lambda k: k not in _MAY_HOLD_SECRETS),
             )
+
+
+def _digest(settings: object) -> str:
+    return digest_of(json.dumps(settings, sort_keys=True).encode())
 
 
 def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:

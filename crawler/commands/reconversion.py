@@ -36,7 +36,6 @@ def make_portable(
         show(f"Converting {count(len(missing), 'page')}...", sys.stderr)
         context = make_context(arguments, plan, secrets)
         problems = asyncio.run(_convert(context, mirror, pages, missing))
-    pages.settle()
     return problems
 
 
@@ -66,9 +65,9 @@ async def _convert(
 
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(context.plugins.running())
-        workers = context.make_workers(usable_cores())
+        workers = context.make_workers(usable_cores(), mirror.templates)
         stack.push_async_callback(workers.close)
         workers.take_sheets_from(mirror.sheets.kept_source)
-        visitor = KeptSourceVisitor(context, mirror.sources, workers)
+        visitor = KeptSourceVisitor(context, mirror, workers)
         await asyncio.gather(*(work(visitor) for _ in range(_PAGES_AT_ONCE)))
     return sorted(problems)

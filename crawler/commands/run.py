@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, ExitStack
 from loguru import logger
 
 from crawler.commands.arguments import Arguments
+from crawler.commands.changed_settings import queue_affected_pages
 from crawler.commands.disk_sources import pages_on_disk
 from crawler.commands.interrupts import InterruptHandler
 from crawler.commands.periodic_linker import PeriodicLinker
@@ -17,6 +18,7 @@ from crawler.committer import Committer
 from crawler.context import RunContext
 from crawler.crawler import DocumentationCrawler, TaskVisitor
 from crawler.discovery import Discovery
+from crawler.templates import TemplateKeeper
 from crawler.visit.kept_source import KeptSourceVisitor
 from crawler.workers.pool import Workers
 from storage.copies.folding import CopyFolder
@@ -153,9 +155,16 @@ class MirrorRun:
         is_stale = db.get_meta(Meta.PAGES_ARE_STALE) and (
             arguments.command == "update" or queue.head(1, [TaskKind.PAGE])
         )
-        if settings_changed or is_stale or self._rebuilds_all:
+        is_stale = is_stale or (
+            settings_changed and db.get_meta(Meta.PAGES_ARE_STALE)
+        )
+        if is_stale or self._rebuilds_all:
+            self._mirror.templates.forget_results()
             queue.rebuild_all()
             db.set_meta(Meta.PAGES_ARE_STALE, False)
+        elif settings_changed:
+            queue_affected_pages(self._plan, self._context, self._mirror)
+        db.set_meta(Meta.READ_WITH, self._plan.read_with)
         if arguments.force or self._rebuilds_all:
             self._mirror.catalog.touch_all()
         if arguments.retry_failed:
@@ -208,24 +217,44 @@ class MirrorRun:
     async def _work_through_queue(self) -> None:
         queue = self._mirror.queue
         rereads = bool(queue.head(1, [TaskKind.REBUILD]))
-        if not rereads and not (self._connection and self._has_work()):
+        fetches = self._connection and self._has_work()
+        if not (rereads or fetches or self._mirror.templates.needs_review):
             return
         async with AsyncExitStack() as stack:
             stack.enter_context(show_progress(self._context.bus))
             stack.callback(self._mirror.assets.clear_incoming)
-            workers = self._context.make_workers(usable_cores())
+            workers = self._context.make_workers(
+                usable_cores(), self._mirror.templates
+            )
             stack.push_async_callback(workers.close)
             workers.take_sheets_from(self._mirror.sheets.kept_source)
-            await workers.start()
+            self._templates = TemplateKeeper(
+                self._context,
+                self._mirror,
+                workers,
+                self._committer,
+                self._discovery,
+            )
+            if rereads or fetches:
+                await workers.start()
             if rereads:
                 visitor = KeptSourceVisitor(
-                    self._context, self._mirror.sources, workers
+                    self._context, self._mirror, workers
                 )
+                await self._interrupts.cancellable(self._templates.learn_all())
                 await self._crawl(visitor, workers, [TaskKind.REBUILD])
+            if not fetches:
+                await self._apply_templates()
             await self._fetch(workers)
+
+    async def _apply_templates(self) -> None:
+        if not self._interrupts.requested:
+            await self._interrupts.cancellable(self._templates.apply())
 
     async def _fetch(self, workers: Workers) -> None:
         if self._connection is None or self._interrupts.requested:
+            return
+        if not self._has_work():
             return
         # Imported while the workers start, and never for a finished mirror.
         from crawler.commands.session import open_session
@@ -237,6 +266,14 @@ class MirrorRun:
                 await self._crawl(visitor, workers, _FETCHING)
                 if self._has_reopened_manuals():
                     await self._crawl(visitor, workers, _FETCHING)
+                await self._apply_templates()
+                # Text that a template has kept may show more pictures.
+                while (
+                    self._templates.take_news()
+                    and not self._interrupts.requested
+                ):
+                    await self._crawl(visitor, workers, _FETCHING)
+                    await self._apply_templates()
         finally:
             if (
                 self._has_session()
@@ -268,27 +305,27 @@ class MirrorRun:
         links = TaskKind.REBUILD not in kinds and not self._changes.updating
 
         async def before(task: Task) -> None:
+            await self._templates.learn_early()
             if links:
-                self._periodic_linker.before(task)
+                await self._periodic_linker.before(task)
             await estimator.before(task, self._periodic_linker.seconds_taken)
 
         await self._interrupts.cancellable(
             self._crawler.run(visitor, kinds, before)
         )
 
-    def _link_so_far(self) -> None:
-        self._settle()
+    async def _link_so_far(self) -> None:
+        await self._templates.apply()
+        self._fold_copies()
         self._link()
 
-    def _settle(self) -> None:
-        """Judge the stored pages by each other."""
+    def _fold_copies(self) -> None:
         urls = self._context.urls
         CopyFolder(
             self._mirror,
             lambda url: urls.judge(url).in_scope,
             lambda url: urls.settings_for(url).always_save,
         ).fold_copies()
-        self._changes.settle_pages()
 
     def _link(self) -> None:
         self._mirror.writer.force = self._arguments.force
@@ -311,7 +348,7 @@ class MirrorRun:
                 "again to resume."
             )
         share = self._context.config.limits.max_removed_share
-        self._settle()
+        self._fold_copies()
         if went_through and self._changes.awaits_report:
             self._changes.conclude(share)
             if self._undo and (gone := self._changes.too_many_gone(share)):

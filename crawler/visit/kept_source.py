@@ -1,5 +1,7 @@
 """Visits that take the kept source in place of the site."""
 
+from msgspec.structs import replace
+
 from crawler.context import RunContext
 from crawler.net.retries import Retries
 from crawler.visit.render_policy import RenderPolicy
@@ -11,15 +13,20 @@ from crawler.visit.results import (
     Trail,
 )
 from crawler.workers.pool import Workers
-from storage.db.sources import KeptSource, SourceStore
+from storage.db.sources import KeptSource
+from storage.mirror import Mirror
+from utils.records.analysis import Analysis, Source
 from utils.records.tasks import Task
 
 
 class KeptSourceVisitor:
+    """Analyses a kept page again, and converts it only if it would change."""
+
     def __init__(
-        self, context: RunContext, sources: SourceStore, workers: Workers
+        self, context: RunContext, mirror: Mirror, workers: Workers
     ) -> None:
-        self._sources, self._workers = sources, workers
+        sources = mirror.sources
+        self._mirror, self._sources, self._workers = mirror, sources, workers
         self._urls = context.urls
         self._readers = context.registry.discovery_sources
         self._policy = RenderPolicy(context.urls, context.registry, sources)
@@ -38,15 +45,22 @@ class KeptSourceVisitor:
         if task.role:
             listing = await self._workers.read_index(task.role, kept.fetched)
             return IndexRead(listing)
-        plain = await self._workers.analyze(kept.fetched)
+        plain = await self._analyze(task.key, kept.fetched)
         loaded = LoadedPage(kept, plain, plain)
         if kept.rendered:
-            rendered = await self._workers.analyze(kept.rendered)
+            rendered = await self._analyze(task.key, kept.rendered)
             loaded = self._policy.combine(kept, plain, rendered)
         if loaded.analysis.kind not in ("page", "index"):
             # A page that was content when it was kept stays as it was.
             return Finished()
         return loaded
+
+    async def _analyze(self, key: str, source: Source) -> Analysis:
+        known = self._mirror.templates.extraction_of(key)
+        analysis = await self._workers.analyze(source, known_extraction=known)
+        if analysis.kind == "page" and analysis.compiled is None:
+            return replace(analysis, compiled=self._mirror.compiled(key))
+        return analysis
 
     def _refused(self, task: Task) -> KeptSource | None:
         """If only the site's behaviour told against it, it takes the user's

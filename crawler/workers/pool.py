@@ -24,10 +24,12 @@ from utils.records.analysis import (
     Analysis,
     ExtractOptions,
     Listing,
+    ManualContext,
     SheetsNeeded,
     Source,
 )
 from utils.records.tasks import Cause
+from utils.records.template import ManualTemplate
 
 Analyze = Callable[[Source], Awaitable[Analysis]]
 FindSheet = Callable[[str], Awaitable[Source | None]]
@@ -103,7 +105,9 @@ class Workers:
         plugins: object,
         count: int,
         options_for: Callable[[str], ExtractOptions],
+        templates_for: Callable[[str], dict[str, ManualTemplate]],
     ) -> None:
+        self._templates_for = templates_for
         self._limits, self._options_for = limits, options_for
         self._plugins, self._most = plugins, min(count, _MOST_WORKERS)
         self._all = [_Worker(plugins)]
@@ -129,15 +133,22 @@ class Workers:
         *,
         explain: bool = False,
         options: ExtractOptions | None = None,
+        known_extraction: int = 0,
     ) -> Analysis:
         """`options` stand in for those that the settings give the page."""
         options = options or self._options_for(source.url)
         options = replace(options, explain=explain)
+
+        def context() -> ManualContext:
+            templates = self._templates_for(source.url)
+            return ManualContext(templates, known_extraction)
+
         sheets: dict[str, Source | None] = {}
         while True:
-            job = ("analyze", source, options, sheets, self._edition)
             try:
-                analysis: Analysis = await self._run(*job)
+                analysis: Analysis = await self._run(
+                    "analyze", source, options, context, sheets, self._edition
+                )
             except SheetsNeeded as needed:
                 found = await asyncio.gather(
                     *map(self._find_sheet, needed.args)
@@ -145,6 +156,14 @@ class Workers:
                 sheets.update(zip(needed.args, found, strict=True))
             else:
                 return analysis
+
+    async def learn(
+        self, sources: list[Source], fronts: set[str]
+    ) -> ManualTemplate:
+        """The template of some pages. `fronts` are keys of front pages."""
+        pages = [(each, self._options_for(each.url)) for each in sources]
+        template: ManualTemplate = await self._run("learn", pages, fronts)
+        return template
 
     async def read_index(self, reader: str, source: Source) -> Listing:
         limit = self._limits.max_page_bytes
@@ -174,6 +193,8 @@ class Workers:
     async def _run(self, *job: object) -> Any:
         async with self._free_worker():
             worker = self._idle.pop()
+            # A template may have been learnt while the job was waiting.
+            job = tuple(part() if callable(part) else part for part in job)
             try:
                 reply = await self._ask(worker, job)
             except BaseException:

@@ -19,9 +19,11 @@ from utils.errors import PageError, TransientError
 from utils.records.analysis import (
     Analysis,
     ExtractOptions,
+    ManualContext,
     SheetsNeeded,
     Source,
 )
+from utils.records.template import ManualTemplate
 
 LENGTH = struct.Struct("!Q")
 
@@ -58,11 +60,17 @@ class JobRunner:
         self,
         source: Source,
         options: ExtractOptions,
+        context: ManualContext,
         sheets: dict[str, Source | None],
         edition: int,
     ) -> Analysis:
         self._sheets.add(sheets, edition)
-        return self._analyzer.analyze(source, options)
+        return self._analyzer.analyze(source, options, context)
+
+    def learn(
+        self, pages: list[tuple[Source, ExtractOptions]], fronts: set[str]
+    ) -> ManualTemplate:
+        return self._analyzer.learn(pages, fronts)
 
     def read_index(self, reader: str, source: Source, limit: int) -> Any:
         return self._registry.discovery_sources[reader].read(source, limit)

@@ -2,9 +2,12 @@
 
 from lxml.html import HtmlElement
 
+from extractor.dom import tree
 from extractor.main_content.text_stats import INLINE, UNREAD, Measures
 
-_CONTAINERS = (
+# In a selector, a run of text that stands between blocks with no element.
+LOOSE_TEXT = "loose-text"
+CONTAINERS = (
     *("article", "aside", "body", "center", "div", "font", "footer"),
     *("form", "header", "main", "section", "span"),
 )
@@ -22,7 +25,7 @@ def is_container(
     if element.tag in _TABLE_PARTS:
         return True
     is_custom = "-" in str(element.tag)
-    if element.tag not in _CONTAINERS and not is_custom:
+    if element.tag not in CONTAINERS and not is_custom:
         return False
     return measures[element].blocks > (element.tag not in INLINE)
 
@@ -56,12 +59,26 @@ def untable(element: HtmlElement) -> None:
 
 def blocks_of(parent: HtmlElement, measures: Measures) -> list[HtmlElement]:
     """The children that show something. Loose text gets a `div` first."""
+    for each in _wrap_loose_text(parent, "div"):
+        measures.take(each)
+    return [e for e in parent if e.tag == "hr" or not measures[e].is_blank]
+
+
+def wrap_mixed_content(container: HtmlElement) -> None:
+    """Gives an element to each run of text that stands between blocks."""
+    if tree.holds_blocks(container) and container.find(LOOSE_TEXT) is None:
+        for run in _wrap_loose_text(container, LOOSE_TEXT):
+            if not tree.shows(run) or tree.only_child(run) is not None:
+                run.drop_tag()
+
+
+def _wrap_loose_text(parent: HtmlElement, tag: str) -> list[HtmlElement]:
+    """Puts each run of text and inline elements into a new `tag`."""
     run: HtmlElement | None = None
     runs: list[HtmlElement] = []
 
     def open_run(text: str | None) -> HtmlElement:
-        runs.append(parent.makeelement("div"))
-        runs[-1].text = text
+        runs.append(tree.new(parent, tag, text))
         return runs[-1]
 
     children = list(parent)
@@ -71,7 +88,7 @@ def blocks_of(parent: HtmlElement, measures: Measures) -> list[HtmlElement]:
     for child in children:
         if child.tag in UNREAD - INLINE and run is not None:
             run.append(child)
-        elif child.tag in INLINE and not measures[child].blocks:
+        elif child.tag in INLINE and not tree.holds_blocks(child):
             if run is None:
                 run = open_run(None)
                 child.addprevious(run)
@@ -83,9 +100,7 @@ def blocks_of(parent: HtmlElement, measures: Measures) -> list[HtmlElement]:
             child.addnext(run)
         else:
             run = None
-    for each in runs:
-        measures.take(each)
-    return [e for e in parent if e.tag == "hr" or not measures[e].is_blank]
+    return runs
 
 
 def _ends_paragraph(element: HtmlElement) -> bool:

@@ -17,7 +17,7 @@ from extractor.main_content.pagers import (
     is_pager,
 )
 from extractor.main_content.text_stats import (
-    IMPRINT_SIZE,
+    FOOTER_SIZE,
     INLINE,
     PARAGRAPH_SIZE,
     Measures,
@@ -35,12 +35,12 @@ _SEARCH_BOX = (
 )
 _RULED_TABLE = "descendant-or-self::table[@border > 0]/*/tr[2]/td[2]"
 _NEIGHBOURS = "preceding-sibling::*[1] | following-sibling::*[1]"
-_FOOTER_SIZE = 1000
+_LARGEST_FOOTER = 1000
 _IN_SIGNATURE = re.compile(r"\(\s*\)|[(){}=;]|[a-z]{2}|\w\s*:")
 _OWNS_IT = re.compile(r"\W*(©|copyright|\(c\))", re.IGNORECASE)
 
 
-class ChromeTests:
+class BoilerplateClassifier:
     """Questions about the blocks of one page."""
 
     def __init__(self, measures: Measures, resolver: LinkResolver) -> None:
@@ -50,7 +50,7 @@ class ChromeTests:
         self._resolver = resolver
         self._own_key = urls.page_key(resolver.page_url)
 
-    def against(self, block: HtmlElement, outside_text: bool) -> str:
+    def removal_reason(self, block: HtmlElement, outside_text: bool) -> str:
         """Why a block at the content's edge is chrome; empty if it is not.
 
         A block that is `outside_text` is not in the column of running text,
@@ -97,7 +97,7 @@ class ChromeTests:
     def is_footer(self, block: HtmlElement, outside_text: bool) -> bool:
         """For a block that comes after all of the content."""
         measure = self.measures[block]
-        if measure.size > _FOOTER_SIZE or measure.code_and_tables:
+        if measure.size > _LARGEST_FOOTER or measure.code_and_tables:
             return False
         if block.tag == "footer" or block.get("role") == "contentinfo":
             return (
@@ -111,7 +111,7 @@ class ChromeTests:
         ruled_off = before is not None and before.tag == "hr"
         if block.tag == "address":
             return ruled_off or bool(measure.copyright_lines)
-        if not measure.copyright_lines or measure.prose > IMPRINT_SIZE:
+        if not measure.copyright_lines or measure.prose > FOOTER_SIZE:
             return False
         if self._is_marked(block):
             return True
@@ -132,7 +132,9 @@ class ChromeTests:
             or block.xpath("boolean(.//hr | self::div/parent::body)")
         )
 
-    def is_signed_text(self, block: HtmlElement, outside_text: bool) -> bool:
+    def is_text_with_copyright(
+        self, block: HtmlElement, outside_text: bool
+    ) -> bool:
         """Whether it has text beside an imprint, and no mark of chrome."""
         measure = self.measures[block]
         return (
@@ -143,13 +145,13 @@ class ChromeTests:
                 or not vocabulary.COPYRIGHT.search(visible_text(block))
             )
             and not self._is_marked(block)
-            and not self.against(block, outside_text)
+            and not self.removal_reason(block, outside_text)
         )
 
     def is_fine_print(self, block: HtmlElement) -> bool:
         """Whether it could be a further line of a footer."""
         measure = self.measures[block]
-        if measure.code_and_tables or measure.size > IMPRINT_SIZE:
+        if measure.code_and_tables or measure.size > FOOTER_SIZE:
             return False
         if next(block.iter(*HEADINGS, "dl", "ol"), None) is not None:
             return False
@@ -168,7 +170,7 @@ class ChromeTests:
         return (
             block.tag == "nav"
             and tree.holds(block, "li")
-            and self.against(block, outside_text=False) == MARKED
+            and self.removal_reason(block, outside_text=False) == MARKED
             and not self._lists_this_page(block)
             and not self.leads_home(block)
         )

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from lxml.html import HtmlElement
 
+from extractor.dom import tree
+from extractor.dom.canonical import BLOCKS, names_within
 from extractor.dom.selecting import (
     holds_phrase,
     outermost,
@@ -16,17 +18,21 @@ OUTSIDE = "outside the content"
 # Stands in the document where the content stood.
 PLACE_OF_CONTENT = "vault-content"
 
-# The finder's removals may be undone. The user's and a profile's may not.
+# What the finder or a template removes may be put back. What the user or a
+# profile removes may not.
 Author = Literal["finder", "profile", "user"]
 
 _EXCERPT = 70
 
 
 class Removal(NamedTuple):
+    """A removed element. `place` is an empty element where it stood."""
+
     element: HtmlElement
     rule: str
     author: Author = "finder"
     is_leading: bool = False
+    place: HtmlElement | None = None
 
 
 class HTMLCleaner:
@@ -41,6 +47,7 @@ class HTMLCleaner:
         self._explain = explain
         self.keep_text = tuple(keep_text)
         self.removals: list[Removal] = []
+        self.restored: list[HtmlElement] = []
         self.removed: list[tuple[str, str]] = []
 
     def remove_matches(
@@ -73,6 +80,19 @@ class HTMLCleaner:
             element.drop_tree()
             element.tail = None
         self.removals.append(Removal(element, rule, author, is_leading))
+
+    def remove_in_place(self, element: HtmlElement, rule: str) -> None:
+        """Links to a place in the element land on what follows it."""
+        place = tree.new(element, "div" if element.tag in BLOCKS else "span")
+        place.extend(
+            tree.new(element, tree.GONE, id=name)
+            for name in names_within(element)
+        )
+        if element.tag in ("td", "th"):
+            place.tag = element.tag
+        element.addprevious(place)
+        self.remove(element, rule)
+        self.removals[-1] = self.removals[-1]._replace(place=place)
 
     def note(self, rule: str, text: str) -> None:
         if self._explain:

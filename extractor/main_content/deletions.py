@@ -1,21 +1,23 @@
-"""Accounts for the text that rewrites and plugins delete."""
+"""Reports the text that rewrites and plugins delete."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.doubtful import Doubtful
 from extractor.generators import BUILTIN_PROFILES, Profile
 from extractor.main_content import vocabulary
-from extractor.main_content.account import question_about
 from extractor.main_content.text_stats import PARAGRAPH_SIZE, letters, size_of
+from utils.records.compiled import Doubt
 
 BY_PLUGIN = "plugins: without the one that has this rule"
 
 _LEAST_SENTENCE = 16
 _MOST = 20
+_QUOTED = 200
+_PHRASE = 40
 _SHOWN = XPath(
     "body//text()[normalize-space()]"
     "[not(parent::script or parent::style or parent::a[@href])]",
@@ -23,8 +25,16 @@ _SHOWN = XPath(
 )
 
 
+def doubt_about(rule: str, text: str, advice: str = "") -> Doubt:
+    phrase = text[:_PHRASE]
+    if len(text) > _PHRASE:
+        phrase = phrase.rpartition(" ")[0] or phrase
+    setting = f"keep_text: [{json.dumps(phrase, ensure_ascii=False)}]"
+    return Doubt(rule, text[:_QUOTED], advice or setting)
+
+
 def is_prose(text: str) -> bool:
-    """Our own rewrites have checked a label, and cannot vouch for this."""
+    """Whether a text is too long to be a label that a rewrite has checked."""
     if len(text) < _LEAST_SENTENCE / 2:
         return False
     size = size_of(text)
@@ -35,22 +45,22 @@ def is_prose(text: str) -> bool:
 
 def doubt_deletions(
     deleted: Iterable[tuple[str, str]], rest: HtmlElement, advice: str = ""
-) -> Iterator[Doubtful]:
-    """`deleted` pairs rules with texts, which `rest` may say all the same."""
+) -> list[Doubt]:
+    """`deleted` pairs rules with texts. Those still in `rest` are not lost."""
     texts = list(dict.fromkeys(deleted))
     said = letters(tree.raw_text(rest)) if texts else ""
-    lost = [(rule, text) for rule, text in texts if letters(text) not in said]
-    for rule, text in lost[:_MOST]:
-        question = question_about("final", [text])
-        yield Doubtful(question, rule, " ".join(text.split()), advice=advice)
+    return [
+        doubt_about(rule, " ".join(text.split()), advice)
+        for rule, text in texts
+        if letters(text) not in said
+    ][:_MOST]
 
 
-def prepare(document: HtmlElement, profile: Profile) -> list[Doubtful]:
-    """Lets a profile change the page. A plugin's is held to account."""
+def prepare(document: HtmlElement, profile: Profile) -> list[Doubt]:
+    """Lets a profile change the page, and reports what a plugin's deletes."""
     if profile.prepare is None:
         return []
-    is_ours = profile in BUILTIN_PROFILES
-    before = [] if is_ours else _SHOWN(document)
+    before = [] if profile in BUILTIN_PROFILES else _SHOWN(document)
     profile.prepare(document)
     deleted = ((f"profile {profile.name}", text) for text in before)
-    return list(doubt_deletions(deleted, document, BY_PLUGIN))
+    return doubt_deletions(deleted, document, BY_PLUGIN)

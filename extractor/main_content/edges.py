@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
 from extractor.main_content.blocks import is_container
-from extractor.main_content.chrome import ChromeTests
+from extractor.main_content.chrome import BoilerplateClassifier
 from extractor.main_content.pagers import PAGER
 from extractor.main_content.text_stats import PARAGRAPH_SIZE, letters
 from extractor.main_content.title_tag import DocumentTitle
@@ -28,7 +28,7 @@ _PUNCTUATION = re.compile(r"[{};=]|\)\s*(:|->)")
 class Edges:
     def __init__(
         self,
-        chrome: ChromeTests,
+        chrome: BoilerplateClassifier,
         title: DocumentTitle,
         has_title: bool,
         is_marked: bool,
@@ -56,7 +56,7 @@ class Edges:
         """
         verdicts: Verdicts = {}
         for block in reversed(blocks):
-            if reason := self._chrome.against(
+            if reason := self._chrome.removal_reason(
                 block, outside_text=not is_group
             ):
                 verdicts[block] = reason
@@ -158,7 +158,7 @@ class Edges:
             is_header = (
                 self._is_open
                 and not measures[block].is_substantial
-                and chrome.against(block, outside_text=True)
+                and chrome.removal_reason(block, outside_text=True)
             )
             return not is_header and is_solid(block)
 
@@ -172,12 +172,12 @@ class Edges:
             if is_most and (not has_begun or measure.code_and_tables):
                 return True
             if is_figure(block) and not measure.links:
-                return self._is_innocent(block, outside_text)
+                return self._has_no_removal_reason(block, outside_text)
             return (
                 bool(measure.prose or measure.code_and_tables)
                 and not measure.is_links
                 and not chrome.is_fine_print(block)
-                and self._is_innocent(block, outside_text)
+                and self._has_no_removal_reason(block, outside_text)
             )
 
         if (first := next(filter(may_open, blocks), None)) is not None:
@@ -187,15 +187,19 @@ class Edges:
         # An imprint in the only text of a page does not make a footer of it.
         core = self._core_without_text(blocks, outside_text)
         for block in blocks:
-            if chrome.is_signed_text(block, outside_text):
+            if chrome.is_text_with_copyright(block, outside_text):
                 return [block, block]
-            if block in core and self._is_innocent(block, outside_text):
+            if block in core and self._has_no_removal_reason(
+                block, outside_text
+            ):
                 break
         return core
 
-    def _is_innocent(self, block: HtmlElement, outside_text: bool) -> bool:
+    def _has_no_removal_reason(
+        self, block: HtmlElement, outside_text: bool
+    ) -> bool:
         return not (
-            self._chrome.against(block, outside_text)
+            self._chrome.removal_reason(block, outside_text)
             or self._chrome.is_footer(block, outside_text)
         )
 
@@ -204,7 +208,9 @@ class Edges:
     ) -> list[HtmlElement]:
         """Only links and labels follow the title, so some are the content."""
         measures = self._measures
-        innocent = [b for b in blocks if self._is_innocent(b, outside_text)]
+        innocent = [
+            b for b in blocks if self._has_no_removal_reason(b, outside_text)
+        ]
         links = [block for block in innocent if measures[block].links]
         if self._is_open and links[1:] and self._chrome.ends_ruled(links[0]):
             del links[0]
@@ -227,7 +233,7 @@ class Edges:
     def _against_leading(
         self, block: HtmlElement, outside_text: bool, core: list[HtmlElement]
     ) -> str:
-        if reason := self._chrome.against(
+        if reason := self._chrome.removal_reason(
             block, outside_text or self._is_open
         ):
             return reason
@@ -247,7 +253,7 @@ class Edges:
         chrome = self._chrome
         if chrome.is_footer(block, outside_text):
             return FOOTER
-        if reason := chrome.against(block, outside_text):
+        if reason := chrome.removal_reason(block, outside_text):
             return reason
         if not outside_text or last is None:
             return ""

@@ -1,22 +1,30 @@
-"""Chooses a page's content: by selector, by landmark, or by structure."""
+"""Chooses a page's content: by selector, by template, or by the finder."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
-from extractor.dom.doubtful import Doubts
+from extractor.dom.corrections import is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, select, visible_text
-from extractor.dom.tree import put_after
+from extractor.dom.tree import put_after, retag
 from extractor.generators import Profile
-from extractor.main_content.account import Account
+from extractor.main_content.audit import RemovalAudit
+from extractor.main_content.blocks import (
+    LOOSE_TEXT,
+    untable,
+    wrap_mixed_content,
+)
 from extractor.main_content.cleaner import PLACE_OF_CONTENT, HTMLCleaner
-from extractor.main_content.fixtures import Fixtures
-from extractor.main_content.text_stats import is_copyright
-from extractor.main_content.title_tag import DocumentTitle
+from extractor.main_content.page_title import TitleWriter
+from extractor.main_content.template_lookup import TemplateLookup
+from extractor.main_content.text_stats import letters
+from extractor.main_content.title_tag import LONGEST, DocumentTitle
 from extractor.main_content.trimmer import Trimmer
-from utils.records.evidence import Question, mark_of
+from utils.records.analysis import ExtractOptions
+from utils.records.compiled import Doubt
+from utils.records.template import TITLE_TAG
 
 _LANDMARK = "main, [role=main]"
 _PROSE_OUTSIDE = (
@@ -29,79 +37,182 @@ _BOUND_TAGS = ("body", "html", "main", "td", "th", "li", "dd", "form")
 
 @dataclass(frozen=True)
 class Extracted:
-    """`rule` says, for a person, how `root` was found."""
+    """A page's content. `rule` says, for a person, how `root` was found."""
 
     root: HtmlElement
     title: str
     rule: str
-    doubts: Doubts
+    doubts: list[Doubt]
+    copyright: str
 
 
 class HTMLExtractor:
-    """Moves one page's content out of its document."""
+    """Moves one page's content out of its document.
+
+    After `locate`, `parts` are the elements of the content, and `heading` is
+    the element that titles the page, if one was found.
+    """
 
     def __init__(
         self,
         document: HtmlElement,
         resolver: LinkResolver,
         cleaner: HTMLCleaner,
+        template: TemplateLookup,
     ) -> None:
-        self._document = document
-        self._resolver = resolver
-        self._cleaner = cleaner
-        self._title = DocumentTitle(document)
-        self._has_searched = False
+        self._document, self._resolver = document, resolver
+        self._cleaner, self._template = cleaner, template
+        self.title = DocumentTitle(document, template)
+        self.layout = template.choose_layout(document)
+        self._title_slot: HtmlElement | None = None
+        self._slot: list[HtmlElement] = []
+        self._drops: dict[HtmlElement, str] = {}
+        self.heading: HtmlElement | None = None
+        self.parts: list[HtmlElement] = []
+        self.has_searched = False
 
     def extract(
-        self,
-        selectors: Sequence[str],
-        profile: Profile,
+        self, options: ExtractOptions, profile: Profile, has_title: bool
     ) -> Extracted:
-        """The user's `selectors` go first, then the profile's."""
-        layout = _layout(self._document)
-        parts, rule = self._find(selectors, profile)
-        root = _gather(self._document, parts)
-        cleaner = self._cleaner
+        """With `has_title`, the user has said which element is the title."""
+        # The template is matched first, since its selectors count siblings.
+        self._match_template(all_drops=bool(options.content_selectors))
+        if not has_title:
+            self.heading = self._title_slot = self._find_title_slot()
+        self._cleaner.remove_matches(
+            self._document, options.remove_selectors, "remove_selectors"
+        )
+        if not self._is_attached(self.heading):
+            self.heading = None
+        rule = self.locate(options.content_selectors, profile)
+        root, cleaner = _gather(self._document, self.parts), self._cleaner
         is_chosen = rule.startswith("content_selectors")
         cleaner.leave_behind(self._document, "user" if is_chosen else "finder")
         cleaner.remove_matches(
             root, profile.chrome, f"profile {profile.name}", "profile"
         )
-        if self._has_searched:
-            self._title.put_above_sections(root)
-        doubts = Account(root, self._title, cleaner).draw_up()
-        doubts.seen.append(Question("layout", (mark_of("layout", layout),)))
-        if not is_chosen:
-            fixtures = Fixtures(root, self._resolver, cleaner.keep_text)
-            # What a generator puts above a title, such as a package, is meant.
-            doubts.kept = fixtures.find(above_title=self._has_searched)
-        doubts.copyright = doubts.copyright or next(
-            (each.text for each in doubts.kept if is_copyright(each.text)), ""
-        )
-        return Extracted(root, self._title.of_page(root), rule, doubts)
+        title = self.title.of_page(root) if has_title else self._title_of(root)
+        audit = RemovalAudit(root, self.title, title, cleaner, self._template)
+        audit.run()
+        return Extracted(root, title, rule, audit.doubts, audit.copyright)
 
-    def _find(
-        self, selectors: Sequence[str], profile: Profile
-    ) -> tuple[list[HtmlElement], str]:
-        origin = f"profile {profile.name}"
+    def _match_template(self, all_drops: bool) -> None:
+        document, layout = self._document, self.layout
+        for _, parts in self._matches([layout.content]):
+            self._slot = parts
+        selectors = [
+            drop.selector
+            for drop in layout.drops
+            if drop.is_inside or all_drops or not self._slot
+        ]
+        for selector in sorted(selectors, key=lambda s: LOOSE_TEXT in s):
+            parent, is_loose, _ = selector.partition(f" > {LOOSE_TEXT}")
+            for each in select(document, parent) if is_loose else ():
+                wrap_mixed_content(each)
+            self._drops |= dict.fromkeys(select(document, selector), selector)
+        if any(LOOSE_TEXT in selector for selector in selectors):
+            retag(document.iter(LOOSE_TEXT), "div")
+
+    def _is_attached(self, element: HtmlElement | None) -> bool:
+        return element is not None and (
+            self._document in element.iterancestors()
+        )
+
+    def _find_title_slot(self) -> HtmlElement | None:
+        if self.layout.title in ("", TITLE_TAG):
+            return None
+        for match in select(self._document, self.layout.title)[:1]:
+            text = visible_text(match)
+            is_common = self._template.has("heading", text)
+            if letters(text) and len(text) < LONGEST and not is_common:
+                return match
+        return None
+
+    def _title_of(self, root: HtmlElement) -> str:
+        url, slot = self._resolver.page_url, self._title_slot
+        writer = TitleWriter(root, self.title, self._template, url)
+        if slot is not None and root in slot.iterancestors():
+            return writer.from_slot(slot, may_be_section=True)
+        if self.layout.title == TITLE_TAG:
+            return writer.from_title_tag()
+        return writer.from_content(self.has_searched)
+
+    def locate(self, selectors: Sequence[str], profile: Profile) -> str:
+        """Sets `parts`, removes the chrome in them, and names the rule."""
+        layout = self.layout
         for selector in selectors:
             if parts := outermost(select(self._document, selector)):
-                return parts, f"content_selectors: {selector}"
+                self._take(parts)
+                is_slot = selector == layout.content
+                if parts[0].tag not in ("html", "body") and (
+                    layout.needs_finder or not is_slot
+                ):
+                    self._trim(parts[0], is_marked=True)
+                return f"content_selectors: {selector}"
         for selector, parts in self._matches(profile.content):
-            return parts, f"{origin}: {selector}"
+            self._take(parts)
+            return f"profile {profile.name}: {selector}"
+        if parts := list(filter(self._is_attached, self._slot)):
+            self._take(parts)
+            has_title = self.heading is not None or layout.title == TITLE_TAG
+            if layout.needs_finder or not has_title:
+                self._trim(parts[0], is_marked=parts[0].tag != "body")
+                self.has_searched = True
+            return f"template: {layout.content}"
+        return self._search(profile)
+
+    def _search(self, profile: Profile) -> str:
+        """The content finder, for a page that fits no selector."""
         body = self._document.find("body")
         if body is None:
-            return [], "the page has no body"
-        self._has_searched = True
+            return "the page has no body"
+        self.has_searched = True
+        region, rule = body, "structure"
         regions = (*profile.around_content, _LANDMARK)
         for selector, parts in self._matches(regions):
-            if len(parts) == 1 and not self._misses_the_point(parts[0]):
-                name = "landmark" if selector == _LANDMARK else origin
-                return self._trim(parts[0]), f"{name}: {selector}"
-        Trimmer(body, self._title, self._resolver, self._cleaner).trim()
-        return [body], "structure"
+            if len(parts) == 1 and not self._lacks_title_and_text(parts[0]):
+                name = f"profile {profile.name}"
+                name = "landmark" if selector == _LANDMARK else name
+                region, rule = parts[0], f"{name}: {selector}"
+                break
+        self._take([region])
+        self._trim(region, is_marked=region is not body)
+        if len(self.parts) == 1 and region.find(".//h1") is None:
+            self._add_title_outside(region)
+        return rule
 
-    def _misses_the_point(self, region: HtmlElement) -> bool:
+    def _take(self, parts: list[HtmlElement]) -> None:
+        """The content is `parts` and the title, less the template's drops."""
+        self.parts, title = parts, self.heading
+        needed = {e for part in parts for e in (part, *part.iterancestors())}
+        if title is not None:
+            around = {title, *title.iterancestors()}
+            if around.isdisjoint(parts) and title not in needed:
+                self.parts = [title, *parts]
+            needed |= around
+        found = [
+            match
+            for match in self._drops
+            if match not in needed
+            and not set(parts).isdisjoint(match.iterancestors())
+            and not is_protected(match)
+        ]
+        for match in outermost(found):
+            rule = f"template: {self._drops[match]}"
+            self._cleaner.remove_in_place(match, rule)
+        # A table that holds the title and more is there for the layout.
+        for table in () if title is None else title.iterancestors("table"):
+            if not set(parts).isdisjoint(table.iterancestors()):
+                untable(table)
+
+    def _trim(self, region: HtmlElement, is_marked: bool) -> None:
+        trimmer = Trimmer(
+            region, self.title, self._resolver, self._cleaner, is_marked
+        )
+        found = trimmer.trim(self.heading)
+        self.heading = found if self.heading is None else self.heading
+
+    def _lacks_title_and_text(self, region: HtmlElement) -> bool:
         """Whether the title, and most of the prose, are somewhere else."""
         if any(map(self._is_title, region.iter("h1", "h2"))):
             return False
@@ -110,38 +221,25 @@ class HTMLExtractor:
         )
         return outside > len(visible_text(region))
 
-    def _trim(self, region: HtmlElement) -> list[HtmlElement]:
-        """The region, after the page's title if that stands outside it."""
-        trimmer = Trimmer(
-            region, self._title, self._resolver, self._cleaner, is_marked=True
-        )
-        trimmer.trim()
-        if trimmer.title is None or not self._is_title(trimmer.title):
-            outside = (
-                "preceding::h1[not(.//a[@href][not(starts-with(@href, '#'))])]"
-            )
-            for heading in reversed(region.xpath(outside)):
-                if self._is_title(heading) and region.find(".//h1") is None:
-                    return [heading, region]
-        return [region]
+    def _add_title_outside(self, region: HtmlElement) -> None:
+        if self.heading is not None and self._is_title(self.heading):
+            return
+        before = "preceding::h1[not(.//a[@href][not(starts-with(@href,'#'))])]"
+        for heading in filter(self._is_title, reversed(region.xpath(before))):
+            self.heading, self.parts = heading, [heading, region]
+            return
 
     def _is_title(self, heading: HtmlElement) -> bool:
-        return self._title.is_part(visible_text(heading))
+        return self.title.is_part(visible_text(heading))
 
     def _matches(
         self, selectors: Sequence[str]
     ) -> Iterator[tuple[str, list[HtmlElement]]]:
         """Each selector that finds something to read, with its matches."""
-        for selector in selectors:
+        for selector in filter(None, selectors):
             parts = outermost(select(self._document, selector))
             if any(map(_has_content, parts)):
                 yield selector, parts
-
-
-def _layout(document: HtmlElement) -> str:
-    """The way down to the first heading, which a theme's pages share."""
-    heading = next(document.iter("h1"), next(document.iter("h2"), document))
-    return " ".join(str(each.tag) for each in heading.iterancestors())
 
 
 def _has_content(element: HtmlElement) -> bool:

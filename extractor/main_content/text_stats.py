@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from extractor.dom.canonical import HEADINGS
 from extractor.main_content.vocabulary import (
     COPYRIGHT,
-    IMPRINT,
+    FOOTER_TEXT,
     MENTIONS_COPYRIGHT,
     SENTENCE,
 )
@@ -25,7 +25,7 @@ UNREAD = frozenset(
 )
 # A run of text this long is a paragraph even without a full stop.
 PARAGRAPH_SIZE = 60
-IMPRINT_SIZE = 300
+FOOTER_SIZE = 300
 
 _IS_PLAIN = XPath("not(.//*[not(self::span or self::code)])")
 # A line of a listing, perhaps after its number.
@@ -197,7 +197,7 @@ def _weigh_run(
     elif block.tag in HEADINGS:
         # The least of them serve as small type.
         measure.copyright_lines += block.tag in HEADINGS[3:] and "©" in text
-    elif is_imprint(text, size) and not _is_field(block):
+    elif is_footer_text(text, size) and not _is_field(block):
         measure.copyright_lines += 1
     elif (size >= 8 and SENTENCE.search(text)) or (
         size >= PARAGRAPH_SIZE and size > linked
@@ -210,17 +210,19 @@ def _weigh_run(
         measure.prose += size
 
 
-def is_imprint(text: str, size: int) -> bool:
+def is_footer_text(text: str, size: int) -> bool:
     if _COMMENT.match(text):
         return False
-    if size >= IMPRINT_SIZE:
-        return size < 2 * IMPRINT_SIZE and text.lstrip().startswith("©")
+    if size >= FOOTER_SIZE:
+        return size < 2 * FOOTER_SIZE and text.lstrip().startswith("©")
     text = " ".join(text.split())
-    return bool(IMPRINT.search(text) and not MENTIONS_COPYRIGHT.search(text))
+    return bool(
+        FOOTER_TEXT.search(text) and not MENTIONS_COPYRIGHT.search(text)
+    )
 
 
 def is_copyright(text: str) -> bool:
-    return bool(COPYRIGHT.search(text)) and is_imprint(text, size_of(text))
+    return bool(COPYRIGHT.search(text)) and is_footer_text(text, size_of(text))
 
 
 def _is_field(block: HtmlElement) -> bool:

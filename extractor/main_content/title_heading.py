@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
-from extractor.main_content.chrome import ChromeTests
+from extractor.main_content.chrome import BoilerplateClassifier
 from extractor.main_content.text_stats import (
     INLINE,
     PARAGRAPH_SIZE,
@@ -49,7 +49,7 @@ class _Candidate(NamedTuple):
 
 
 def find_title(
-    root: HtmlElement, title: DocumentTitle, chrome: ChromeTests
+    root: HtmlElement, title: DocumentTitle, chrome: BoilerplateClassifier
 ) -> HtmlElement | None:
     """The heading, or the line dressed as one, that opens the content."""
     best: _Candidate | None = None
@@ -127,7 +127,7 @@ def _early_lines(
         if not measure.size or element.tag == "nav":
             continue
         if measure.size < LONGEST and (
-            element.tag in HEADINGS or _is_dressed_up(element, measures)
+            element.tag in HEADINGS or _looks_like_heading(element, measures)
         ):
             yield element, prose_before
         if measure.blocks <= 1 and element.tag not in INLINE:
@@ -140,7 +140,7 @@ def _score(
     element: HtmlElement,
     likeness: int,
     title: DocumentTitle,
-    chrome: ChromeTests,
+    chrome: BoilerplateClassifier,
 ) -> int:
     measures = chrome.measures
     text = visible_text(element)
@@ -181,7 +181,7 @@ def _is_large(element: HtmlElement) -> bool:
     )
 
 
-def _is_dressed_up(element: HtmlElement, measures: Measures) -> bool:
+def _looks_like_heading(element: HtmlElement, measures: Measures) -> bool:
     """Whether this is a line of its own in large or bold type."""
     if element.tag not in _LINE_TAGS or measures[element].links:
         return False

@@ -1,21 +1,26 @@
 """What `<title>` says of the page's own name."""
 
 import re
+from functools import cached_property
 
 from lxml.html import HtmlElement
 
-from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
+from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.text_stats import letters
 from extractor.main_content.vocabulary import EDITION
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*")
 # These part a site's name from the page's on some sites, and not on others.
-_WEAK_SEPARATOR = re.compile(rf"{_SEPARATOR.pattern}|[:：]\s+|\s+\((?=.*\)$)")
+_WEAK_SEPARATOR = re.compile(
+    rf"{_SEPARATOR.pattern}|(?<!:):\s+|：\s*|\s+\((?=.*\)$)"
+)
+_SEPARATOR_AT_END = re.compile(r"\s+[-–—―|｜·•»:]+$|^[-–—―|｜·•»:]+\s+")
 # As in "Shelf (Depot 1.0 API)", and unlike "open(2)".
 _RELEASE = re.compile(r" \([^()]*(\d\.\d|\bAPI\b)[^()]*\)$")
 _VERSION = re.compile(r" \(v?\d+(\.\d+)+\)")
+_VERSION_NUMBER = re.compile(r"(?<=[ v])\d+(\.\d+)+")
 _NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]+")
 _MOST_PARTS = 8
@@ -28,20 +33,31 @@ def _key(text: str) -> str:
     return _NUMBERING.sub("", letters(text)) or letters(text)
 
 
+def site_key(text: str) -> str:
+    """The same for every edition and version of a site's name."""
+    return letters(_VERSION_NUMBER.sub("", EDITION.sub("", text)))
+
+
+def heading_text(heading: HtmlElement) -> str:
+    return _PERMALINK_MARKS.sub("", visible_text(heading))
+
+
 class DocumentTitle:
     """A `<title>`, which names the page, the site, and perhaps an edition."""
 
-    def __init__(self, document: HtmlElement) -> None:
+    def __init__(
+        self, document: HtmlElement, template: TemplateLookup
+    ) -> None:
         text = document.xpath("string(.//title[not(ancestor::svg)])")
         self.text = " ".join(text.split())[:LONGEST]
-        self.is_put_in = False
-        self.site = letters(
-            document.xpath(
-                "string(head/meta[@property='og:site_name']/@content)"
-            )
-        )
-        parts = _WEAK_SEPARATOR.split(self.text)[:_MOST_PARTS]
-        parts = [EDITION.sub("", _VERSION.sub("", part)) for part in parts]
+        self._template = template
+        declared = "string(head/meta[@property='og:site_name']/@content)"
+        keys = map(site_key, (self.text, *self.parts, *self.weak_parts))
+        self._site_names = {key for key in keys if template.has("site", key)}
+        self._site_names |= {site_key(document.xpath(declared))} - {""}
+        parts = [
+            EDITION.sub("", _VERSION.sub("", part)) for part in self.weak_parts
+        ]
         self._starts = {
             _key("".join(parts[:end])) for end in range(1, len(parts) + 1)
         }
@@ -54,7 +70,7 @@ class DocumentTitle:
     def likeness(self, text: str) -> int:
         """How much a line is like the title: one of the three scores, or 0."""
         key = _key(EDITION.sub("", _VERSION.sub("", text)))
-        if not key or key == self.site:
+        if not key or self._is_site(text):
             return 0
         if key in self._starts:
             return SAME_START
@@ -73,31 +89,54 @@ class DocumentTitle:
     def is_part(self, text: str) -> bool:
         return self.likeness(text) >= LATER_PART
 
-    @property
+    @cached_property
+    def weak_parts(self) -> list[str]:
+        """The parts if a colon or a bracket also separates them."""
+        return _WEAK_SEPARATOR.split(self.text)[:_MOST_PARTS]
+
+    @cached_property
     def parts(self) -> tuple[str, ...]:
         parts = _SEPARATOR.split(_RELEASE.sub("", self.text))[:_MOST_PARTS]
         names = (" ".join(EDITION.sub("", part).split()) for part in parts)
         return tuple(filter(None, names))
 
-    def put_above_sections(self, content: HtmlElement) -> None:
-        """Where each section has an h1, only `<title>` names the page."""
-        headings = [visible_text(each) for each in content.iter("h1")]
-        names = [name for name in self.parts if letters(name) != self.site]
-        if (
-            len(headings) > 1
-            and len(self.parts) == len(names) == 1
-            and not any(map(self.likeness, headings))
-            and letters(names[0]) not in letters(headings[0])
-        ):
-            tree.put_first(content, tree.new(content, "h1", names[0]))
-            self.is_put_in = True
+    @cached_property
+    def own_part(self) -> str:
+        """The text less the site's name and edition. It may be empty."""
+        text = " ".join(EDITION.sub("", _RELEASE.sub("", self.text)).split())
+        text = _SEPARATOR_AT_END.sub("", text)
+        if self._is_site(text):
+            return ""
+        start, end = self.span_without_site(text)
+        gaps = list(_SEPARATOR.finditer(text))
+        is_whole = (start, end) == (0, len(text))
+        if gaps and is_whole and not self._template.has("manual"):
+            # With no other pages to tell, the last part is the likeliest.
+            end = gaps[-1].start()
+        own = text[start:end]
+        return "" if self._is_site(own) else own
+
+    def span_without_site(self, text: str) -> tuple[int, int]:
+        """Where a text starts and ends, less the site's name at its ends."""
+        start, end = 0, len(text)
+        gaps = list(_WEAK_SEPARATOR.finditer(text))
+        for gap in reversed(gaps):
+            rest = text[start : gap.start()]
+            if self._is_site(text[gap.end() : end]) and letters(rest):
+                end = gap.start()
+        for gap in gaps:
+            rest = "" if "(" in gap[0] else text[gap.end() : end]
+            if self._is_site(text[start : gap.start()]) and letters(rest):
+                start = gap.end()
+        return start, end
+
+    def _is_site(self, text: str) -> bool:
+        return site_key(text) in self._site_names
 
     def of_page(self, content: HtmlElement) -> str:
         """The title without the site's name or edition."""
         first = next(content.iter(*HEADINGS), None)
-        heading = "" if first is None else visible_text(first)
-        heading = _PERMALINK_MARKS.sub("", heading)
+        heading = "" if first is None else heading_text(first)
         if self.is_part(heading):
             return EDITION.sub("", heading).strip() or heading
-        names = (name for name in self.parts if letters(name) != self.site)
-        return next(names, self.text or heading)
+        return self.own_part or self.text or heading

@@ -11,10 +11,11 @@ from collections.abc import Container
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
+from extractor.dom.corrections import is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, visible_text
 from extractor.main_content.blocks import blocks_of, is_container, untable
-from extractor.main_content.chrome import ChromeTests
+from extractor.main_content.chrome import BoilerplateClassifier
 from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.consent import CONSENT, consent_dialogs
 from extractor.main_content.edges import FOOTER, Edges, Verdicts
@@ -47,25 +48,30 @@ class Trimmer:
         for dialog in consent_dialogs(root):
             cleaner.remove(dialog, f"structure: {CONSENT}")
         self._measures = Measures(root)
-        self._chrome = ChromeTests(self._measures, resolver)
+        self._chrome = BoilerplateClassifier(self._measures, resolver)
         self._pagers: set[tuple[str, str]] = set()
         self._to_title: set[HtmlElement] = set()
-        self.title = find_title(root, title, self._chrome)
-        self._is_named_in_title = False
-        if self.title is not None:
-            self._is_named_in_title = title.is_part(visible_text(self.title))
-            self._chrome.page_name = letters(visible_text(self.title))
-            self.title = self._as_heading(self.title)
-            self._to_title = {self.title, *self.title.iterancestors()}
-        self._edges = Edges(
-            self._chrome, title, self.title is not None, is_marked
-        )
+        self._title_tag, self._is_marked = title, is_marked
 
-    def trim(self) -> None:
+    def trim(self, title: HtmlElement | None = None) -> HtmlElement | None:
+        """Gives the title. The `title` of a template spares the search."""
+        is_given = title is not None and self._root in title.iterancestors()
+        if not is_given:
+            title = find_title(self._root, self._title_tag, self._chrome)
+        text = "" if title is None else visible_text(title)
+        self._chrome.page_name = letters(text)
+        if title is not None:
+            title = title if is_given else self._as_heading(title)
+            self._to_title = {title, *title.iterancestors()}
+        self.title = title
+        self._edges = Edges(
+            self._chrome, self._title_tag, title is not None, self._is_marked
+        )
         self._trim(self._root, may_be_layout=True, depth=0)
         self._remove_inner_pagers()
-        if self.title is not None and self._is_named_in_title:
-            _make_only_h1(self._root, self.title)
+        if title is not None and self._title_tag.is_part(text):
+            _make_only_h1(self._root, title)
+        return title
 
     def _as_heading(self, title: HtmlElement) -> HtmlElement:
         if title.tag in HEADINGS:
@@ -91,7 +97,7 @@ class Trimmer:
             at = blocks.index(holder)
             is_beside = holder is self.title
             is_group = is_beside and node.tag != "body"
-            self._carry_out(
+            self._remove_blocks(
                 self._edges.before_title(blocks[:at], is_group, is_beside),
                 leading=blocks[:at],
             )
@@ -105,7 +111,7 @@ class Trimmer:
         verdicts = self._edges.after_title(blocks, outside_text, column)
         kept = [b for b in blocks if b not in verdicts and b.tag != "hr"]
         opens = kept and column is None
-        self._carry_out(
+        self._remove_blocks(
             verdicts, blocks[: blocks.index(kept[0])] if opens else ()
         )
         self._descend(kept, may_be_layout and column is None, depth)
@@ -149,7 +155,7 @@ class Trimmer:
             self._trim(block, is_column, depth + 1)
             left = measures[block]
             if not is_column and left.size < size and left.is_label:
-                self._carry_out({block: "heading of a menu"})
+                self._remove_blocks({block: "heading of a menu"})
 
     def _trim_end(self, section: HtmlElement) -> None:
         """The last section may share its wrapper with the page's footer."""
@@ -160,9 +166,9 @@ class Trimmer:
             if measures[block].is_blank:
                 continue
             if is_pager(block, measures, outside_text=False):
-                self._carry_out({block: PAGER})
+                self._remove_blocks({block: PAGER})
             elif chrome.is_footer(block, outside_text=False):
-                self._carry_out({block: FOOTER})
+                self._remove_blocks({block: FOOTER})
             elif is_container(block, measures) and block.tag != "table":
                 pending = list(block)
             else:
@@ -178,12 +184,14 @@ class Trimmer:
                 and self._measures[element].links > 1
                 and is_pager(element, self._measures, outside_text=False)
             ]
-            self._carry_out(dict.fromkeys(outermost(alike), PAGER))
+            self._remove_blocks(dict.fromkeys(outermost(alike), PAGER))
 
-    def _carry_out(
+    def _remove_blocks(
         self, verdicts: Verdicts, leading: Container[HtmlElement] = ()
     ) -> None:
         for block, reason in verdicts.items():
+            if is_protected(block):
+                continue
             if reason == PAGER and (
                 block.get("class") or block.tag == "table"
             ):

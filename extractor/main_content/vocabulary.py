@@ -11,9 +11,9 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 # What a footer says: who owns the page, and what made it when.
-IMPRINT = _any_of(
+FOOTER_TEXT = _any_of(
     r"©|copyright\W{0,3}(\(c\)|\d{4}|by\b)|\(c\) ?\d{4}|all rights reserved",
-    r"^\W*copyright\b.{0,80}\d{4}|無断(転載|複製)|版权所有",
+    r"\d{4}\W{0,2}\(c\)|^\W*copyright\b.{0,80}\d{4}|無断(転載|複製)|版权所有",
     r"^\W*((this )?(page|document(ation)?|file|site|manual) (was |is )?)?"
     r"(automatically )?(generated|created|built|powered|produced|made)"
     r" (automatically )?(on|by|with|using|at|for|from|\w{3} \w{3} +\d)\b"

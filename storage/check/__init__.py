@@ -20,8 +20,8 @@ def check(mirror: Mirror) -> CheckReport:
         faults=sorted(set(faults)),
         dead_on_site=sorted(set(dead_on_site(mirror))),
         doubts=[
-            Doubt(f"output/{path}", *doubt)
-            for path, doubt in mirror.catalog.evidence.doubts()
+            Doubt(f"output/{path}", doubt.rule, doubt.text, doubt.setting)
+            for path, doubt in mirror.catalog.doubts.all()
         ],
         warnings=ManualPages(mirror).all_warnings(),
     )

@@ -46,13 +46,12 @@ def is_book(
 ) -> bool:
     """The page is at least `fewest` other pages in a row, and adds only a
     title. A book for printing may add headings, links and print labels."""
-    book = [each for each in page if each.kind != "aside"]
-    chapters = [each for each in others if _is_chapter(each, book)]
+    chapters = [each for each in others if _is_chapter(each, page)]
     if len(chapters) < fewest:
         return False
     body = [
         each
-        for each in book[book[0].kind == "heading" :]
+        for each in page[page[0].kind == "heading" :]
         if not for_printing
         or (each.kind in ("text", "image") and not each.is_print_label)
     ]

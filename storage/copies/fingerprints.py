@@ -34,14 +34,9 @@ def fingerprint_page(
     targets = (
         f"{target_of(key, each)}#{each.fragment}" for each in page.references
     )
-    parts = page.proposal.parts if page.proposal else ()
-    # What the page left out may yet come back.
-    in_doubt = (
-        without_times_and_ids(part.text) for part in parts if part.edit
-    )
     lines = heapq.nlargest(_LONGEST_LINES, page.markdown.split("\n"), key=len)
     return PageFingerprint(
-        _digest("\n".join((page.markdown, *targets, *in_doubt))),
+        _digest("\n".join((page.markdown, *targets))),
         len(page.markdown),
         tuple(filter(None, map(line_fingerprint, lines))),
         _surroundings(url, analysis),

@@ -23,15 +23,14 @@ _PRINT_LABEL = re.compile(
     re.IGNORECASE,
 )
 
-Kind = Literal["heading", "text", "label", "link", "image", "aside"]
+Kind = Literal["heading", "text", "label", "link", "image"]
 
 
 class ContentItem(NamedTuple):
     """One line, link or image of a page, reduced to hashes and a size.
 
     The `loose` hash ignores spacing and numbering, which a book changes.
-    A `label` is a line of nothing but links. An `aside` was left out, and may
-    come back once the manual of the page is known.
+    A `label` is a line of nothing but links.
     """
 
     kind: Kind
@@ -76,9 +75,6 @@ def items_of(
                 found.append(
                     ContentItem("link", link, link, _LINK_SIZE, is_print_label)
                 )
-    for part in page.proposal.parts if page.proposal else ():
-        if part.edit and part.edit.text:
-            found += _line_item("aside", part.text)
     return found
 
 

@@ -26,7 +26,7 @@ class CandidateLoader:
     def compiled(self, key: str) -> CompiledPage:
         aside = self._mirror.fingerprints.folded_page(key)
         page = aside.compiled if aside else None
-        return page or self._mirror.catalog.as_compiled(key)
+        return page or self._mirror.catalog.compiled(key)
 
     def whole_text(self, keys: Collection[str]) -> dict[str, bytes]:
         """Of their renderings if all have one, and else as fetched."""

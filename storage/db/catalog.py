@@ -8,17 +8,16 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from storage.db.asset_store import AssetStore
 from storage.db.database import MetadataDB
-from storage.db.evidence import EvidenceStore
+from storage.db.doubts import DoubtStore
+from storage.db.format_2 import StoredPage, with_chosen_edits
 from storage.db.packing import pack, unpack
 from storage.db.paths import PathMapper
 from utils.records.analysis import Analysis
 from utils.records.compiled import EMBEDDED, Anchor, CompiledPage, Reference
-from utils.records.evidence import Verdict
-from utils.records.settling import doubts_of, settled
 from utils.urls import page_key
 
 
@@ -46,7 +45,7 @@ class Catalog:
     def __init__(self, db: MetadataDB, store: AssetStore) -> None:
         self._db, self._store = db, store
         self.paths = PathMapper(db)
-        self.evidence = EvidenceStore(db)
+        self.doubts = DoubtStore(db)
 
     def save_page(self, key: str, url: str, analysis: Analysis) -> str:
         """Store a converted page, and return its path."""
@@ -63,13 +62,11 @@ class Catalog:
             analysis.language,
             " | ".join(page.lost_text),
         )
-        # Settling changes those in the column.
-        unsettled = page.anchors if page.proposal else ()
         self._db.run(
             "REPLACE INTO compiled_pages VALUES (?, ?, ?)",
             key,
             pack(page.anchors),
-            pack(replace(page, anchors=unsettled, embedded={})),
+            pack(replace(page, anchors=(), embedded={})),
         )
         self._db.run(
             "REPLACE INTO page_manuals VALUES (?, ?)",
@@ -80,25 +77,9 @@ class Catalog:
             self.save_asset(_embedded_key(key, name), self._store.add(data))
         self._db.run("DELETE FROM retired_paths WHERE path = ?", path)
         self._replace_links(key, page.references)
-        self.evidence.ask(key, page.proposal)
+        self.doubts.replace(key, page.doubts)
         self.touch(key)
         return path
-
-    def settle(self, key: str, verdict: Verdict) -> None:
-        """Make a page what its manual says that it is."""
-        alone = self.as_compiled(key)
-        page = settled(alone, verdict)
-        self.evidence.answer(key, verdict, doubts_of(alone, verdict))
-        self._db.run(
-            "UPDATE pages SET title = ? WHERE key = ?", page.title, key
-        )
-        self._db.run(
-            "UPDATE compiled_pages SET anchors = ? WHERE key = ?",
-            pack(page.anchors),
-            key,
-        )
-        self._replace_links(key, page.references)
-        self.touch(key)
 
     def url_path(self, key: str) -> str:
         """The path that a page's address gives, wherever its file is."""
@@ -130,7 +111,7 @@ class Catalog:
             profile,
             language,
             f"http://{root}",
-            compiled=self.as_compiled(key),
+            compiled=self.compiled(key),
         )
 
     def take_plain_name(self, key: str, copies: Container[str]) -> None:
@@ -152,7 +133,7 @@ class Catalog:
             for table in ("page_manuals", "page_names", "page_places"):
                 self._db.run(f"DELETE FROM {table} WHERE key = ?", key)
             self._replace_links(key, ())
-            self.evidence.forget(key)
+            self.doubts.replace(key, ())
         self.touch(key)
 
     def _replace_links(
@@ -264,16 +245,11 @@ class Catalog:
         return str(self._db.value(query, key) or "")
 
     def compiled(self, key: str) -> CompiledPage:
-        """The page as the vault has it: settled by its manual."""
-        return settled(self.as_compiled(key), self.evidence.verdict(key))
-
-    def as_compiled(self, key: str) -> CompiledPage:
-        """The page as it was judged alone, like one that is analysed now."""
         query = "SELECT compiled FROM compiled_pages WHERE key = ?"
-        page = unpack(self._db.value(query, key), CompiledPage)
-        if page.proposal:
-            return page
-        return replace(page, anchors=self.anchors(key))
+        stored = unpack(self._db.value(query, key), StoredPage)
+        fields = asdict(with_chosen_edits(self._db, key, stored))
+        del fields["proposal"]
+        return replace(CompiledPage(**fields), anchors=self.anchors(key))
 
     def anchors(self, key: str) -> tuple[Anchor, ...]:
         query = "SELECT anchors FROM compiled_pages WHERE key = ?"

@@ -40,8 +40,10 @@ class Meta(StrEnum):
     # An earlier release converted the pages, and they were not read again yet.
     PAGES_ARE_STALE = "pages_are_stale"
 
-    # Pages came or went since their questions were last answered.
-    UNSETTLED = "unsettled"
+    # Pages came or went since the templates were last checked against them.
+    TEMPLATES_NEED_REVIEW = "templates_need_review"
+    # The plugins and the scope with which the kept source was last read.
+    READ_WITH = "read_with"
 
     # Whether an update is under way, and the changes of one not yet reported.
     UPDATING = "updating"

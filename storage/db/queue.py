@@ -1,5 +1,6 @@
 """The crawl queue, with how each URL was found and why any gave no file."""
 
+import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -254,14 +255,23 @@ class CrawlQueue:
         """Queue every kept source, ahead of all that needs the network."""
         self._db.run("DELETE FROM crawl_queue WHERE kind = 'rebuild'")
         self._db.run("DELETE FROM failures WHERE kind = 'rebuild'")
+        self._queue_kept_sources("1")
+
+    def rebuild(self, keys: Iterable[str]) -> None:
+        """Like `rebuild_all`, for the kept sources with these keys."""
+        among = "key IN (SELECT value FROM json_each(?))"
+        self._queue_kept_sources(among, json.dumps(list(keys)))
+
+    def _queue_kept_sources(self, condition: str, *values: str) -> None:
         self._db.run(
-            f"INSERT INTO crawl_queue ({_COLUMNS}) "
+            f"REPLACE INTO crawl_queue ({_COLUMNS}) "
             "SELECT 'rebuild', key, sources.url, reader, ?, 0 "
             "FROM (SELECT key, url, reader FROM sources UNION ALL "
             "SELECT key, url, '' FROM refused_sources) AS sources "
             "LEFT JOIN crawl_queue USING (key) "
-            "GROUP BY key ORDER BY min(id)",
+            f"WHERE {condition} GROUP BY key ORDER BY min(id)",
             _BEFORE_ALL,
+            *values,
         )
 
     def counts(self) -> QueueCounts:

@@ -158,12 +158,27 @@ CREATE TABLE page_manuals (
 ) WITHOUT ROWID;
 CREATE INDEX page_manuals_by_root ON page_manuals (root);
 
--- What each page asks its manual: see utils.records.evidence.
-CREATE TABLE page_questions (  -- MessagePack
-    key TEXT PRIMARY KEY,
-    questions BLOB NOT NULL,
-    verdict BLOB NOT NULL
+-- What the pages of each manual have in common: see storage.db.templates.
+CREATE TABLE templates (
+    manual TEXT PRIMARY KEY,
+    template BLOB NOT NULL,  -- zlib, MessagePack
+    sample BLOB NOT NULL     -- MessagePack
 );
+
+-- How each kept page was last read, which tells when to read it again.
+CREATE TABLE conversions (
+    key TEXT PRIMARY KEY,
+    manual TEXT NOT NULL,
+    rank INTEGER,                 -- the lowest are sampled; NULL for never
+    version INTEGER NOT NULL,     -- a fingerprint of the source
+    is_drawn INTEGER NOT NULL,    -- the content is the rendering's
+    has_profile INTEGER NOT NULL,
+    settings INTEGER NOT NULL,    -- a fingerprint of the page's settings
+    layout INTEGER NOT NULL,
+    extraction INTEGER NOT NULL,  -- 0 if the page must be converted anew
+    template_use BLOB NOT NULL    -- MessagePack
+);
+CREATE INDEX conversions_by_manual ON conversions (manual, rank);
 
 -- Text that was left out, though nothing shows it to be chrome.
 CREATE TABLE doubts (

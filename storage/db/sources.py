@@ -122,7 +122,13 @@ class SourceStore:
         return str(self._db.value(query, key) or "").splitlines()
 
     def drop(self, key: str) -> None:
-        for table in ("sources", "source_bodies", "validators", "likenesses"):
+        for table in (
+            "sources",
+            "source_bodies",
+            "validators",
+            "likenesses",
+            "conversions",
+        ):
             self._db.run(f"DELETE FROM {table} WHERE key = ?", key)
 
     def rendering_of(self, key: str) -> tuple[bool, str]:

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from storage.db.meta import Meta
 from storage.db.packing import pack, unpack
-from storage.db.settler import Settler
 from storage.mirror import Mirror
 from storage.navigation import PageInfo
 from utils.files import remove
@@ -55,9 +54,6 @@ class PortablePages:
             (page.key, self._stamps[page.key], pack(needed)),
         )
         self._store(page, analysis)
-
-    def settle(self) -> None:
-        Settler(self._db, self._mirror.catalog).settle()
 
     def _store(self, page: PageInfo, analysis: Analysis) -> None:
         query = "SELECT breadcrumb FROM pages WHERE key = ?"

@@ -5,7 +5,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from storage.db.meta import Meta
-from storage.db.settler import Settler
 from storage.mirror import Mirror
 from storage.naming.namer import Namer
 from storage.update.quick import QuickUpdate
@@ -90,18 +89,6 @@ class Changes:
             self._note(key, "page", "added", url)
         elif (old := _text_of(self._catalog.compiled(key))) != _text_of(new):
             self._note(key, "page", "changed", url, old)
-
-    def settle_pages(self) -> None:
-        """A page that the site left alone changes too if its manual does."""
-
-        def before_settling(key: str) -> None:
-            if self.updating:
-                query = "SELECT url FROM pages WHERE key = ?"
-                old = _text_of(self._catalog.compiled(key))
-                url = self._db.value(query, key)
-                self._note(key, "page", "changed", url, old)
-
-        Settler(self._db, self._catalog).settle(before_settling)
 
     def before_saving_asset(self, key: str, url: str, digest: str) -> None:
         old = self._catalog.asset(key)

@@ -105,7 +105,7 @@ def test_a_paragraph_that_a_plugin_took_is_named(owns_up):
     analysis = PageAnalyzer((), converter).analyze(source, ExtractOptions())
     converter.close()
     compiled = analysis.compiled
-    doubted = {part.text: part.rule for part in compiled.proposal.parts}
+    doubted = {doubt.text: doubt.rule for doubt in compiled.doubts}
     assert compiled.lost_text == (() if owns_up else (WARNING,))
     assert doubted.get(WARNING) == ("rewrite shorten" if owns_up else None)
 
@@ -160,7 +160,7 @@ def test_a_long_banner_and_a_name_after_the_title_go(serve, vault):
     assert doubts(vault) == []
 
 
-def test_a_long_menu_goes_and_a_pages_own_source_stays(serve, vault):
+def test_a_long_menu_and_a_link_to_each_pages_source_go(serve, vault):
     """All pages have one <title>, and the start page is no index."""
     labels = {f"{name}.html": name.title() for name in NAMES}
 
@@ -187,7 +187,7 @@ def test_a_long_menu_goes_and_a_pages_own_source_stays(serve, vault):
     vault.run(f"{site.url}start.html")
     text = vault.text("crate.md")
     assert "\n# Crate\n" in text and "# Depot" not in text
-    assert "The original of Crate" in text
+    assert "The original of Crate" not in text
     assert "All of it" not in text and "Star" not in text
     summary = (vault.root / "output/SUMMARY.md").read_text(encoding="utf-8")
     assert sorted(NAMES, key=lambda name: summary.index(f"{name}.md")) == list(

@@ -44,7 +44,7 @@ MENUS = (
     f"<dl><dt>手順</dt>{menu_items('<dd>{}</dd>')}</dl>",
     '<form><input type="text"><button>検索</button></form>'
     + menu_items("<div>{}</div>"),
-    f"<p>項目を選んでください。</p><ul>{menu_items('<li>{}</li>')}</ul>",
+    f"<p>項目を選ぶ</p><ul>{menu_items('<li>{}</li>')}</ul>",
     f"<table>{menu_items('<tr><td>・</td><td>{}</td></tr>')}</table>",
     # The page's own entry is often no link.
     "<ul>{}</ul>".format(

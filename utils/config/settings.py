@@ -51,6 +51,7 @@ class PageSettings(Model):
     keep_selectors: Many[Selector] = ()
     keep_text: Many[Phrase] = ()
     treat_as: dict[Selector, Treatment] = Field(default_factory=dict)
+    learn_template: bool = True
     always_save: bool = False
     keep_generated_pages: bool = False
     download_large_files: bool = False

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from utils.records.compiled import CompiledPage, Flavor
 from utils.records.navigation import NavEntry, Navigation
+from utils.records.template import Layout, ManualTemplate, TemplateUse
 
 # The name of a `meta` in a rendering whose fragments were seen to be routes.
 FRAGMENT_ROUTES = "docs2vault-routes"
@@ -63,6 +64,18 @@ class ExtractOptions(Struct, frozen=True):
     keep_selectors: tuple[str, ...] = ()
     # Pairs of a selector and what its matches are, narrowest setting first.
     treat_as: tuple[tuple[str, str], ...] = ()
+    learn_template: bool = True
+
+
+class ManualContext(Struct, frozen=True):
+    """What the mirror already knows that bears on one page.
+
+    `templates` are those of each manual that the page may belong to. The page
+    is not converted if its extraction has the fingerprint `known_extraction`.
+    """
+
+    templates: dict[str, ManualTemplate] = {}
+    known_extraction: int = 0
 
 
 class SiteIndex(Struct, frozen=True):
@@ -101,6 +114,13 @@ class Explanation(Struct, frozen=True):
     content_rule: str
     candidates: tuple[str, ...] = ()
     removed: tuple[tuple[str, str], ...] = ()
+    layout: Layout = Layout()
+    # Elements, by their index in `document.iter()` of the page as parsed.
+    # What lies outside `content_at`, and is not `restored_at`, is left out.
+    content_at: tuple[int, ...] = ()
+    title_at: int | None = None
+    removed_at: tuple[tuple[int, str], ...] = ()
+    restored_at: tuple[int, ...] = ()
 
 
 class Analysis(Struct, frozen=True):
@@ -138,3 +158,4 @@ class Analysis(Struct, frozen=True):
     # all the others.
     script_urls: tuple[str, ...] = ()
     script_effect: ScriptEffect = ScriptEffect.NONE
+    template_use: TemplateUse = TemplateUse()

@@ -16,8 +16,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from utils.records.evidence import Question
-
 SLOT_OPEN = "\ufdd0"
 SLOT_CLOSE = "\ufdd1"
 EMBEDDED = "embedded:"
@@ -61,55 +59,12 @@ class Heading(Struct, frozen=True, array_like=True):
     source_fragment: str = ""
 
 
-class Edit(Struct, frozen=True, array_like=True):
-    """Puts `text` in place of a stretch of a page's Markdown."""
+class Doubt(Struct, frozen=True, array_like=True):
+    """Text that a `rule` left out, and the `setting` that would keep it."""
 
-    start: int
-    end: int
-    text: str = ""
-
-
-class Part(Struct, frozen=True, array_like=True):
-    """A block in doubt, and the `edit` that puts it in or takes it out.
-
-    `anchors` is the range of those that come with it. `setting` would keep it.
-    """
-
-    question: int
     rule: str
     text: str
     setting: str
-    edit: Edit | None = None
-    headings: tuple[Heading, ...] = ()
-    anchors: tuple[int, int] = (0, 0)
-
-
-class Title(Struct, frozen=True, array_like=True):
-    """For when one question finds the site's name, `unless` another does too.
-
-    `fragments` are the new ones of some anchors, by index.
-    """
-
-    text: str
-    when: int
-    unless: int
-    edits: tuple[Edit, ...]
-    headings: tuple[Heading, ...]
-    fragments: tuple[tuple[int, str], ...] = ()
-
-
-class Proposal(Struct, frozen=True, array_like=True):
-    """What may change in a page once its manual is known.
-
-    The slots of its parts go on from the page's, into `references` and
-    `anchors` here.
-    """
-
-    questions: tuple[Question, ...] = ()
-    parts: tuple[Part, ...] = ()
-    titles: tuple[Title, ...] = ()
-    references: tuple[Reference, ...] = ()
-    anchors: tuple[Anchor, ...] = ()
 
 
 class CompiledPage(Struct, frozen=True):
@@ -125,8 +80,8 @@ class CompiledPage(Struct, frozen=True):
     headings: tuple[Heading, ...] = ()
     embedded: dict[str, bytes] = {}
     lost_text: tuple[str, ...] = ()
-    proposal: Proposal | None = None
     copyright: str = ""
+    doubts: tuple[Doubt, ...] = ()
 
     def fill(
         self,

@@ -28,7 +28,7 @@ _TITLED = re.compile(rb"(?i)<(?:title|h[1-6])\b[^>]*>\s*(?!</)\S")
 def last_copy(mirror: Mirror, key: str) -> CompiledPage | None:
     """The page that an address last gave, even if it duplicates another."""
     if mirror.catalog.page_path(key):
-        return mirror.catalog.as_compiled(key)
+        return mirror.catalog.compiled(key)
     aside = mirror.fingerprints.folded_page(key)
     return aside.compiled if aside else None
 

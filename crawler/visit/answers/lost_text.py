@@ -226,7 +226,7 @@ class LostTextCheck:
         bodies = set()
         keys = mirror.manuals.keys_in(root)
         for key in keys:
-            lines = body_lines(mirror.catalog.as_compiled(key))
+            lines = body_lines(mirror.catalog.compiled(key))
             if (body := _body(lines)) not in bodies:
                 bodies.add(body)
                 counts.update(map(hash, set(lines)))

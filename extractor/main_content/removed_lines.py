@@ -1,7 +1,7 @@
 """The unlinked lines of a removed block, each with what it seems to be.
 
-Links are navigation wherever the finder took them from, so only the text
-between them can be content that was lost.
+Links are navigation wherever they were removed from, so only the text between
+them can be content that was lost.
 """
 
 import re
@@ -20,11 +20,11 @@ from extractor.main_content.text_stats import (
     INLINE,
     PARAGRAPH_SIZE,
     UNREAD,
-    is_imprint,
+    is_footer_text,
     size_of,
 )
 
-Nature = Literal["prose", "label", "imprint", "navigation"]
+LineKind = Literal["prose", "label", "footer", "navigation"]
 
 _UNLINKED = XPath(
     "descendant::text()[normalize-space()][not(ancestor::a)"
@@ -38,8 +38,8 @@ _CONTROL_ROLES = ("button", "tooltip", "status", "tab", "option", "switch")
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What the elements around a line say of it."""
+class AncestorFlags:
+    """What the elements around a line say about the line."""
 
     is_marked: bool = False
     is_navigation: bool = False
@@ -48,63 +48,65 @@ class Setting:
 
 
 @dataclass
-class Line:
+class RemovedLine:
+    """The unlinked text that stands directly in one block."""
+
     block: HtmlElement
+    pieces: list[str]
     text: str
     size: int
-    setting: Setting
-    nature: Nature
+    flags: AncestorFlags
+    kind: LineKind
 
 
-class Lines:
-    """`around_content` are the elements that held the content as well."""
+class RemovedLines:
+    """The lines under one removed element, in the order of the page.
+
+    `around_content` are the elements that held the content as well.
+    """
 
     def __init__(self, root: HtmlElement) -> None:
         self.root = root
-        self.around_content = {
-            each
-            for place in root.iter(PLACE_OF_CONTENT)
-            for each in place.iterancestors()
+        places = root.iter(PLACE_OF_CONTENT)
+        self.around_content = {e for p in places for e in p.iterancestors()}
+        self._flags: dict[Any, AncestorFlags] = {
+            root.getparent(): AncestorFlags()
         }
-        self._settings: dict[HtmlElement | None, Setting] = {None: Setting()}
         texts: dict[HtmlElement, list[str]] = {}
         node: Any
         for node in _UNLINKED(root):
             if not size_of(node) and "©" not in node:
                 continue
-            holder = node.getparent()
-            if node.is_tail:
-                holder = holder.getparent()
-            if not self._setting(holder).is_unread:
-                texts.setdefault(self._block_of(holder), []).append(node)
+            block = node.getparent()
+            block = block.getparent() if node.is_tail else block
+            if not self._flags_of(block).is_unread:
+                while block.tag in INLINE and block is not root:
+                    block = block.getparent()
+                texts.setdefault(block, []).append(str(node))
         self.all = [self._line(*each) for each in texts.items()]
 
-    def _block_of(self, element: HtmlElement) -> HtmlElement:
-        while element.tag in INLINE and element is not self.root:
-            parent = element.getparent()
-            assert parent is not None
-            element = parent
-        return element
+    def line_of(self, block: HtmlElement) -> RemovedLine:
+        """A block's line, though all of its text may be links."""
+        return RemovedLine(block, [], "", 0, AncestorFlags(), "prose")
 
-    def _line(self, block: HtmlElement, pieces: list[str]) -> Line:
+    def _line(self, block: HtmlElement, pieces: list[str]) -> RemovedLine:
         text = " ".join(" ".join(pieces).split())
-        size, setting = size_of(text), self._setting(block)
-        nature = _nature(block, text, size, setting)
-        return Line(block, text, size, setting, nature)
+        size, flags = size_of(text), self._flags_of(block)
+        kind = _kind_of(block, text, size, flags)
+        return RemovedLine(block, pieces, text, size, flags, kind)
 
-    def _setting(self, element: HtmlElement | None) -> Setting:
-        if element not in self._settings:
-            assert element is not None
-            outer = self._setting(
-                None if element is self.root else element.getparent()
-            )
+    def _flags_of(self, element: Any) -> AncestorFlags:
+        if element not in self._flags:
+            outer = self._flags_of(element.getparent())
             is_idle = outer.is_unread or element in self.around_content
-            self._settings[element] = (
+            self._flags[element] = (
                 outer if is_idle else self._within(element, outer)
             )
-        return self._settings[element]
+        return self._flags[element]
 
-    def _within(self, element: HtmlElement, outer: Setting) -> Setting:
+    def _within(
+        self, element: HtmlElement, outer: AncestorFlags
+    ) -> AncestorFlags:
         tag, role = element.tag, element.get("role", "")
         if (
             tag in _NOT_TEXT
@@ -112,7 +114,7 @@ class Lines:
             or (bool(self.around_content) and is_hidden(element))
             or is_consent_dialog(element)
         ):
-            return Setting(is_unread=True)
+            return AncestorFlags(is_unread=True)
         names = element.get("class", "")
         # A section's id is made from its heading, which may be "Menus".
         if tag != "section":
@@ -123,7 +125,7 @@ class Lines:
             or bool(_NAVIGATION_ROLES.fullmatch(role))
             or vocabulary.is_navigation_name(names)
         )
-        return Setting(
+        return AncestorFlags(
             outer.is_marked
             or is_navigation
             or tag in _CHROME_TAGS
@@ -138,28 +140,29 @@ class Lines:
         )
 
 
-def _nature(
-    block: HtmlElement, text: str, size: int, setting: Setting
-) -> Nature:
+def _kind_of(
+    block: HtmlElement, text: str, size: int, flags: AncestorFlags
+) -> LineKind:
     if block.tag == "pre":
         return "prose"
-    if is_imprint(text, size):
-        return "imprint"
+    if is_footer_text(text, size):
+        return "footer"
     if size < 1.5 * PARAGRAPH_SIZE and vocabulary.is_page_tool(text):
         return "navigation"
-    if setting.is_navigation and block.tag != "p":
+    if flags.is_navigation and block.tag != "p":
         return "prose" if size >= 2 * PARAGRAPH_SIZE else "navigation"
+    # A sentence may end with a link.
+    has_stop = block.tag == "p" and visible_text(block).endswith((".", "。"))
     if size >= PARAGRAPH_SIZE or (
-        size >= 8 and vocabulary.SENTENCE.search(text + _full_stop(block))
+        size >= 8 and (has_stop or vocabulary.SENTENCE.search(text))
     ):
         return "prose"
-    if setting.is_navigation or vocabulary.is_edition_line(text):
+    if flags.is_navigation or vocabulary.is_edition_line(text):
         return "navigation"
-    is_data = block.tag == "td" and block.xpath("ancestor::table[1]/*/tr/th")
-    return "prose" if is_data else "label"
+    return "prose" if is_data_cell(block) else "label"
 
 
-def _full_stop(block: HtmlElement) -> str:
-    """A sentence may end with a link."""
-    ends = block.tag == "p" and visible_text(block).endswith((".", "。"))
-    return "。" if ends else ""
+def is_data_cell(block: HtmlElement) -> bool:
+    return block.tag == "td" and bool(
+        block.xpath("ancestor::table[1]/*/tr/th")
+    )

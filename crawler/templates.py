@@ -1,0 +1,179 @@
+"""Keeps each manual's template in step with the pages that are stored.
+
+A first template is learnt from a manual's first pages, so that most pages are
+converted only once. The final one is learnt from a sample that does not depend
+on the crawl's order. Only the pages that it might change are read again.
+"""
+
+from collections import Counter
+
+from loguru import logger
+from msgspec.structs import replace
+
+from crawler.committer import Committer
+from crawler.context import RunContext
+from crawler.crawler import DocumentationCrawler
+from crawler.discovery import Discovery
+from crawler.errors import PER_URL_ERRORS
+from crawler.visit.kept_source import KeptSourceVisitor
+from crawler.workers.pool import Workers
+from storage.db.meta import Meta
+from storage.db.templates import SampledPage, StoredSample
+from storage.mirror import Mirror
+from utils.records.events import EventBus
+from utils.records.tasks import Task, TaskKind
+from utils.records.template import ENOUGH_PAGES, ManualTemplate
+from utils.urls import page_key
+
+# How many of a manual's pages a run has stored when it learns the template.
+_FIRST_LESSONS = (5, 20)
+_LATER_LESSONS = (80, 320, 1280, 5120)
+
+
+class TemplateKeeper:
+    """Has the templates learnt, and the pages that they change converted."""
+
+    def __init__(
+        self,
+        context: RunContext,
+        mirror: Mirror,
+        workers: Workers,
+        committer: Committer,
+        discovery: Discovery,
+    ) -> None:
+        self._mirror, self._store = mirror, mirror.templates
+        self._workers, self._committer = workers, committer
+        self._visitor = KeptSourceVisitor(context, mirror, workers)
+        # Its own event bus, since each page has been announced once already.
+        self._crawler = DocumentationCrawler(
+            mirror,
+            committer,
+            discovery,
+            EventBus(context.secrets),
+            context.config.concurrency,
+            max_pages=None,
+        )
+        self._stored: Counter[str] = Counter()
+        self._reread: set[str] = set()
+        self._has_reread = False
+
+    async def apply(self) -> None:
+        """Brings all templates, and then all pages, up to date."""
+        if not self._store.needs_review:
+            return
+        await self.learn_all()
+        if outdated := set(self._store.outdated_pages()):
+            self._mirror.queue.rebuild(outdated)
+            self._has_reread |= not outdated <= self._reread
+            self._reread |= outdated
+            self._committer.reports_reconversions = True
+            try:
+                await self._crawler.run(
+                    self._visitor, [TaskKind.REBUILD], _idle
+                )
+            finally:
+                self._committer.reports_reconversions = False
+                self._committer.new_pages_in.clear()
+        self._store.set_needs_review(False)
+
+    def take_news(self) -> bool:
+        """Whether more pages were read again since the last call."""
+        has_reread, self._has_reread = self._has_reread, False
+        return has_reread
+
+    async def learn_early(self) -> None:
+        """Learns a manual's template when enough of its pages have come."""
+        manuals, self._committer.new_pages_in = (
+            self._committer.new_pages_in,
+            [],
+        )
+        for manual in manuals:
+            self._stored[manual] += 1
+            count = self._stored[manual]
+            known = self._store.all().get(manual)
+            if (
+                count in _FIRST_LESSONS
+                or (count in _LATER_LESSONS and known and known.digest)
+            ) and not (known and self._mirror.db.get_meta(Meta.UPDATING)):
+                await self._learn(manual)
+
+    async def learn_all(self) -> None:
+        manuals = self._store.manuals_to_learn()
+        for manual in self._store.all().keys() - manuals:
+            self._store.delete(manual)
+        for manual in manuals:
+            await self._learn(manual)
+
+    async def _learn(self, manual: str) -> None:
+        sample = self._store.sample(manual)
+        versions = [page.version for page in sample]
+        before = self._store.stored_sample(manual)
+        if versions == before.checked:
+            return
+        old = self._store.all().get(manual)
+        is_update = self._mirror.db.get_meta(Meta.UPDATING)
+        if old and is_update and not _has_changed(sample, before.learnt_from):
+            self._store.save(manual, old, before._replace(checked=versions))
+            return
+        try:
+            new = await self._learn_from(manual, sample)
+        except PER_URL_ERRORS as error:
+            logger.warning(
+                "The template of {} could not be learnt, so its pages may "
+                "keep parts of the site's theme: {}",
+                manual,
+                error,
+            )
+            return
+        if old and is_update:
+            new = _with_old_rules(new, old)
+        self._store.save(manual, new, StoredSample(versions, versions))
+
+    async def _learn_from(
+        self, manual: str, sample: list[SampledPage]
+    ) -> ManualTemplate:
+        if len(sample) < ENOUGH_PAGES:
+            return ManualTemplate()
+        sources = [
+            kept.best if page.is_drawn else kept.fetched
+            for page in sample
+            if (kept := self._mirror.sources.load(page.key))
+        ]
+        starts = self._mirror.db.get_meta(Meta.START_URLS, [])
+        fronts = {manual, f"{manual}/", *map(page_key, starts)}
+        return await self._workers.learn(sources, fronts)
+
+
+async def _idle(task: Task) -> None:
+    """Nothing is to be done before a page is converted again."""
+
+
+def _has_changed(sample: list[SampledPage], learnt_from: list[int]) -> bool:
+    """Whether most pages are new, in the sample or in one of its layouts."""
+    changed = [page for page in sample if page.version not in learnt_from]
+    sizes = Counter(page.layout for page in sample)
+    return 2 * len(changed) > len(sample) or any(
+        count >= ENOUGH_PAGES and 2 * count > sizes[layout]
+        for layout, count in Counter(page.layout for page in changed).items()
+    )
+
+
+def _with_old_rules(
+    new: ManualTemplate, old: ManualTemplate
+) -> ManualTemplate:
+    """A layout that an update has not replaced keeps its selectors.
+
+    Otherwise one new page without the banner would bring it back everywhere.
+    """
+    layouts = list(new.layouts)
+    for at, layout in enumerate(layouts):
+        for before in old.layouts:
+            shared = set(before.marks) & set(layout.marks)
+            if before.content == layout.content and (
+                2 * len(shared) >= len(before.marks)
+            ):
+                known = {drop.selector for drop in before.drops}
+                added = (d for d in layout.drops if d.selector not in known)
+                layouts[at] = replace(layout, drops=(*before.drops, *added))
+                break
+    return ManualTemplate(tuple(layouts), new.repeated | old.repeated)

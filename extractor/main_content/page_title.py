@@ -1,0 +1,145 @@
+"""Gives the extracted content its title, as its first `h1`."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+from lxml.html import HtmlElement
+
+from extractor.dom import tree
+from extractor.dom.canonical import BLOCKS, HEADINGS
+from extractor.dom.selecting import visible_text
+from extractor.main_content.template_lookup import TemplateLookup
+from extractor.main_content.text_stats import letters
+from extractor.main_content.title_tag import DocumentTitle, heading_text
+from utils import urls
+
+# How much text may stand ahead of a heading that titles the page.
+_LEAD_IN = 200
+_NESTING = ("a", "blockquote", "dl", "li", "table", *HEADINGS)
+
+
+class TitleWriter:
+    """Chooses one page's title among its headings, `<title>` and address."""
+
+    def __init__(
+        self,
+        root: HtmlElement,
+        title: DocumentTitle,
+        template: TemplateLookup,
+        url: str,
+    ) -> None:
+        self._root, self._title = root, title
+        self._template, self._url = template, url
+
+    def from_slot(
+        self, heading: HtmlElement, may_be_section: bool = False
+    ) -> str:
+        """For the element that the template's title slot matched."""
+        if (
+            may_be_section
+            and heading.tag == "h1"
+            and self._has_only_sections()
+        ):
+            return self._insert(self._title.own_part)
+        if heading.tag in ("td", "th") or tree.is_inside(heading, *_NESTING):
+            tree.put_first(self._root, tree.take(heading))
+        for inner in heading.iterdescendants():
+            if inner.tag in BLOCKS:
+                inner.tag, inner.tail = "span", " " + (inner.tail or "")
+        for earlier in self._root.iter("h1", str(heading.tag)):
+            if earlier is heading:
+                break
+            if earlier.tag == "h1":
+                earlier.tag = "p"
+        heading.tag = "h1"
+        self._cut_site_name(heading)
+        return heading_text(heading)
+
+    def from_title_tag(self, keeps_only_h1: bool = True) -> str:
+        """For a layout whose headings name sections, and not the page."""
+        headings = list(self._root.iter("h1"))
+        first, name = self._first_heading(), self._title.own_part
+        if first is not None and self._title.is_part(heading_text(first)):
+            return self.from_slot(first)
+        if not name or (keeps_only_h1 and headings == [first]):
+            return self.from_content(has_searched=False)
+        return self._insert(name)
+
+    def from_content(self, has_searched: bool) -> str:
+        """For a page whose layout has no title slot."""
+        title, first = self._title, self._first_heading()
+        # A manual's front page may well be titled with the site's name.
+        is_front = urls.page_key(self._url).endswith("/")
+        text = "" if first is None else heading_text(first)
+        if text and not is_front and self._template.has("heading", text):
+            names_site = letters(text) in letters(title.text)
+            if first is not None and names_site:
+                tree.empty(first, tree.GONE)
+            if title.own_part:
+                return self.from_title_tag(keeps_only_h1=False)
+            return self._promote(self._first_heading() if names_site else None)
+        if first is not None:
+            self._cut_site_name(first)
+        if not title.own_part and title.text and not is_front:
+            return self._promote(first)
+        if has_searched and self._has_only_sections():
+            return self._insert(title.own_part)
+        return title.of_page(self._root)
+
+    def _promote(self, heading: HtmlElement | None) -> str:
+        if heading is not None:
+            return self.from_slot(heading)
+        address = urls.split(self._url).path + self._url.partition("#")[2]
+        path = PurePosixPath(unquote(address))
+        name = path.parent.name if path.stem == "index" else path.stem
+        name = " ".join(re.split(r"[\s_-]+", name)).strip()
+        return self._insert(name or self._title.text)
+
+    def _insert(self, text: str) -> str:
+        tree.put_first(self._root, tree.new(self._root, "h1", text))
+        return text
+
+    def _first_heading(self) -> HtmlElement | None:
+        length = 0
+        for element in self._root.iter():
+            if element.tag in HEADINGS and tree.shows(element):
+                return element
+            if element.tag not in ("script", "style"):
+                length += len(letters(element.text or ""))
+            if length > _LEAD_IN:
+                break
+        return None
+
+    def _has_only_sections(self) -> bool:
+        """Where each section has an h1, only `<title>` names the page."""
+        title = self._title
+        headings = [visible_text(each) for each in self._root.iter("h1")]
+        return (
+            len(headings) > 1
+            and title.parts == (title.own_part,)
+            and not any(map(title.is_part, headings))
+            and letters(title.own_part) not in letters(headings[0])
+            and (
+                self._template.has("manual") or not title.likeness(headings[0])
+            )
+        )
+
+    def _cut_site_name(self, heading: HtmlElement) -> None:
+        text = visible_text(heading)
+        start, end = self._title.span_without_site(text)
+        if (start, end) == (0, len(text)):
+            return
+        at, wanted = 0, range(_length(text[:start]), _length(text[:end]))
+        node: Any
+        for node in heading.xpath(".//text()"):
+            kept = ""
+            for character in node:
+                kept += character * (at in wanted)
+                at += not character.isspace()
+            setattr(node.getparent(), "tail" if node.is_tail else "text", kept)
+
+
+def _length(text: str) -> int:
+    return len("".join(text.split()))

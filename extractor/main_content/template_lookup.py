@@ -1,0 +1,116 @@
+"""How one page consults the template of its manual."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from lxml.html import HtmlElement
+
+from extractor.main_content.text_stats import letters, size_of
+from utils.records.template import Layout, ManualTemplate, TemplateUse
+from utils.text import fingerprint
+
+# text     a line of the theme
+# pattern  a line of the theme, less its numbers and the page's title
+# site     a part of <title> that names the site
+# heading  a first heading that most pages have
+# manual   with no text: the template was learnt from enough pages
+TextKind = Literal["text", "pattern", "site", "heading", "manual"]
+
+PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
+
+_NUMBERS = re.compile(r"\b(?=[a-f]*\d)[\da-f]{7,40}\b|\d+")
+_ZEROS = re.compile("00+")
+_MONTHS = re.compile(
+    r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri"
+    r"|sat|sun)[a-z]{0,6}\b(?=\W{1,2}(\d|[a-z]{3}\W{1,2}\d))"
+)
+# A date, a time, a version, a commit, or a counter such as "3 of 10".
+_CHANGES_BY_ITSELF = re.compile(
+    r"\d[-./:年]\s?\d|\b(19|20)\d\d\b|\d\s*(/|[^\W\d]{2,3}\s)\s*\d"
+    r"|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b"
+)
+_MARK_DEPTH = 3
+_SHORTEST_NAME = 4
+
+
+def text_fingerprint(kind: TextKind, text: str) -> int:
+    return fingerprint(kind, letters(text))
+
+
+def pattern_of(text: str, names: Iterable[str]) -> str:
+    """A text without its numbers, and without these names of its page."""
+    pattern = letters(_NUMBERS.sub("0", _MONTHS.sub("", text.lower())))
+    pattern = _ZEROS.sub("0", pattern)
+    for name in names:
+        pattern = pattern.replace(name, "")
+    return pattern
+
+
+def page_names(*titles: str) -> list[str]:
+    """The `names` for `pattern_of`, longest first."""
+    long = (title for title in titles if size_of(title) >= _SHORTEST_NAME)
+    names = {pattern_of(title, ()) for title in long}
+    return sorted(names, key=lambda name: (-len(name), name))
+
+
+def has_plain_number(text: str) -> bool:
+    """Whether it has a number that may be data, such as a port or a limit."""
+    return any(map(str.isdigit, text)) and not _CHANGES_BY_ITSELF.search(text)
+
+
+def layout_marks(document: HtmlElement) -> set[str]:
+    """The ids and classes in the upper levels of a page."""
+
+    def marks(parent: HtmlElement, depth: int) -> Iterator[str]:
+        for child in parent:
+            names = f"{child.get('id', '')} {child.get('class', '')}"
+            yield from (f"{child.tag!s} {name}" for name in names.split())
+            if child.tag in ("header", "nav", "main", "aside", "footer"):
+                yield str(child.tag)
+            # A wrapper around the whole page is not counted as a level.
+            if (left := depth - (len(parent) > 1)) > 0:
+                yield from marks(child, left)
+
+    bodies = document.iterfind("body")
+    return {mark for body in bodies for mark in marks(body, _MARK_DEPTH)}
+
+
+class TemplateLookup:
+    """A manual's template, and a record of what one page looked up in it.
+
+    The record tells later whether another template would change the page.
+    """
+
+    def __init__(self, template: ManualTemplate | None = None) -> None:
+        self._template = template or ManualTemplate()
+        self._answers: dict[int, bool] = {}
+        self._layout = -1
+
+    def has(self, kind: TextKind, text: str = "") -> bool:
+        asked = text_fingerprint(kind, text)
+        self._answers[asked] = asked in self._template.repeated
+        return self._answers[asked]
+
+    def choose_layout(self, document: HtmlElement) -> Layout:
+        """The layout with most in common with the page, or an empty one."""
+        layouts = self._template.layouts
+        if not self._template.digest:
+            return Layout()
+        marks = layout_marks(document) if layouts[1:] else set()
+        shares = [
+            len(marks.intersection(each.marks)) / (len(each.marks) + 1)
+            for each in layouts
+        ]
+        self._layout = shares.index(max(shares))
+        return layouts[self._layout]
+
+    def use(self, extraction: int) -> TemplateUse:
+        answers = self._answers.items()
+        return TemplateUse(
+            self._template.digest,
+            self._layout,
+            tuple(asked for asked, found in answers if found),
+            tuple(asked for asked, found in answers if not found),
+            extraction,
+        )

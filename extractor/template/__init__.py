@@ -1,0 +1,1 @@
+"""Learns the template of a manual from a sample of its pages."""

@@ -1,0 +1,187 @@
+"""Groups the sample into layouts, and counts what a layout's pages repeat."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+
+from lxml.html import HtmlElement
+
+from extractor.dom.canonical import HEADINGS
+from extractor.dom.selecting import visible_text
+from extractor.main_content import vocabulary
+from extractor.main_content.removed_lines import is_data_cell
+from extractor.main_content.template_lookup import (
+    has_plain_number,
+    layout_marks,
+    page_names,
+    pattern_of,
+)
+from extractor.main_content.text_stats import (
+    PARAGRAPH_SIZE,
+    is_footer_text,
+    letters,
+)
+from extractor.template.sample_page import Item, SamplePage
+from utils.records.template import ENOUGH_PAGES
+
+# An item on less than this share of the pages is its page's own.
+COMMON = 0.5
+_LONGEST_PATTERN = 300
+
+
+def group_by_layout(
+    pages: Sequence[SamplePage],
+) -> Iterator[tuple[tuple[str, ...], list[SamplePage]]]:
+    """Each layout's marks and pages, commonest first.
+
+    Only a clear difference parts two pages. Otherwise the pages that have a
+    warning would be a layout, whose every page repeats the warning.
+    """
+    found = {page: layout_marks(page.document) for page in pages}
+    counts = Counter(mark for marks in found.values() for mark in marks)
+    marks = {p: {m for m in found[p] if counts[m] > 1} for p in pages}
+
+    def are_alike(one: SamplePage, other: SamplePage) -> bool:
+        a, b = marks[one], marks[other]
+        differ = min(len(a - b), len(b - a)) > max(1, len(a & b) / 2)
+        is_bare = min(len(a), len(b)) * 5 < max(len(a), len(b)) - 4
+        return one.is_by_profile == other.is_by_profile and not (
+            differ or is_bare
+        )
+
+    left = list(pages)
+    while left:
+        groups = ([p for p in left if are_alike(seed, p)] for seed in left)
+        if len(group := max(groups, key=len)) < ENOUGH_PAGES:
+            return
+        left = [page for page in left if page not in group]
+        own = Counter(mark for page in group for mark in marks[page])
+        shared = (m for m, count in own.items() if count >= 0.8 * len(group))
+        yield tuple(sorted(shared)), group
+
+
+class LayoutSample:
+    """The sampled pages of one layout. Creating it counts their items.
+
+    A manual's front page is often made differently, so it is not held
+    against a block that all the other pages have.
+    """
+
+    def __init__(self, pages: list[SamplePage]) -> None:
+        self.pages = pages
+        inner = [page for page in pages if not page.is_front]
+        self.inner_pages = inner if len(inner) > 1 else pages
+        self.name_counts = Counter(
+            name
+            for page in pages
+            for name in set(
+                " ".join(page.body.xpath(".//@class | .//@id")).split()
+            )
+        )
+        self.link_texts = {
+            item.key for p in pages for item in p.items if item.kind == "link"
+        }
+        self._anchors = Counter(
+            anchor
+            for page in pages
+            for anchor in {_anchor(i) for i in page.items if i.kind == "link"}
+        )
+        self._place = cache(self._find_place)
+        self.count_items()
+
+    def frequencies(
+        self, keys: dict[SamplePage, Iterable[Hashable]]
+    ) -> dict[Hashable, tuple[int, float]]:
+        """For each key, how many pages have it, and their share."""
+        everywhere: Counter[Hashable] = Counter()
+        inner: Counter[Hashable] = Counter()
+        for page, found in keys.items():
+            everywhere.update(distinct := set(found))
+            inner.update(distinct if page in self.inner_pages else ())
+        size = len(self.inner_pages)
+        return {
+            key: (count, inner[key] / size if count >= ENOUGH_PAGES else 0)
+            for key, count in everywhere.items()
+        }
+
+    def share_of(self, pages: Iterable[SamplePage]) -> float:
+        found = set(pages).intersection(self.inner_pages)
+        return len(found) / len(self.inner_pages)
+
+    def anchor_count(self, link: Item) -> int:
+        """How many pages have a link with these words and this fragment."""
+        return self._anchors[_anchor(link)]
+
+    def count_items(self) -> None:
+        keys = {page: list(self._keys_of(page)) for page in self.pages}
+        found = self.frequencies(
+            {page: (k for pair in keys[page] for k in pair) for page in keys}
+        )
+        for page in self.pages:
+            for item, (exact, loose) in zip(
+                page.items, keys[page], strict=True
+            ):
+                item.count, item.share = found[exact]
+                item.pattern_share = max(item.share, found[loose][1])
+                item.is_own = (
+                    item.kind in ("text", "code", "picture")
+                    and item.pattern_share < COMMON
+                    and not self.is_neutral(item, page)
+                )
+
+    def _keys_of(
+        self, page: SamplePage
+    ) -> Iterator[tuple[Hashable, Hashable]]:
+        names = names_of(page)
+        for item in page.items:
+            # A menu names every page, so a link counts only in its place.
+            place = self._place(item.element) if item.kind == "link" else 0
+            exact = (item.kind, place, item.key)
+            may_vary = item.kind != "code" and 0 < item.size < _LONGEST_PATTERN
+            is_filled_in = may_vary and (
+                not item.key.isalpha() or any(n in item.key for n in names)
+            )
+            if is_filled_in and not (
+                (has_plain_number(item.text) and not item.vote)
+                or is_data_cell(item.element)
+            ):
+                yield exact, (place, pattern_of(item.text, names) or exact)
+            else:
+                yield exact, exact
+
+    def _find_place(self, element: HtmlElement) -> int:
+        parent = element.getparent()
+        if parent is None:
+            return 0
+        names = f"{parent.get('class', '')} {parent.get('id', '')}".split()
+        least = 0.8 * len(self.inner_pages)
+        stable = [n for n in names if self.name_counts[n] >= least]
+        if parent.tag == "li":
+            # A menu marks the branch that leads to the page.
+            return self._place(parent)
+        return hash((self._place(parent), parent.tag, *stable[:1]))
+
+    def is_neutral(self, item: Item, page: SamplePage) -> bool:
+        """Whether a text may differ on each page and still be a theme's."""
+        if item.kind != "text":
+            return bool(item.vote) and item.kind == "picture"
+        if is_footer_text(item.text, item.size):
+            return True
+        if item.size >= PARAGRAPH_SIZE or vocabulary.SENTENCE.search(
+            item.text
+        ):
+            return False
+        is_name = item.key in self.link_texts or (
+            item.key in letters(page.title.text)
+        )
+        return item.element.tag not in HEADINGS and bool(is_name or item.vote)
+
+
+def _anchor(link: Item) -> tuple[str, str]:
+    return link.key, link.element.get("href", "").partition("#")[2]
+
+
+def names_of(page: SamplePage) -> list[str]:
+    heading = page.found_heading if page.heading is None else page.heading
+    text = "" if heading is None else visible_text(heading)
+    return page_names(text, *page.title.parts)

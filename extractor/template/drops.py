@@ -1,0 +1,172 @@
+"""Turns the blocks that were judged to be the theme's into selectors."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from extractor.dom.canonical import BLOCKS
+from extractor.dom.selecting import visible_text
+from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
+from extractor.main_content.pagers import PAGER
+from extractor.template.counting import COMMON, LayoutSample
+from extractor.template.sample_page import SamplePage, file_name
+from extractor.template.selectors import SelectorMaker, is_loose
+from extractor.template.theme_blocks import Judgement, ThemeBlockJudge, Zone
+from utils.records.template import Drop
+
+_FAR = re.compile(r"of-type\(([3-9]|\d\d+)\)$")
+_EXAMPLE_LENGTH = 80
+# A hand-written manual has endless variants, which are left to the finder.
+_MOST_SELECTORS = 400
+
+
+class DropLearner:
+    """Keeps a selector only if it takes no content from any sampled page.
+
+    `drops` are the selectors that were kept. `covered` has, for each page, the
+    indexes of the items that they remove.
+    """
+
+    def __init__(self, sample: LayoutSample) -> None:
+        self._sample = sample
+        self._maker = SelectorMaker(sample.name_counts)
+        self._judges = {p: ThemeBlockJudge(p, sample) for p in sample.pages}
+        self.judged = {p: judge.judged for p, judge in self._judges.items()}
+        self._tried: set[tuple[str, float]] = set()
+        self._discard_false_pagers()
+        self._theme_items = {
+            page: {at for block in judged for at in page.spans[block]}
+            for page, judged in self.judged.items()
+        }
+        self.covered: dict[SamplePage, set[int]] = {
+            page: set() for page in sample.pages
+        }
+        self.drops: list[Drop] = []
+
+    def learn(self) -> None:
+        for page in dict.fromkeys((*self._sample.inner_pages, *self.judged)):
+            for block, judgement in self.judged[page].items():
+                self._cover(page, block, judgement)
+
+    def _cover(
+        self, page: SamplePage, block: HtmlElement, judgement: Judgement
+    ) -> None:
+        """Finds a selector for a block, or else for each of its parts."""
+        is_covered = self.covered[page].issuperset(page.span_of(block))
+        if is_covered or len(self._tried) > _MOST_SELECTORS:
+            return
+        for selector, is_specific in self._selectors(page, block):
+            if (selector, judgement.share) not in self._tried:
+                self._tried.add((selector, judgement.share))
+                if self._holds(selector, is_specific, judgement):
+                    self._accept(selector, block, judgement)
+                    return
+        if block.tag in CONTAINERS and all(e.tag in BLOCKS for e in block):
+            for child in block:
+                self._cover(page, child, judgement)
+
+    def is_theme(self, page: SamplePage, item_index: int) -> bool:
+        return item_index in self._theme_items[page]
+
+    def _discard_false_pagers(self) -> None:
+        """A pager's links differ on each page, and lead to every page about
+        equally often. Links to a few popular pages are references."""
+        guessed = [
+            (page, block)
+            for page, judged in self.judged.items()
+            for block, judgement in judged.items()
+            if judgement.reason == PAGER and judgement.share
+        ]
+        pairs = {
+            (page.key, page.target_of(link))
+            for page, block in guessed
+            for link in block.iter("a")
+        }
+        sampled = {page.key for page in self._sample.pages}
+        known = [(a, b) for a, b in pairs if b in sampled and a != b]
+        with_pager = {a for a, _ in pairs}
+        answers = [(b, a) in pairs for a, b in known if b in with_pager]
+        arrivals = Counter(b for _, b in pairs)
+        is_spread = len(arrivals) >= len(with_pager) - 1
+        if not is_spread or 2 * sum(answers) < len(answers):
+            for page, block in guessed:
+                del self.judged[page][block]
+
+    def _selectors(
+        self, page: SamplePage, block: HtmlElement
+    ) -> Iterator[tuple[str, bool]]:
+        """Each with whether it tells the block by a name or by its content."""
+        maker = self._maker
+        names = maker.by_name(block)
+        texts = [i.text for i in page.items_in(block) if i.share >= COMMON]
+        yield from ((each, "." in each or "#" in each) for each in names)
+        others = (
+            *maker.by_path(block)[: 2 * bool(names or block.tag == "div")],
+            *maker.by_content(block, texts),
+            # Far from both ends, a position depends on the content.
+            *(s for s in maker.by_position(block) if not _FAR.search(s)),
+        )
+        for selector in others:
+            # Loose text can be selected, but nothing inside it.
+            is_last = selector.rfind(" > ") == selector.find(
+                f" > {LOOSE_TEXT}"
+            )
+            if not is_loose(selector) or is_last:
+                yield selector, "-of-type" not in selector and selector[
+                    -1
+                ] in ")]"
+
+    def _holds(
+        self, selector: str, is_specific: bool, judgement: Judgement
+    ) -> bool:
+        agreeing, others = [], 0
+        for page in self._sample.pages:
+            for match in page.select(selector):
+                span = page.spans.get(match, range(0))
+                if not span:
+                    continue
+                if self._theme_items[page].issuperset(span):
+                    agreeing.append(page)
+                elif is_specific and self._is_variant(page, match):
+                    others += 1
+                else:
+                    return False
+        return (
+            len(set(agreeing)) > 1
+            and 2 * others <= len(agreeing)
+            and self._sample.share_of(agreeing) >= judgement.share
+        )
+
+    def _is_variant(self, page: SamplePage, match: HtmlElement) -> bool:
+        """Whether a block may be the theme's, though this page cannot tell.
+
+        Text that is the page's own is put back when the page is converted.
+        """
+        span, items = page.spans[match], page.items_in(match)
+        if page.heading in page.spans and page.spans[page.heading][0] in span:
+            return False
+        own = sum(item.size for item in items if item.is_own)
+        total = sum(item.size for item in page.items if item.is_own)
+        is_apart = (
+            span.stop <= page.column.start or span[0] >= page.column.stop
+        )
+        is_at_edge = self._judges[page].zone(span) is not Zone.WITHIN
+        usual = sum(i.kind == "link" and i.share >= COMMON for i in items)
+        is_same_bar = usual > 1 and 3 * usual > len(items)
+        return (
+            (is_apart and own <= total / 2)
+            or (not own and is_at_edge)
+            or (is_same_bar and own <= total / 5)
+        )
+
+    def _accept(
+        self, selector: str, block: HtmlElement, judgement: Judgement
+    ) -> None:
+        pictures = " ".join(map(file_name, block.iter("img")))
+        example = (visible_text(block) or pictures)[:_EXAMPLE_LENGTH]
+        self.drops.append(Drop(selector, judgement.reason, example))
+        for page, covered in self.covered.items():
+            for match in page.select(selector):
+                covered.update(page.spans.get(match, ()))

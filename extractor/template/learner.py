@@ -1,0 +1,210 @@
+"""From a sample of a manual's pages to the manual's template."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from extractor.dom.canonical import HEADINGS
+from extractor.main_content.template_lookup import (
+    pattern_of,
+    text_fingerprint,
+)
+from extractor.main_content.text_stats import letters
+from extractor.main_content.title_tag import heading_text, site_key
+from extractor.template.counting import (
+    LayoutSample,
+    group_by_layout,
+    names_of,
+)
+from extractor.template.drops import DropLearner
+from extractor.template.sample_page import SamplePage
+from extractor.template.slots import SlotFinder
+from extractor.template.theme_blocks import WEAK_VOTES
+from utils.records.template import (
+    ENOUGH_PAGES,
+    TITLE_TAG,
+    Layout,
+    ManualTemplate,
+)
+
+
+def learn_template(pages: Sequence[SamplePage]) -> ManualTemplate:
+    # Copies of one page would make all of its text look repeated.
+    distinct = {
+        tuple(item.key for item in page.items if not item.vote): page
+        for page in reversed(pages)
+    }
+    layouts, repeated = [], set()
+    for marks, group in group_by_layout(list(distinct.values())[::-1]):
+        learner = _LayoutLearner(LayoutSample(group))
+        layouts.append(replace(learner.learn(), marks=marks))
+        repeated |= {text_fingerprint("manual", ""), *learner.repeated()}
+    return ManualTemplate(tuple(layouts), frozenset(repeated))
+
+
+class _LayoutLearner:
+    """Finds the title first, then the text, then the chrome around both."""
+
+    def __init__(self, sample: LayoutSample) -> None:
+        self._sample, self._pages = sample, sample.pages
+        self._slots = SlotFinder(sample)
+        self._is_by_profile = self._pages[0].is_by_profile
+        self._title = "" if self._is_by_profile else self._slots.title()
+        column = "" if self._is_by_profile else self._slots.column()
+        self._common_headings = self._find_common_headings()
+        for page in self._pages:
+            self._place(page, column)
+        if (
+            any(p.heading is not p.found_heading for p in self._pages)
+            and not self._is_by_profile
+        ):
+            sample.count_items()
+        self._drops = DropLearner(sample)
+
+    def _find_common_headings(self) -> set[str]:
+        """First headings that most pages share, and which title none."""
+
+        def first_headings(page: SamplePage) -> Iterator[str]:
+            inner = (e for part in page.parts for e in part.iter(*HEADINGS))
+            for each in (page.found_heading, next(inner, None)):
+                if each is not None:
+                    yield letters(heading_text(each))
+
+        found = self._sample.frequencies(
+            {page: first_headings(page) for page in self._pages}
+        )
+        return {
+            str(k) for k, (_, share) in found.items() if k and share >= 0.6
+        }
+
+    def _place(self, page: SamplePage, column: str) -> None:
+        """Sets the page's heading and its column of text."""
+        holders = page.select(column)[:1] if column else page.parts
+        if spans := [page.spans[e] for e in holders if e in page.spans]:
+            page.column = range(spans[0].start, spans[-1].stop)
+        is_slot = self._title not in ("", TITLE_TAG)
+        inner = (e for part in page.parts for e in part.iter(*HEADINGS))
+        for heading in (
+            *(page.select(self._title)[:1] if is_slot else ()),
+            next(inner, None) if self._is_by_profile else page.found_heading,
+        ):
+            if heading is not None and page.spans.get(heading):
+                is_common = (
+                    letters(heading_text(heading)) in self._common_headings
+                )
+                if not is_common or page.is_front:
+                    page.heading = heading
+                    return
+
+    def learn(self) -> Layout:
+        self._drops.learn()
+        content = ""
+        if not self._is_by_profile and self._have_own_text():
+            wanted = {page: self._wanted(page) for page in self._pages}
+            content = self._slots.content(wanted)
+        slots = {page: _slot_of(page, content) for page in self._pages}
+        drops = [
+            replace(drop, is_inside=_is_ever_inside(drop.selector, slots))
+            for drop in self._drops.drops
+        ]
+        if self._is_by_profile:
+            # The profile's own selectors remove the rest.
+            inner = (d for d in drops if d.reason not in WEAK_VOTES)
+            return Layout(drops=tuple(d for d in inner if d.is_inside))
+        needs_finder = self._needs_finder(slots)
+        return Layout((), content, self._title, tuple(drops), needs_finder)
+
+    def _have_own_text(self) -> bool:
+        return (
+            self._sample.share_of(
+                page
+                for page in self._pages
+                if any(i.kind != "link" and i.share < 0.5 for i in page.items)
+            )
+            >= 0.5
+        )
+
+    def _wanted(self, page: SamplePage) -> list[int]:
+        """The items that neither a drop nor the finder would remove."""
+        title = page.span_of(page.heading)
+        return [
+            at
+            for at, item in enumerate(page.items)
+            if not (
+                item.vote or at in self._drops.covered[page] or at in title
+            )
+            and (item.is_own or not self._drops.is_theme(page, at))
+        ]
+
+    def _needs_finder(self, slots: dict[SamplePage, range]) -> bool:
+        """Whether the finder removes chrome that no drop describes."""
+        return any(
+            judgement.reason == page.votes.get(block, "")
+            or page.items_in(block)[0].vote not in ("", *WEAK_VOTES)
+            for page, slot in slots.items()
+            for block, judgement in self._drops.judged[page].items()
+            if page.spans[block][0] in slot
+            and not self._drops.covered[page].issuperset(page.spans[block])
+        )
+
+    def repeated(self) -> Iterator[int]:
+        """The fingerprints of the texts that belong to the theme."""
+        patterns: Counter[str] = Counter()
+        for page in self._pages:
+            names, found = names_of(page), set()
+            for at, item in enumerate(page.items):
+                if item.kind not in ("text", "code"):
+                    continue
+                is_theme = self._drops.is_theme(page, at)
+                if is_theme or (item.vote and item.pattern_share >= 0.95):
+                    found.add(pattern_of(item.text, names))
+                    if item.count > 1:
+                        yield text_fingerprint("text", item.text)
+            patterns.update(found)
+        for pattern, count in patterns.items():
+            if count > 1:
+                yield text_fingerprint("pattern", pattern)
+        for heading in self._common_headings:
+            yield text_fingerprint("heading", heading)
+        for name in self._site_names():
+            yield text_fingerprint("site", name)
+
+    def _site_names(self) -> Iterator[str]:
+        """The parts of `<title>` that most pages have.
+
+        A colon also follows a kind of page, as in "Class: Shelf". So a name
+        before a colon counts only if it stands alone somewhere.
+        """
+        titles = {page: page.title for page in self._pages}
+        sure = {
+            site_key(p) for t in titles.values() for p in (t.text, *t.parts)
+        }
+        sure |= {site_key(t.weak_parts[-1]) for t in titles.values()}
+        found = self._sample.frequencies(
+            {
+                page: map(site_key, (t.text, *t.parts, *t.weak_parts))
+                for page, t in titles.items()
+            }
+        )
+        for key, (count, share) in found.items():
+            if (
+                key
+                and count >= ENOUGH_PAGES
+                and share > 0.5
+                and (key in sure or key in self._sample.link_texts)
+            ):
+                yield str(key)
+
+
+def _slot_of(page: SamplePage, content: str) -> range:
+    matches = page.select(content)[:1] if content else ()
+    return page.spans.get(matches[0], page.column) if matches else page.column
+
+
+def _is_ever_inside(selector: str, slots: dict[SamplePage, range]) -> bool:
+    return any(
+        span and span[0] in slot
+        for page, slot in slots.items()
+        for span in map(page.spans.get, page.select(selector))
+    )

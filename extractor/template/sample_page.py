@@ -1,0 +1,192 @@
+"""One page of the sample, as a row of texts, links and pictures."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Literal
+
+from lxml.html import HtmlElement
+
+from extractor.dom import tree
+from extractor.dom.canonical import HEADINGS
+from extractor.dom.links import LinkResolver
+from extractor.dom.selecting import select, visible_text
+from extractor.generators import Profile
+from extractor.main_content.blocks import (
+    CONTAINERS,
+    LOOSE_TEXT,
+    wrap_mixed_content,
+)
+from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
+from extractor.main_content.extractor import HTMLExtractor
+from extractor.main_content.template_lookup import TemplateLookup
+from extractor.main_content.text_stats import letters, size_of
+from utils import urls
+
+ItemKind = Literal["text", "code", "link", "picture", "control"]
+
+_UNSEEN = ("script", "style", "noscript", "template")
+_CONTROLS = ("button", "input", "select", "textarea")
+_PICTURES = ("img", "svg", "iframe", "video", "object", "embed")
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    """One thing that a reader sees. `element` is the item, or holds its text.
+
+    `key` is the same wherever the item repeats. `count` is the number of pages
+    that have it, and `share` is their part of the layout's pages.
+    `pattern_share` also counts the pages that differ only by a date, a version
+    or their title. `vote` is the content finder's reason to remove it.
+    """
+
+    element: HtmlElement
+    kind: ItemKind
+    text: str
+    key: str
+    size: int
+    vote: str = ""
+    count: int = 0
+    share: float = 0
+    pattern_share: float = 0
+    is_own: bool = False
+
+
+class SamplePage:
+    """A parsed page, with what the content finder makes of it alone.
+
+    `spans` gives the range of `items` that each element holds. `votes` has
+    each element that the finder removes, with its reason.
+    """
+
+    def __init__(
+        self,
+        body: HtmlElement,
+        resolver: LinkResolver,
+        profile: Profile,
+        is_front: bool,
+    ) -> None:
+        self.body, self.is_front = body, is_front
+        self.document = body.getroottree().getroot()
+        self.key, self._resolver = urls.page_key(resolver.page_url), resolver
+        self._matches: dict[str, list[HtmlElement]] = {}
+        for container in list(body.iter(*CONTAINERS, "td")):
+            wrap_mixed_content(container)
+        self._ask_finder(profile)
+        self.items: list[Item] = []
+        self.spans: dict[HtmlElement, range] = {}
+        self._read(body, "" if body in self.parts else OUTSIDE)
+        # The learner narrows these, once it has compared the pages.
+        self.heading: HtmlElement | None = None
+        self.column = self.spans[body]
+
+    def _ask_finder(self, profile: Profile) -> None:
+        copy = deepcopy(self.document)
+        originals = dict(zip(copy.iter(), self.document.iter(), strict=True))
+        tree.retag(copy.iter(LOOSE_TEXT), "div")
+        cleaner = HTMLCleaner()
+        finder = HTMLExtractor(copy, self._resolver, cleaner, TemplateLookup())
+        finder.locate((), profile)
+        self.title = finder.title
+        self.is_by_profile = not finder.has_searched
+        self.parts = [originals[e] for e in finder.parts if e in originals]
+        heading = finder.heading
+        if heading is not None and heading not in originals:
+            heading = heading.getparent()
+        self.found_heading = (
+            None if heading is None else originals.get(heading)
+        )
+        self.votes = {
+            originals[each]: removal.rule.rpartition(": ")[2]
+            for removal in cleaner.removals
+            for each in (removal.element, *removal.element)[
+                : 1 if removal.element in originals else None
+            ]
+            if each in originals
+        }
+        for selector in profile.chrome:
+            self.votes |= dict.fromkeys(self.select(selector), OUTSIDE)
+
+    def _read(self, element: HtmlElement, vote: str) -> None:
+        start, tag = len(self.items), element.tag
+        vote = self.votes.get(element, "" if element in self.parts else vote)
+        if tag == "a" and _is_link(element):
+            text = visible_text(element)
+            pictures = "".join(map(file_name, element.iter("img")))
+            key = letters(text) or pictures or text or element.get("href", "")
+            self._add(element, "link", text, key, vote)
+        elif tag in _PICTURES:
+            key = (
+                file_name(element) or f"{len(element)}{element.text_content()}"
+            )
+            self._add(element, "picture", "", key, vote)
+        elif tag in _CONTROLS:
+            text = element.get("value") or visible_text(element)
+            if element.get("type") != "hidden":
+                self._add(element, "control", text, letters(text), vote)
+        elif tag == "pre":
+            text = tree.raw_text(element)
+            self._add(element, "code", text, text, vote)
+        elif tag not in _UNSEEN:
+            self._add_text(element, element.text, vote)
+            for child in element:
+                self._read(child, vote)
+                self._add_text(element, child.tail, vote)
+        self.spans[element] = range(start, len(self.items))
+
+    def _add_text(
+        self, element: HtmlElement, text: str | None, vote: str
+    ) -> None:
+        if text and not text.isspace() and (key := letters(text)):
+            self._add(element, "text", text, key, vote)
+
+    def _add(
+        self, at: HtmlElement, kind: ItemKind, text: str, key: str, vote: str
+    ) -> None:
+        self.items.append(Item(at, kind, text, key, size_of(text), vote))
+
+    def span_of(self, element: HtmlElement | None) -> range:
+        return (
+            range(0) if element is None else self.spans.get(element, range(0))
+        )
+
+    def widest_around(self, element: HtmlElement) -> HtmlElement:
+        """The outermost element that shows no more than this element does."""
+        for outer in element.iterancestors():
+            if outer is self.body or self.spans[outer] != self.spans[element]:
+                break
+            element = outer
+        return element
+
+    def items_in(self, element: HtmlElement) -> list[Item]:
+        span = self.spans.get(element, range(0))
+        return self.items[span.start : span.stop]
+
+    def select(self, selector: str) -> list[HtmlElement]:
+        if selector not in self._matches:
+            self._matches[selector] = select(self.document, selector)
+        return self._matches[selector]
+
+    def target_of(self, link: HtmlElement) -> str:
+        """The key of the page that a link leads to, or ""."""
+        href = link.get("href", "")
+        url = self._resolver.resolve(href) if href else None
+        return urls.page_key(url) if url else ""
+
+
+def file_name(picture: HtmlElement) -> str:
+    address = picture.get("src") or picture.get("data") or ""
+    return address.partition("?")[0].rpartition("/")[2]
+
+
+def _is_link(anchor: HtmlElement) -> bool:
+    """A heading that links to itself, or to the contents, is still text."""
+    if (href := anchor.get("href")) is None:
+        # A pager's link to a page that does not exist has no address.
+        return not anchor.keys() and tree.shows(anchor)
+    return not (
+        href.startswith("#")
+        and any(
+            size_of(tree.raw_text(anchor)) * 2 > size_of(tree.raw_text(each))
+            for each in anchor.iterancestors(*HEADINGS)
+        )
+    )

@@ -1,0 +1,124 @@
+"""CSS selectors that might name an element on every page of its layout."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from extractor.main_content.blocks import LOOSE_TEXT
+from extractor.main_content.template_lookup import PLAIN_NAME
+from extractor.template.sample_page import file_name
+
+_UNIQUE_TAGS = ("body", "main")
+_TELLING_TAGS = ("article", "nav", "aside", "header", "footer", "address")
+# Words with single spaces between them, as the source of any page has them.
+_PHRASE = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,3}")
+_MOST_NAMES = 3
+
+
+class SelectorMaker:
+    """Proposes selectors, plainest first. `name_counts` has the number of
+    pages on which each class and id stands."""
+
+    def __init__(self, name_counts: Counter[str]) -> None:
+        self._counts = name_counts
+
+    def by_name(self, element: HtmlElement) -> list[str]:
+        """Those that need only the element's own tag, id and classes."""
+        tag = _tag(element)
+        if tag in _UNIQUE_TAGS:
+            return [tag]
+        names = [("#", element.get("id", ""))]
+        names += [(".", name) for name in element.get("class", "").split()]
+        names = [
+            (mark, name)
+            for mark, name in names
+            if self._counts[name] > 1 and PLAIN_NAME.fullmatch(name)
+        ]
+        names.sort(key=lambda each: -self._counts[each[1]])
+        steps = [mark + name for mark, name in names[:_MOST_NAMES]]
+        steps += ["".join(steps)] * (len(steps) > 1)
+        return [tag + step for step in steps] + [tag] * (tag in _TELLING_TAGS)
+
+    def by_path(self, element: HtmlElement) -> list[str]:
+        """Those that go through its parents, from the nearest with a name."""
+        parent = element.getparent()
+        if parent is None or element.tag in _UNIQUE_TAGS:
+            return []
+        outer = self.by_name(parent)[:2] or self.by_path(parent)[:1]
+        step = next(iter(self.by_name(element)), _tag(element))
+        return [f"{each} > {step}" for each in outer]
+
+    def by_position(self, element: HtmlElement) -> Iterator[str]:
+        """Those that count siblings, for elements that have no name."""
+        for from_end in (False, True):
+            for path in self.by_path(element)[:1]:
+                yield path + _position(element, from_end)
+        for from_end in (False, True):
+            steps: list[str] = []
+            for each in (element, *element.iterancestors()):
+                names = self.by_name(each)
+                if names and each is not element:
+                    yield " > ".join((names[0], *reversed(steps)))
+                    break
+                steps.append(_tag(each) + _position(each, from_end))
+
+    def by_content(
+        self, element: HtmlElement, constant_texts: list[str]
+    ) -> Iterator[str]:
+        """Those that name a link, a picture or some words in the element."""
+        tests = []
+        for inner in element.iter("a", "img"):
+            if test := _address_test(inner):
+                is_self = inner is element
+                tests.append(test if is_self else f":has({inner.tag!s}{test})")
+            if tests[_MOST_NAMES:]:
+                break
+        phrases = [p for text in constant_texts for p in _PHRASE.findall(text)]
+        words = " ".join(phrases).split()
+        longest = [max(each, key=len) for each in (phrases, words) if each]
+        words = [f":contains({_quoted(each[:24])})" for each in longest]
+        is_inline = element.tag in ("a", "img")
+        starts = [str(element.tag)] * is_inline + self.by_path(element)[:1]
+        both = [test + each for test in tests[:1] for each in words]
+        for start in starts:
+            for test in tests + both if is_inline else words + tests:
+                yield start + test
+
+
+def _tag(element: HtmlElement) -> str:
+    tag = str(element.tag)
+    return tag if PLAIN_NAME.fullmatch(tag) else "*"
+
+
+def _position(element: HtmlElement, from_end: bool) -> str:
+    if _tag(element) == "*":
+        return ""
+    others = element.itersiblings(_tag(element), preceding=not from_end)
+    number = 1 + sum(1 for _ in others)
+    if number == 1:
+        return ":last-of-type" if from_end else ":first-of-type"
+    return f":nth{'-last' * from_end}-of-type({number})"
+
+
+def _address_test(element: HtmlElement) -> str:
+    if element.tag == "img":
+        name = file_name(element)
+        is_plain = 0 < len(name) < 100 and name.isprintable()
+        return f"[src*={_quoted(name)}]" if is_plain else ""
+    href = element.get("href", "")
+    if href == "#":
+        return '[href="#"]'
+    end = href[href.rfind("#") :] if "#" in href else href.lstrip("./")
+    return f"[href$={_quoted(end)}]" if end and end.isprintable() else ""
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def is_loose(selector: str) -> bool:
+    """Whether a selector goes through text that has no element of its own."""
+    return LOOSE_TEXT in selector

@@ -1,0 +1,200 @@
+"""Each manual's template, and what each kept page was converted with."""
+
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from storage.db.database import MetadataDB
+from storage.db.meta import Meta
+from storage.db.packing import pack, unpack
+from storage.db.sources import KeptSource
+from utils.records.analysis import Analysis
+from utils.records.template import (
+    ENOUGH_PAGES,
+    Layout,
+    ManualTemplate,
+    TemplateUse,
+    template_for,
+)
+from utils.text import fingerprint
+from utils.urls import page_key
+
+# A profile leaves less to learn, so fewer of its pages are read.
+_SAMPLE_SIZE = 32
+_SAMPLE_SIZE_WITH_PROFILE = 16
+# Longer pages are sampled only if there are too few others.
+_LONG_PAGE = 300_000
+_NOT_LEAVING = (
+    "key NOT IN (SELECT key FROM changes WHERE change IN ('gone', 'moved'))"
+)
+
+
+class SampledPage(NamedTuple):
+    """A page to learn from. `version` changes with its source."""
+
+    key: str
+    version: int
+    is_drawn: bool
+    layout: int
+    has_profile: bool
+
+
+class StoredSample(NamedTuple):
+    """The versions of the pages that a template was `learnt_from`, and of
+    those that it was last `checked` against."""
+
+    learnt_from: list[int]
+    checked: list[int]
+
+
+class TemplateStore:
+    """Templates are stored by the key of their manual's folder. The manuals
+    that are too small to learn from share one, under their host's name."""
+
+    def __init__(self, db: MetadataDB) -> None:
+        self._db = db
+        self._loaded: dict[str, ManualTemplate] | None = None
+
+    def all(self) -> dict[str, ManualTemplate]:
+        if self._loaded is None:
+            rows = self._db.rows("SELECT manual, template FROM templates")
+            self._loaded = {m: unpack(t, ManualTemplate) for m, t in rows}
+        return self._loaded
+
+    def for_url(self, url: str) -> dict[str, ManualTemplate]:
+        """Those of the manuals that a page at this address may be in."""
+        key = page_key(url)
+        return {m: t for m, t in self.all().items() if key.startswith(m)}
+
+    def layout_of(self, key: str) -> Layout:
+        query = "SELECT manual, layout FROM conversions WHERE key = ?"
+        manual, at = self._db.row(query, key) or ("", -1)
+        layouts = template_for(self.all(), manual).layouts
+        return layouts[at] if 0 <= at < len(layouts) else Layout()
+
+    def save(
+        self, manual: str, template: ManualTemplate, sample: StoredSample
+    ) -> None:
+        self._db.run(
+            "REPLACE INTO templates VALUES (?, ?, ?)",
+            manual,
+            pack(template),
+            msgpack.encode(sample),
+        )
+        self.all()[manual] = template
+
+    def delete(self, manual: str) -> None:
+        self._db.run("DELETE FROM templates WHERE manual = ?", manual)
+        self.all().pop(manual, None)
+
+    def stored_sample(self, manual: str) -> StoredSample:
+        query = "SELECT sample FROM templates WHERE manual = ?"
+        if stored := self._db.value(query, manual):
+            return msgpack.decode(stored, type=StoredSample)
+        return StoredSample([], [])
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether pages came or went since the templates were checked."""
+        return bool(self._db.get_meta(Meta.TEMPLATES_NEED_REVIEW))
+
+    def set_needs_review(self, value: bool) -> None:
+        self._db.set_meta(Meta.TEMPLATES_NEED_REVIEW, value)
+
+    def note_page(
+        self,
+        key: str,
+        kept: KeptSource,
+        is_drawn: bool,
+        analysis: Analysis,
+        settings: int,
+        may_teach: bool,
+    ) -> str:
+        """For a kept page that was just analysed. Gives its manual."""
+        source = kept.best if is_drawn else kept.fetched
+        manual = page_key(analysis.manual or source.url)
+        # Without the host, so that the sample is the same on any server.
+        rank = zlib.crc32(key.partition("/")[2].encode())
+        rank += (len(source.body) > _LONG_PAGE) << 32
+        version = (str(rank), str(zlib.crc32(source.body)), analysis.profile)
+        use = analysis.template_use
+        self._db.run(
+            "REPLACE INTO conversions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            key,
+            manual,
+            (0 if key == manual else rank) if may_teach else None,
+            fingerprint(*version),
+            is_drawn,
+            bool(analysis.profile),
+            settings,
+            use.layout,
+            use.extraction,
+            msgpack.encode(use),
+        )
+        self.set_needs_review(True)
+        return manual
+
+    def manuals_to_learn(self) -> list[str]:
+        """Each manual that is large enough, and the hosts of the others."""
+        sizes = self._db.rows(
+            "SELECT manual, count(*) FROM conversions WHERE rank NOTNULL "
+            f"AND {_NOT_LEAVING} GROUP BY manual"
+        )
+        return sorted(
+            {
+                manual if size >= ENOUGH_PAGES else manual.partition("/")[0]
+                for manual, size in sizes
+            }
+        )
+
+    def sample(self, manual: str) -> list[SampledPage]:
+        """The same pages, in whatever order the manual was crawled."""
+        where = "manual = ?1" if "/" in manual else "instr(key, ?1 || '/') = 1"
+        rows = self._db.rows(
+            "SELECT key, version, is_drawn, layout, has_profile "
+            f"FROM conversions WHERE {where} AND rank NOTNULL "
+            f"AND {_NOT_LEAVING} ORDER BY rank, key LIMIT ?2",
+            manual,
+            _SAMPLE_SIZE,
+        )
+        pages = list(map(SampledPage._make, rows))
+        is_known = all(page.has_profile for page in pages)
+        return pages[:_SAMPLE_SIZE_WITH_PROFILE] if is_known else pages
+
+    def outdated_pages(self) -> Iterator[str]:
+        """Those that their manual's present template might change."""
+        digests = {id(t): t.digest for t in self.all().values()}
+        for key, manual, stored in self._db.rows(
+            "SELECT key, manual, template_use FROM conversions "
+            f"WHERE rank NOTNULL AND {_NOT_LEAVING}"
+        ):
+            use = msgpack.decode(stored, type=TemplateUse)
+            template = template_for(self.all(), manual)
+            if use.digest != digests.get(id(template), 0) or (
+                not use.agrees_with(template.repeated)
+            ):
+                yield key
+
+    def settings_of_pages(self) -> list[tuple[str, str, int | None]]:
+        """Each kept page's key and URL, and what its settings were."""
+        return self._db.rows(
+            "SELECT key, url, settings FROM sources LEFT JOIN conversions "
+            "USING (key) WHERE reader = '' "
+            "UNION ALL SELECT key, url, NULL FROM refused_sources"
+        ).fetchall()
+
+    def extraction_of(self, key: str) -> int:
+        """The fingerprint of what the stored page was converted from."""
+        query = (
+            "SELECT extraction FROM conversions JOIN pages USING (key) "
+            "WHERE key = ?"
+        )
+        return int(self._db.value(query, key) or 0)
+
+    def forget_results(self) -> None:
+        """Every template is to be learnt, and every page converted, anew."""
+        self._db.run("UPDATE conversions SET extraction = 0")
+        nothing = msgpack.encode(StoredSample([], []))
+        self._db.run("UPDATE templates SET sample = ?", nothing)
