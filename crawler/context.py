@@ -11,7 +11,6 @@ from crawler.net.auth.saved_state import SavedState
 from crawler.plugins.loader import PluginHost
 from crawler.scope import URLManager, settings_in_use
 from crawler.workers.pool import Workers
-from storage.db.templates import TemplateStore
 from utils.config.expressions import ExpressionError, Expressions
 from utils.config.loading import ConfigFile, ConfigLocation
 from utils.config.settings import Config, PageSettings, RenderMode, Site
@@ -131,16 +130,12 @@ class RunContext:
             except ExpressionError as error:
                 raise self._file.error((*place, *where), str(error)) from None
 
-    def make_workers(
-        self, count: int, templates: TemplateStore | None = None
-    ) -> Workers:
-        """Without `templates`, each page is read as if it stood alone."""
+    def make_workers(self, count: int) -> Workers:
         return Workers(
             self.config.limits,
             self.plugins.listed,
             count,
             self.extract_options,
-            templates.for_url if templates else lambda url: {},
         )
 
     def settings_fingerprint(self, url: str) -> int:

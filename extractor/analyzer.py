@@ -19,7 +19,6 @@ from extractor.dom.routes import has_routes
 from extractor.generators import Profile
 from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.deletions import prepare
-from extractor.main_content.explainer import Explainer
 from extractor.main_content.extractor import Extracted, HTMLExtractor
 from extractor.main_content.suggestions import candidate_selectors
 from extractor.main_content.template_lookup import TemplateLookup
@@ -40,6 +39,7 @@ from utils import urls
 from utils.errors import PageError
 from utils.records.analysis import (
     Analysis,
+    Explanation,
     ExtractOptions,
     ManualContext,
     PageKind,
@@ -107,7 +107,6 @@ class PageAnalyzer:
         context: ManualContext = _NO_CONTEXT,
     ) -> Analysis:
         document, scripts, profile = self._read(source, options)
-        explainer = Explainer(document) if options.explain else None
         prepared_away = prepare(document, profile)
         loose = scripts.loose_fragments(profile, source.url)
         routes = loose if has_routes(document, source.url) else frozenset()
@@ -131,7 +130,7 @@ class PageAnalyzer:
         corrections = Corrections(document, options)
 
         cleaner = HTMLCleaner(options.explain, options.keep_text)
-        candidates = candidate_selectors(document) if explainer else ()
+        candidates = candidate_selectors(document) if options.explain else ()
         templates = context.templates if options.learn_template else {}
         manual = urls.page_key(analysis.manual or source.url)
         template = TemplateLookup(template_for(templates, manual))
@@ -169,12 +168,14 @@ class PageAnalyzer:
         )
 
         def explained(analysis: Analysis) -> Analysis:
-            if explainer is None:
+            if not options.explain:
                 return analysis
-            explanation = explainer.explain(
-                extractor, cleaner, found.rule, corrections.title_element
+            explanation = Explanation(
+                found.rule,
+                candidates,
+                tuple(cleaner.removed),
+                extractor.layout,
             )
-            explanation = replace(explanation, candidates=candidates)
             return replace(analysis, explanation=explanation)
 
         if kind != "page":

@@ -87,6 +87,8 @@ def without_request_details(url: str, markdown: str) -> str:
 
 def size_of(text: str) -> int:
     """Letters and digits. One of Chinese, Japanese or Korean counts as two."""
+    if not text or text.isspace():
+        return 0
     kept = _NOT_LETTER.sub("", text)
     return (len(kept) + len(kept.encode())) // 2
 

@@ -92,9 +92,10 @@ class _Inspection:
     async def run(self, url: str, *, afresh: bool) -> list[str]:
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(self._context.plugins.running())
-            workers = self._context.make_workers(1, self._mirror.templates)
+            workers = self._context.make_workers(1)
             stack.push_async_callback(workers.close)
             workers.take_sheets_from(self._mirror.sheets.kept_source)
+            workers.take_templates_from(self._mirror.templates.for_url)
             kept = None if afresh else await self._kept(url, workers)
             if kept:
                 origin = "kept in the mirror (--force fetches it again)"

@@ -65,9 +65,10 @@ async def _convert(
 
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(context.plugins.running())
-        workers = context.make_workers(usable_cores(), mirror.templates)
+        workers = context.make_workers(usable_cores())
         stack.push_async_callback(workers.close)
         workers.take_sheets_from(mirror.sheets.kept_source)
+        workers.take_templates_from(mirror.templates.for_url)
         visitor = KeptSourceVisitor(context, mirror, workers)
         await asyncio.gather(*(work(visitor) for _ in range(_PAGES_AT_ONCE)))
     return sorted(problems)

@@ -223,11 +223,10 @@ class MirrorRun:
         async with AsyncExitStack() as stack:
             stack.enter_context(show_progress(self._context.bus))
             stack.callback(self._mirror.assets.clear_incoming)
-            workers = self._context.make_workers(
-                usable_cores(), self._mirror.templates
-            )
+            workers = self._context.make_workers(usable_cores())
             stack.push_async_callback(workers.close)
             workers.take_sheets_from(self._mirror.sheets.kept_source)
+            workers.take_templates_from(self._mirror.templates.for_url)
             self._templates = TemplateKeeper(
                 self._context,
                 self._mirror,

@@ -12,8 +12,10 @@ from extractor.dom.selecting import visible_text
 from extractor.generators import Profile
 from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
 from extractor.main_content.extractor import HTMLExtractor
+from extractor.main_content.template_lookup import TemplateLookup
 from extractor.survey.scripts import PageScripts
 from utils.records.analysis import ExtractOptions, Source
+from utils.records.template import ManualTemplate
 
 
 class Mark(NamedTuple):
@@ -32,7 +34,10 @@ def parse(source: Source, options: ExtractOptions) -> HtmlElement:
 
 
 def find_marks(
-    source: Source, options: ExtractOptions, profiles: Sequence[Profile]
+    source: Source,
+    options: ExtractOptions,
+    profiles: Sequence[Profile],
+    template: ManualTemplate,
 ) -> list[Mark]:
     document = parse(source, options)
     elements = list(document.iter())
@@ -40,12 +45,10 @@ def find_marks(
     named = (each for each in profiles if each.name == options.profile)
     profile = next(named, None) or PageScripts(document).recognise(profiles)
     corrections, cleaner = Corrections(document, options), HTMLCleaner()
-    cleaner.remove_matches(
-        document, options.remove_selectors, "remove_selectors"
-    )
+    lookup = TemplateLookup(template if options.learn_template else None)
     found = HTMLExtractor(
-        document, LinkResolver(document, source.url), cleaner
-    ).extract(options.content_selectors, profile or Profile(name=""))
+        document, LinkResolver(document, source.url), cleaner, lookup
+    ).extract(options, profile or Profile(name=""), bool(corrections.title))
     corrections.restore_kept(found.root)
     kept = {numbers[e] for e in found.root.iter() if e in numbers}
     reasons = {numbers.get(e.element): e.rule for e in cleaner.removals}

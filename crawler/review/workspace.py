@@ -74,6 +74,7 @@ class Workspace:
         if self._workers is None:
             self._workers = self._context.make_workers(1)
         self._workers.take_sheets_from(mirror.sheets.kept_source)
+        self._workers.take_templates_from(mirror.templates.for_url)
 
     async def start(self) -> None:
         """Starts the converter, so that the first page need not wait."""
@@ -115,7 +116,9 @@ class Workspace:
             options = correction.applied_to(options)
         source, analysis = await self._convert(kept, options)
         profiles = self._context.registry.profiles
-        marks = extraction.find_marks(source, options, profiles)
+        marks = extraction.find_marks(
+            source, options, profiles, self._mirror.templates.of_page(key)
+        )
         manual, page = self.overview.pages.manual_of[key], analysis.compiled
         return self.overview.page(key) | {
             "manual": manual.root,

@@ -32,6 +32,7 @@ from utils.records.tasks import Cause
 from utils.records.template import ManualTemplate
 
 Analyze = Callable[[Source], Awaitable[Analysis]]
+FindTemplates = Callable[[str], dict[str, ManualTemplate]]
 FindSheet = Callable[[str], Awaitable[Source | None]]
 
 _MOST_WORKERS = 8
@@ -105,9 +106,8 @@ class Workers:
         plugins: object,
         count: int,
         options_for: Callable[[str], ExtractOptions],
-        templates_for: Callable[[str], dict[str, ManualTemplate]],
     ) -> None:
-        self._templates_for = templates_for
+        self._templates_for: FindTemplates = lambda url: {}
         self._limits, self._options_for = limits, options_for
         self._plugins, self._most = plugins, min(count, _MOST_WORKERS)
         self._all = [_Worker(plugins)]
@@ -120,6 +120,10 @@ class Workers:
     def take_sheets_from(self, find: FindSheet) -> None:
         """The workers forget those that came from anywhere else."""
         self._find_sheet, self._edition = find, self._edition + 1
+
+    def take_templates_from(self, find: FindTemplates) -> None:
+        """Until this is called, each page is read as if it stood alone."""
+        self._templates_for = find
 
     async def start(self) -> None:
         await self._all[0].start()

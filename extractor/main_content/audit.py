@@ -155,7 +155,6 @@ class RemovalAudit:
     def _put_back(
         self, element: HtmlElement, block: OwnBlock, removal: Removal
     ) -> None:
-        self._cleaner.restored.append(element)
         if all(line.kind == "label" for line in block.lines):
             # Beside a few words, a picture is a logo.
             for image in list(element.iterdescendants("img")):

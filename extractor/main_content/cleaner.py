@@ -47,7 +47,6 @@ class HTMLCleaner:
         self._explain = explain
         self.keep_text = tuple(keep_text)
         self.removals: list[Removal] = []
-        self.restored: list[HtmlElement] = []
         self.removed: list[tuple[str, str]] = []
 
     def remove_matches(

@@ -4,13 +4,14 @@ from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
-from extractor.main_content.text_stats import INLINE, Measures, size_of
+from extractor.main_content.text_stats import INLINE, Measures
 from extractor.main_content.vocabulary import (
     ARROWS,
     BAR_WORDS,
     RETURNING,
     TURNING,
 )
+from utils.text import size_of
 
 PAGER = "previous and next links"
 TRAIL = "breadcrumbs"

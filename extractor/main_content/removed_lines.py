@@ -21,8 +21,8 @@ from extractor.main_content.text_stats import (
     PARAGRAPH_SIZE,
     UNREAD,
     is_footer_text,
-    size_of,
 )
+from utils.text import size_of
 
 LineKind = Literal["prose", "label", "footer", "navigation"]
 

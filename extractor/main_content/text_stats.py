@@ -13,6 +13,7 @@ from extractor.main_content.vocabulary import (
     MENTIONS_COPYRIGHT,
     SENTENCE,
 )
+from utils.text import size_of
 
 _INLINE_NAMES = (
     "a abbr acronym b bdi bdo big br button cite code del dfn em font i img "
@@ -35,14 +36,6 @@ _NOT_LETTER = re.compile(r"[\W_]+")
 
 def letters(text: str) -> str:
     return _NOT_LETTER.sub("", text).casefold()
-
-
-def size_of(text: str) -> int:
-    """Letters and digits. One of Chinese, Japanese or Korean counts as two."""
-    if not text or text.isspace():
-        return 0
-    kept = _NOT_LETTER.sub("", text)
-    return (len(kept) + len(kept.encode())) // 2
 
 
 @dataclass(slots=True)

@@ -11,9 +11,10 @@ from extractor.dom.links import LinkResolver
 from extractor.dom.passages import WAITING
 from extractor.dom.selecting import select
 from extractor.generators import Profile
-from extractor.main_content.text_stats import Measures, size_of
+from extractor.main_content.text_stats import Measures
 from extractor.main_content.vocabulary import SENTENCE
 from utils import urls
+from utils.text import size_of
 
 _REFRESH = re.compile(
     r"\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.+))",

@@ -68,11 +68,14 @@ class TemplateStore:
         key = page_key(url)
         return {m: t for m, t in self.all().items() if key.startswith(m)}
 
+    def of_page(self, key: str) -> ManualTemplate:
+        query = "SELECT manual FROM conversions WHERE key = ?"
+        return template_for(self.all(), self._db.value(query, key) or "")
+
     def layout_of(self, key: str) -> Layout:
-        query = "SELECT manual, layout FROM conversions WHERE key = ?"
-        manual, at = self._db.row(query, key) or ("", -1)
-        layouts = template_for(self.all(), manual).layouts
-        return layouts[at] if 0 <= at < len(layouts) else Layout()
+        query = "SELECT layout FROM conversions WHERE key = ?"
+        at, layouts = self._db.value(query, key), self.of_page(key).layouts
+        return layouts[at] if at in range(len(layouts)) else Layout()
 
     def save(
         self, manual: str, template: ManualTemplate, sample: StoredSample

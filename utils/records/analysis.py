@@ -115,12 +115,6 @@ class Explanation(Struct, frozen=True):
     candidates: tuple[str, ...] = ()
     removed: tuple[tuple[str, str], ...] = ()
     layout: Layout = Layout()
-    # Elements, by their index in `document.iter()` of the page as parsed.
-    # What lies outside `content_at`, and is not `restored_at`, is left out.
-    content_at: tuple[int, ...] = ()
-    title_at: int | None = None
-    removed_at: tuple[tuple[int, str], ...] = ()
-    restored_at: tuple[int, ...] = ()
 
 
 class Analysis(Struct, frozen=True):

@@ -10,8 +10,8 @@ from typing import Literal
 from lxml.html import HtmlElement
 
 from extractor.dom.selecting import select, visible_text
-from extractor.main_content.text_stats import size_of
 from extractor.survey.notices import words
+from utils.text import size_of
 
 Notice = Literal["not_found", "login", "maintenance", "wall"]
 
