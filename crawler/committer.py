@@ -109,7 +109,9 @@ class Committer:
             for url in trail.urls[:-1]:
                 if (key := page_key(url)) != end.key:
                     self._catalog.set_alias(key, end.key, trail.fragment)
-                    self._changes.page_left(key, url, redirects=True)
+                    self._changes.page_left(
+                        key, url, redirects=True, for_now=trail.is_temporary
+                    )
                     if self._catalog.remove_asset(key):
                         self._sources.drop(key)
             self._catalog.drop_alias(end.key)

@@ -1,9 +1,10 @@
 """Turns compiled pages into the vault's files, touching only what changed."""
 
 import json
-from functools import partial
+from functools import cached_property, partial
 
 from storage.mirror import Mirror
+from storage.naming.file_mover import FileMover
 from storage.naming.namer import Namer
 from storage.naming.places import place_of, update_places
 from storage.vault.agents_note import AGENTS_NOTE
@@ -32,7 +33,10 @@ UNION SELECT page FROM names JOIN page_links ON target = names.key
 
 
 class Linker:
-    """Safe to cut off: its list of work is cleared only when all is done."""
+    """Fills in each page's links, and writes the files that changed.
+
+    It is safe to cut off: its list of work is cleared only when all is done.
+    """
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
@@ -43,22 +47,26 @@ class Linker:
 
     def link(self) -> None:
         self._writer.unwritten.clear()
+        mover = FileMover(self._mirror)
+        mover.finish()
         self._namer.follow_moved_files()
-        self._writer.forget_settled_conflicts()
+        self._writer.forget_resolved_conflicts()
         if self._lacks_navigation():
             self._mirror.catalog.touch_all()
         if not self._db.value("SELECT 1 FROM relink"):
             return
+        self._namer.review_departed()
         navigation_files = self._update_navigation()
-        self._namer.vacate_old_paths()
-        for path in self._db.column("SELECT path FROM retired_paths"):
-            self._writer.withdraw(f"output/{path}", keep_copy=True)
+        mover.move_files()
+        # Pages come first, since one that stays keeps its images.
+        for path in self._db.column(
+            "SELECT path FROM retired_paths ORDER BY path LIKE 'assets/%'"
+        ):
+            self._withdraw(path, keep_copy=True)
         left = []
         for key in self._db.column(_AFFECTED):
-            failures = len(self._writer.unwritten)
-            self._write_page(key)
-            self._write_asset(key)
-            if len(self._writer.unwritten) > failures:
+            paths = (self._write_page(key), self._write_asset(key))
+            if any(f"output/{p}" in self._writer.unwritten for p in paths):
                 left.append(key)
         for name, text in navigation_files.items():
             self._write(name, text)
@@ -94,6 +102,19 @@ class Linker:
         else:
             self._writer.write(f"output/{path}", text.encode())
 
+    def _withdraw(self, path: str, *, keep_copy: bool) -> None:
+        """An image or download stays while the user's notes link to it."""
+        if self._writer.ledger.digests(f"output/{path}") and not (
+            path.startswith("assets/") and path in self._linked_by_user
+        ):
+            self._writer.withdraw(f"output/{path}", keep_copy=keep_copy)
+
+    @cached_property
+    def _linked_by_user(self) -> set[str]:
+        from storage.naming.user_links import UserLinks
+
+        return UserLinks(self._mirror).targets
+
     def _lacks_navigation(self) -> bool:
         """The whole vault may have been deleted with it."""
         output = self._mirror.output
@@ -125,9 +146,10 @@ class Linker:
             if (edition := editions.get(manual.root)) and edition.name
         }
 
-    def _write_page(self, key: str) -> None:
+    def _write_page(self, key: str) -> str | None:
         if path := self._mirror.catalog.page_path(key):
             self._write(path, self.page_text(key))
+        return path
 
     def page_text(self, key: str, hrefs: Hrefs | None = None) -> str:
         """A page's file as the site alone gives it. Nothing is written."""
@@ -150,16 +172,17 @@ class Linker:
         )
         return head + body
 
-    def _write_asset(self, key: str) -> None:
+    def _write_asset(self, key: str) -> str | None:
         mirror = self._mirror
         if not (asset := mirror.catalog.asset(key)):
-            return
+            return None
         path, digest = f"output/{asset[0]}", asset[1]
         if next(mirror.catalog.incoming(key), None) is None:
-            mirror.writer.withdraw(path, keep_copy=False)
+            self._withdraw(asset[0], keep_copy=False)
         elif (kept := mirror.assets.path_of(digest)).exists():
             mirror.writer.write_known(path, digest, read_chunks(kept))
         else:
             # Our copy was deleted, so the next crawl fetches it again.
             mirror.sources.drop(key)
             mirror.queue.reopen(key)
+        return asset[0]

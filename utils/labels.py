@@ -8,6 +8,13 @@ _JAPANESE = {
     "Documentation": "ドキュメント",
     "Index": "目次",
     "Other manuals": "その他のマニュアル",
+    "Your version, from before the site changed this": (
+        "サイトがこの箇所を変更する前の、あなたの編集内容"
+    ),
+    "You had deleted the text above.": "上の文章は削除済みでした。",
+    "Your note on a section that the site removed:": (
+        "サイトから削除された節へのメモ"
+    ),
 }
 
 

@@ -89,7 +89,8 @@ _WRITING_FLAGS = {
     "--obsidian": "the same as --flavor obsidian --names titles --merge",
     **_FLAVOR,
     "--names": "what the files are named by (default: urls)",
-    "--merge": "merge the site's changes into the pages that you edited",
+    "--merge": "merge the site's changes into the pages that you edited (the "
+    "default), or leave those pages as they are",
     "--force": "replace the files that you edited, and keep a copy of each",
     **_RENDER,
     **_CONCURRENCY,

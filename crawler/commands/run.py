@@ -189,8 +189,11 @@ class MirrorRun:
         mirror, arguments = self._mirror, self._arguments
         afresh = arguments.command == "rebuild"
         Namer(mirror).choose(arguments.names, afresh=afresh)
-        if arguments.merge not in (None, mirror.writer.merges):
-            mirror.db.set_meta(Meta.MERGE, arguments.merge)
+        remembered = mirror.db.get_meta(Meta.MERGE)
+        merges = remembered is not False
+        merges = merges if arguments.merge is None else arguments.merge
+        mirror.db.set_meta(Meta.MERGE, merges)
+        if merges and not remembered and mirror.writer.conflicts.all():
             mirror.catalog.touch_all()
 
     def _drop_unwanted(self) -> None:
@@ -327,6 +330,12 @@ class MirrorRun:
         ).fold_copies()
 
     def _link(self) -> None:
+        if self._changes.has_undecided_pages():
+            self._notes.append(
+                "The vault was not changed yet, because pages may have moved. "
+                "Run `update` again to finish the update."
+            )
+            return
         self._mirror.writer.force = self._arguments.force
         Linker(self._mirror).link()
 

@@ -120,6 +120,7 @@ class Fetcher:
                 if not response.location:
                     return await self._receive(task, response, known)
                 await response.drain()
+            trail.is_temporary |= response.status not in (301, 308)
             self.follow(trail, response.location)
 
     def normalise(self, trail: Trail) -> None:

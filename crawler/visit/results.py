@@ -16,6 +16,8 @@ class Trail:
     fragment: str = ""
     # What came from there, should it be judged to be no page.
     page: "LoadedPage | None" = None
+    # Whether a redirect on the way had the status 302, 303 or 307.
+    is_temporary: bool = False
 
     @property
     def end(self) -> str:

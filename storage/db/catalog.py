@@ -4,14 +4,16 @@ Every change is noted in the `relink` table, which tells the linker what a
 run affected.
 """
 
+import zlib
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from storage.db.asset_store import AssetStore
 from storage.db.database import MetadataDB
+from storage.db.departed import DepartedPage, PageHistory
 from storage.db.doubts import DoubtStore
 from storage.db.format_2 import StoredPage, with_chosen_edits
 from storage.db.packing import pack, unpack
@@ -42,9 +44,12 @@ def _embedded_key(page: str, name: str) -> str:
 
 
 class Catalog:
+    """Stores the pages and assets, and finds the file that a key ends at."""
+
     def __init__(self, db: MetadataDB, store: AssetStore) -> None:
         self._db, self._store = db, store
         self.paths = PathMapper(db)
+        self.history = PageHistory(db)
         self.doubts = DoubtStore(db)
 
     def save_page(self, key: str, url: str, analysis: Analysis) -> str:
@@ -85,19 +90,44 @@ class Catalog:
         """The path that a page's address gives, wherever its file is."""
         return self.paths.page_path(key)
 
-    def hand_over_file(self, key: str, heir: str) -> None:
-        """The edits in a page's file are to go into the file of `heir`."""
+    def move_page(self, key: str, path: str) -> None:
+        """Give a page a new path. Its file follows when the linker runs."""
         self._db.run(
-            "REPLACE INTO former_paths SELECT path, ? FROM pages "
+            "INSERT OR IGNORE INTO former_paths SELECT pages.path, key "
+            "FROM pages JOIN files ON files.path = 'output/' || pages.path "
             "WHERE key = ?",
-            heir,
             key,
         )
-
-    def move_page(self, key: str, path: str) -> None:
-        self.hand_over_file(key, key)
         self._db.run("UPDATE pages SET path = ? WHERE key = ?", path, key)
         self.touch(key)
+
+    def name_page(self, key: str, path: str, named_by: str) -> None:
+        """Set a page's path. The file at its old path is not the page's."""
+        self._db.run("UPDATE pages SET path = ? WHERE key = ?", path, key)
+        self._db.run("DELETE FROM page_names WHERE key = ?", key)
+        if named_by:
+            self._db.run("INSERT INTO page_names VALUES (?, ?)", key, named_by)
+        self.touch(key)
+
+    def hand_over_files(self, owners: Mapping[tuple[str, str], str]) -> None:
+        """`owners` has the new key for each old key with its file's path."""
+        keys = {key: new for (key, _), new in owners.items()}
+        earlier = self._db.rows("SELECT path, key FROM former_paths")
+        rows = [(path, new) for (_, path), new in owners.items()]
+        rows += [(path, keys.get(key, key)) for path, key in earlier]
+        self._db.run_many("REPLACE INTO former_paths VALUES (?, ?)", rows)
+
+    def as_departed(self, key: str) -> DepartedPage:
+        """A page with the text that we last wrote to its file, if any."""
+        path, named_by, title, written = self._db.row(
+            "SELECT pages.path, coalesce(named_by, ''), title, text "
+            "FROM pages LEFT JOIN page_names USING (key) LEFT JOIN file_texts "
+            "ON file_texts.path = 'output/' || pages.path WHERE key = ?",
+            key,
+        )
+        text = zlib.decompress(written).decode() if written else ""
+        body = text.partition("\n---\n\n")[2]
+        return DepartedPage(key, path, named_by, title, body)
 
     def analysis(self, key: str) -> Analysis:
         """What `save_page` needs to store a page again."""
@@ -119,11 +149,14 @@ class Catalog:
         path = self.page_path(key)
         query = "SELECT 1 FROM files WHERE path = 'output/' || ?"
         if path and not self._db.value(query, path):
-            plain = self.paths.hand_over(key, path, copies)
+            plain = self.paths.without_hash(key, path, copies)
             self._db.run("UPDATE pages SET path = ? WHERE key = ?", plain, key)
             self._db.run("DELETE FROM retired_paths WHERE path = ?", plain)
 
-    def remove_page(self, key: str) -> None:
+    def remove_page(self, key: str, *, may_return: bool = True) -> None:
+        departed = may_return and self.page_path(key) and self.as_departed(key)
+        if departed and departed.text:
+            self.history.note_departure(departed)
         if self._db.run(
             "REPLACE INTO retired_paths SELECT path FROM pages WHERE key = ?",
             key,

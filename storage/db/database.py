@@ -91,6 +91,9 @@ class MetadataDB:
                 self._add_missing_tables(temporary=False)
                 give_index_htm_its_own_key(self._connection)
                 self.set_meta(Meta.PAGES_ARE_STALE, True)
+                if not self.value("SELECT 1 FROM relink"):
+                    # Earlier formats kept these after a write had succeeded.
+                    self.run("UPDATE files SET previous = ''")
                 self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def _add_missing_tables(self, *, temporary: bool) -> None:

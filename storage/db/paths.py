@@ -61,7 +61,7 @@ class PathMapper:
         stem, suffix = _asset_name(name or "index", content_type)
         return self._claim_file(f"assets/{folder}", stem, suffix, query, key)
 
-    def hand_over(self, key: str, path: str, copies: Container[str]) -> str:
+    def without_hash(self, key: str, path: str, copies: Container[str]) -> str:
         """A page's path without the hash that one of its copies forced on it
         by coming first."""
         plain = path.replace(f"__{_short_hash(key)}.md", ".md")

@@ -264,13 +264,40 @@ CREATE TABLE call_outs (path TEXT PRIMARY KEY) WITHOUT ROWID;
 -- Pages whose path is settled, and does not come from their URL.
 CREATE TABLE page_names (
     key TEXT PRIMARY KEY,
-    named_by TEXT NOT NULL  -- title or user
+    named_by TEXT NOT NULL  -- title, user, or redirect (a temporary one)
 ) WITHOUT ROWID;
 
 -- Where a page's file may still lie, with the user's edits.
 CREATE TABLE former_paths (
     path TEXT PRIMARY KEY,  -- under output/
     key TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- The plan for those files; see storage.naming.file_mover.
+CREATE TABLE file_moves (
+    path TEXT PRIMARY KEY,  -- under output/, as are all the paths below
+    new_path TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE link_edits (
+    path TEXT PRIMARY KEY,
+    digest TEXT NOT NULL,  -- of the file that was read
+    data BLOB NOT NULL     -- the same file with its links changed
+);
+
+-- Markdown files that the user made, as of the last run.
+CREATE TABLE user_files (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- See storage.db.departed.
+CREATE TABLE departed_pages (
+    key TEXT PRIMARY KEY,
+    path TEXT NOT NULL,
+    named_by TEXT NOT NULL,
+    title TEXT NOT NULL,
+    text BLOB NOT NULL  -- zlib
+);
+CREATE TABLE page_arrivals (
+    key TEXT PRIMARY KEY,
+    update_number INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 -- The properties that say where a page stands, for Obsidian.
@@ -307,7 +334,7 @@ CREATE TABLE retired_paths (path TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE changes (
     key TEXT PRIMARY KEY,
     kind TEXT NOT NULL,    -- page or asset
-    change TEXT NOT NULL,  -- added, changed, gone, moved or folded
+    change TEXT NOT NULL,  -- added, changed, gone, moved, diverted or folded
     url TEXT NOT NULL,
     old_text TEXT NOT NULL
 );

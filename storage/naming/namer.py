@@ -1,20 +1,28 @@
 """Keeps each page's path in step with the mirror's naming, and the user's."""
 
+from storage.db.departed import DepartedPage
 from storage.db.meta import Meta
 from storage.mirror import Mirror
-from storage.naming.moved_files import moved_files
+from storage.naming.file_mover import spare_path
+from storage.naming.moved_files import moved_files, remember_user_files
 from storage.naming.titles import title_paths
 from storage.navigation import SiteTree
 
-_SETTLED = """
+_NAMED = """
 SELECT key, path FROM pages JOIN page_names USING (key) WHERE named_by = ?
 """
-_IN_USE = "SELECT path FROM pages UNION SELECT path FROM retired_paths"
+_DISPLACED = """
+SELECT departed_pages.key, path FROM departed_pages JOIN pages USING (path)
+WHERE pages.key NOT IN (SELECT key FROM page_names WHERE named_by = 'redirect')
+"""
 
 
 class Namer:
-    """A name from a title is settled once the crawl has found every page.
-    From then on it stays, as the user's links depend on it."""
+    """Gives each page the path of its file.
+
+    A name from a title is fixed once the crawl has found every page. From
+    then on it stays, as the user's links depend on it.
+    """
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
@@ -35,34 +43,65 @@ class Namer:
                 self._catalog.move_page(key, path)
                 self._catalog.paths.reserve(path, key)
                 self._db.run("REPLACE INTO page_names VALUES (?, 'user')", key)
+        remember_user_files(self._mirror)
 
-    def hand_over(self, key: str, heir: str) -> None:
-        """For a page that moved on the site. A name that is not from its
-        address stays, and otherwise its edits go to the heir's file."""
-        query = "SELECT named_by FROM page_names WHERE key = ?"
-        named_by = self._db.value(query, key)
-        path = self._catalog.page_path(key)
-        if named_by and path and not self._db.value(query, heir):
-            self._catalog.move_page(heir, path)
-            self._db.run(
-                "INSERT INTO page_names VALUES (?, ?)", heir, named_by
-            )
-        elif self._writer.merges:
-            self._catalog.hand_over_file(key, heir)
+    def review_departed(self) -> None:
+        """Give a page that is back its file, and forget the departed pages
+        in which the user has no part."""
+        if not (departed := self._catalog.history.departed()):
+            return
+        from storage.naming.user_links import UserLinks
+
+        links = UserLinks(self._mirror)
+        lent = dict(self._db.rows(_NAMED, "redirect")).values()
+        with self._db.transaction():
+            for page in departed:
+                if self._catalog.page_path(page.key):
+                    self._welcome_back(page)
+                    continue
+                self._db.run(
+                    "REPLACE INTO retired_paths VALUES (?)", page.path
+                )
+                if not (
+                    page.named_by == "user"
+                    or page.path in lent
+                    or self._writer.is_edited(f"output/{page.path}")
+                    or page.path in links.targets
+                ):
+                    self._catalog.history.forget(page.key)
+
+    def _welcome_back(self, page: DepartedPage) -> None:
+        self._catalog.history.forget(page.key)
+        if page.named_by:
+            self._catalog.name_page(page.key, page.path, page.named_by)
+        else:
+            self._catalog.hand_over_files({page[:2]: page.key})
 
     def name_pages(self, tree: SiteTree) -> None:
         """Changes the paths in `tree` too."""
         with self._db.transaction():
             if self._db.get_meta(Meta.NAMES) is not None:
                 self._rename(tree)
+            for key, path in self._db.rows(_DISPLACED).fetchall():
+                self._make_way(key, path)
             self._db.run(
                 "DELETE FROM retired_paths "
                 "WHERE path IN (SELECT path FROM pages)"
             )
 
+    def _make_way(self, key: str, path: str) -> None:
+        """Move a departed page off a path that a different page now has."""
+        spare = spare_path(self._mirror, path, "removed")
+        self._catalog.hand_over_files({(key, path): key})
+        self._db.run(
+            "UPDATE departed_pages SET path = ? WHERE key = ?", spare, key
+        )
+        self._db.run("REPLACE INTO retired_paths VALUES (?)", spare)
+
     def _rename(self, tree: SiteTree) -> None:
-        pinned = dict(self._db.rows(_SETTLED, "user"))
-        edited = self._edited_and_unsettled(tree, pinned)
+        pinned = dict(self._db.rows(_NAMED, "user"))
+        pinned |= self._db.rows(_NAMED, "redirect")
+        edited = self._edited_and_not_fixed(tree, pinned)
         if not (self._writer.merges or self._writer.force):
             pinned |= edited
         paths = self._paths(tree, pinned | edited) | pinned
@@ -76,47 +115,30 @@ class Namer:
                 ((key,) for key in paths if key not in pinned),
             )
 
-    def vacate_old_paths(self) -> None:
-        """The user's edits go with a page that was renamed, or that moved on
-        the site. A file without edits is simply written anew."""
-        writer = self._writer
-        moves = self._db.rows("SELECT * FROM former_paths").fetchall()
-        in_use = set(self._db.column(_IN_USE))
-        for old, key in moves:
-            new = self._catalog.page_path(key)
-            if new and (writer.merges or writer.force):
-                writer.carry(f"output/{old}", f"output/{new}")
-            if old not in in_use:
-                writer.withdraw(f"output/{old}", keep_copy=False)
-        self._db.run_many(
-            "DELETE FROM former_paths WHERE path = ?",
-            (
-                (old,)
-                for old, _ in moves
-                if f"output/{old}" not in writer.unwritten
-            ),
-        )
-
     def _paths(
         self, tree: SiteTree, occupied: dict[str, str]
     ) -> dict[str, str]:
         if self._mirror.names == "titles":
-            settled = dict(self._db.rows(_SETTLED, "title"))
-            return title_paths(tree, settled, occupied)
+            fixed = dict(self._db.rows(_NAMED, "title"))
+            departed = self._db.rows("SELECT key, path FROM departed_pages")
+            return title_paths(tree, fixed, dict(departed) | occupied)
         return {p.key: self._catalog.url_path(p.key) for p in tree.pages()}
 
-    def _edited_and_unsettled(
+    def _edited_and_not_fixed(
         self, tree: SiteTree, pinned: dict[str, str]
     ) -> dict[str, str]:
         """Only files that may be about to move are read."""
-        settled = set(self._db.column("SELECT key FROM page_names"))
+        fixed = set(self._db.column("SELECT key FROM page_names"))
+        # The file at such a path belongs to another page.
+        leaving = set(self._db.column("SELECT path FROM former_paths"))
         wanted = {}
         if self._mirror.names == "urls":
             wanted = self._paths(tree, pinned)
         return {
             page.key: page.path
             for page in tree.pages()
-            if page.key not in settled
+            if page.key not in fixed
+            and page.path not in leaving
             and wanted.get(page.key) != page.path
             and self._writer.is_edited(f"output/{page.path}")
         }

@@ -18,15 +18,15 @@ _RESERVED = ("index", "readme", "summary", *INSTRUCTION_NAMES)
 
 def title_paths(
     tree: SiteTree,
-    settled: Mapping[str, str] = {},
+    fixed: Mapping[str, str] = {},
     occupied: Mapping[str, str] = {},
 ) -> dict[str, str]:
     """The path of each page, by key. No two have the same file name.
 
-    Pages keep their `settled` paths. The name of an `occupied` path is given
+    Pages keep their `fixed` paths. The name of an `occupied` path is given
     to none but its own page.
     """
-    names = _Names({**occupied, **settled})
+    names = _Names({**occupied, **fixed})
     telling = qualifiers(tree)
     paths = {}
     folders = ["markdown"]
@@ -34,7 +34,7 @@ def title_paths(
         del folders[depth + 1 :]
         folder, title = folders[-1], node.title
         if page := node.page:
-            path = settled.get(page.key) or names.file(
+            path = fixed.get(page.key) or names.file(
                 folder, page.key, page.title or title, telling.get(page.key)
             )
             paths[page.key] = path

@@ -1,57 +1,22 @@
 """What an update has seen change, and the removals that wait for its end."""
 
-import difflib
-from collections import Counter
-from typing import NamedTuple
-
 from storage.db.meta import Meta
 from storage.mirror import Mirror
 from storage.naming.namer import Namer
 from storage.update.quick import QuickUpdate
-from storage.vault.hrefs import absolute
+from storage.update.records import LEFT, NotedChange, text_of
+from storage.update.records import Change as Change
+from storage.update.records import is_large_share as is_large_share
 from utils.records.compiled import CompiledPage
 from utils.records.tasks import Cause
-from utils.url_noise import without_noise
 from utils.urls import page_key
 
-# So few pages gone at once are no sign of an outage, even on a small site.
-_ALWAYS_BELIEVED = 2
 _ACCOUNTED_FOR = (Cause.MISSING, Cause.INCOMPLETE, Cause.SKIPPED)
 
 
-class Change(NamedTuple):
-    """`change` is added, changed, moved, removed, held (seems removed),
-    unchecked (the site gave no usable answer), or skipped (a whole manual)."""
-
-    change: str
-    kind: str
-    url: str
-    path: str
-    new_url: str = ""
-    new_path: str = ""
-    diff: str = ""
-    title: str = ""
-
-
-class _Noted(NamedTuple):
-    key: str
-    kind: str
-    change: str
-    url: str
-    old_text: str
-
-
-def _text_of(page: CompiledPage) -> str:
-    return page.fill(absolute)
-
-
-def is_large_share(pages: int, total: int, share: float) -> bool:
-    return pages > share * total and (
-        pages > _ALWAYS_BELIEVED or pages >= total
-    )
-
-
 class Changes:
+    """Notes what an update sees, and at its end decides what that means."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
         self._catalog = mirror.catalog
@@ -87,7 +52,7 @@ class Changes:
             return
         if not self._catalog.page_path(key):
             self._note(key, "page", "added", url)
-        elif (old := _text_of(self._catalog.compiled(key))) != _text_of(new):
+        elif (old := text_of(self._catalog.compiled(key))) != text_of(new):
             self._note(key, "page", "changed", url, old)
 
     def before_saving_asset(self, key: str, url: str, digest: str) -> None:
@@ -98,22 +63,46 @@ class Changes:
     def page_stays(self, key: str) -> None:
         self._db.run(
             "DELETE FROM changes WHERE key = ? "
-            "AND change IN ('gone', 'moved', 'folded')",
+            "AND change IN ('gone', 'moved', 'diverted', 'folded')",
             key,
         )
 
-    def page_left(self, key: str, url: str, *, redirects: bool) -> None:
+    def page_left(
+        self, key: str, url: str, *, redirects: bool, for_now: bool = False
+    ) -> None:
+        """`for_now` says that the redirect is a temporary one."""
         if self._catalog.page_path(key):
             self._db.run("DELETE FROM changes WHERE key = ?", key)
-            self._note(key, "page", "moved" if redirects else "gone", url)
+            moved = "diverted" if for_now else "moved"
+            self._note(key, "page", moved if redirects else "gone", url)
         elif self._mirror.fingerprints.folded_page(key):
             self._mirror.sources.drop(key)
             if not redirects:
                 self._catalog.drop_alias(key)
 
     def leaving(self) -> set[str]:
-        query = "SELECT key FROM changes WHERE change IN ('gone', 'moved')"
-        return set(self._db.column(query))
+        query = "SELECT key FROM changes WHERE change IN (?, ?, ?)"
+        return set(self._db.column(query, *LEFT))
+
+    def has_undecided_pages(self) -> bool:
+        """Whether an unfinished update may yet find that pages have changed
+        places. Writing them now could put a note on the wrong page."""
+        if not self.updating:
+            return False
+        from storage.update.identity import is_clearly_the_same
+
+        may_return = self._db.value("SELECT 1 FROM departed_pages")
+        for key, change, old_text in self._db.rows(
+            "SELECT key, change, old_text FROM changes "
+            "JOIN pages USING (key) WHERE kind = 'page'"
+        ):
+            if change == "changed":
+                new_text = text_of(self._catalog.compiled(key))
+                if not is_clearly_the_same(old_text, new_text):
+                    return True
+            elif change != "added" or may_return:
+                return True
+        return False
 
     def before_withdrawing(self, key: str, url: str, *, is_new: bool) -> None:
         """For a page that proves to be a copy, or a wall."""
@@ -128,14 +117,14 @@ class Changes:
     ) -> None:
         self._db.run(
             "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
-            *_Noted(key, kind, change, url, old_text),
+            *NotedChange(key, kind, change, url, old_text),
         )
 
     def conclude(self, max_removed_share: float) -> None:
         """End the update. Its changes are kept until they are reported."""
         with self._db.transaction():
             earlier = self.concluded() or []
-            changes = self._settle(max_removed_share)
+            changes = self._decide(max_removed_share)
             if self.updating:
                 changes += self._unchecked() + self._skipped()
             self._db.set_meta(Meta.CONCLUDED, earlier + changes)
@@ -151,7 +140,7 @@ class Changes:
     def _with_paths_of_now(self, change: Change) -> Change:
         """The linker names a page after its title, or follows its file."""
         path = self._catalog.page_path(page_key(change.new_url or change.url))
-        if not path:
+        if not path or change.change == "removed":
             return change
         if change.new_url:
             return change._replace(new_path=path)
@@ -169,42 +158,19 @@ class Changes:
     def forget_concluded(self) -> None:
         self._db.set_meta(Meta.CONCLUDED, None)
 
-    def _settle(self, max_removed_share: float) -> list[Change]:
-        """Remove the pages that have left, unless too many seem to have."""
+    def _decide(self, max_removed_share: float) -> list[Change]:
+        """Pair the old pages with the new ones, and remove those that have
+        left, unless too many seem to have."""
         rows = self._db.rows("SELECT * FROM changes ORDER BY key")
-        noted = list(map(_Noted._make, rows))
-        left = [each for each in noted if each.change in ("gone", "moved")]
-        added = {each.key for each in noted if each.change == "added"}
-        successors = self._successors(left, added)
-        # Many pages sent to one address have not moved: they are gone.
-        arrivals = Counter(successors.values())
-        renamed = {
-            key
-            for key, new in successors.items()
-            if (new in added and arrivals[new] == 1)
-            or new == without_noise(key)
-        }
-        lost = len(left) - len(renamed)
-        total = self._db.value("SELECT count(*) FROM pages") - len(added)
-        hold = is_large_share(lost, total, max_removed_share)
-        changes = [
-            self._describe(each)
-            for each in noted
-            if each.change == "changed"
-            or (each.change == "added" and (hold or each.key not in arrivals))
-        ]
-        if left and not hold:
-            namer = Namer(self._mirror)
-            # Once a page is removed, its file can no longer be looked for.
-            namer.follow_moved_files()
-            for key in sorted(renamed):
-                changes += self._changes_on_moving(key, successors[key])
-                namer.hand_over(key, successors[key])
-        changes += [
-            self._leave(each, successors.get(each.key), hold) for each in left
-        ]
-        changes += [self._folded(e) for e in noted if e.change == "folded"]
-        return [c for c in changes if c.diff or c[:2] != ("changed", "page")]
+        noted = list(map(NotedChange._make, rows))
+        if not noted:
+            return []
+        # Imported on demand, with all that compares texts.
+        from storage.update.outcome import Outcome
+
+        # Once a page is removed, its file can no longer be looked for.
+        Namer(self._mirror).follow_moved_files()
+        return Outcome(self._mirror, noted).apply(max_removed_share)
 
     def _skipped(self) -> list[Change]:
         path_of = self._catalog.page_path
@@ -223,67 +189,3 @@ class Changes:
             for url, path, cause in rows
             if cause not in _ACCOUNTED_FOR
         ]
-
-    def _successors(
-        self, left: list[_Noted], added: set[str]
-    ) -> dict[str, str]:
-        """Where each page went: by its redirect, or by its words."""
-        path_of, found = self._catalog.page_path, {}
-        for each in left:
-            new = self._catalog.redirect_of(each.key)
-            if each.change == "moved" and new and path_of(new):
-                found[each.key] = new
-        gone = [e.key for e in left if e.change == "gone" and path_of(e.key)]
-        if gone:
-            # Imported on demand, with all that compares texts.
-            from storage.update.heirs import heirs
-
-            free = list(filter(path_of, added - set(found.values())))
-            found |= heirs(self._mirror, gone, free)
-        return found
-
-    def _changes_on_moving(self, key: str, new: str) -> list[Change]:
-        old = self._catalog.compiled(key)
-        if old.markdown == self._catalog.compiled(new).markdown:
-            return []
-        url = self._db.value("SELECT url FROM pages WHERE key = ?", new)
-        noted = _Noted(new, "page", "changed", url, _text_of(old))
-        return [self._describe(noted)]
-
-    def _describe(self, noted: _Noted) -> Change:
-        target = self._catalog.locate(noted.key)
-        path, diff = target.path if target else "", ""
-        if target and noted.old_text:
-            new_text = _text_of(self._catalog.compiled(target.key))
-            diff = "\n".join(
-                difflib.unified_diff(
-                    noted.old_text.split("\n"),
-                    new_text.split("\n"),
-                    *("before", "after"),
-                    lineterm="",
-                )
-            )
-        return Change(noted.change, noted.kind, noted.url, path, diff=diff)
-
-    def _folded(self, noted: _Noted) -> Change:
-        """Its `old_text` is the path that it had."""
-        query = "SELECT url, path FROM pages WHERE key = ?"
-        original = self._db.row(query, self._catalog.redirect_of(noted.key))
-        change = "moved" if original else "removed"
-        return Change(
-            change, "page", noted.url, noted.old_text, *original or ()
-        )
-
-    def _leave(self, noted: _Noted, new: str | None, hold: bool) -> Change:
-        path = self._catalog.page_path(noted.key) or ""
-        if hold:
-            self._catalog.drop_alias(noted.key)
-            return Change("held", "page", noted.url, path)
-        query = "SELECT title FROM pages WHERE key = ?"
-        title = self._db.value(query, noted.key)
-        self._catalog.remove_page(noted.key)
-        self._mirror.sources.drop(noted.key)
-        query = "SELECT url, path FROM pages WHERE key = ?"
-        if successor := self._db.row(query, new):
-            return Change("moved", "page", noted.url, path, *successor)
-        return Change("removed", "page", noted.url, path, title=title)

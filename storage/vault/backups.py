@@ -14,6 +14,8 @@ _UPDATE_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
 
 
 class Backups:
+    """Copies a file to a folder under `data/` before it is replaced."""
+
     def __init__(self, root: Path, db: MetadataDB) -> None:
         self._root, self._db = root, db
         # Each run has its own folder, so that no backup replaces another.
@@ -22,7 +24,9 @@ class Backups:
         self.previous = root / "data" / "previous"
 
     def keep_edited(self, path: str) -> None:
-        self._copy(path, self.replaced)
+        """The first copy of a run is the file as the user left it."""
+        if not (self.replaced / path).exists():
+            self._copy(path, self.replaced)
 
     def keep_removed(self, path: str) -> None:
         self._copy(path, self._root / "data" / "removed")

@@ -35,7 +35,7 @@ def relative_path(folder: str, path: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _relative(folder: str, path: str) -> str:
+def relative_link(folder: str, path: str) -> str:
     encoded = _IN_PATH.sub(_encode, relative_path(folder, path))
     return with_safe_ampersands(encoded, "%26")
 
@@ -65,7 +65,7 @@ class Hrefs:
                 fragment = "#" + encode_fragment(anchor[1])
         if fragment and target.path == path:
             return fragment
-        return _relative(posixpath.dirname(path), target.path) + fragment
+        return relative_link(posixpath.dirname(path), target.path) + fragment
 
     def anchor(self, key: str, name: str) -> tuple[int, str] | None:
         """The index and new fragment of the anchor that a name meant."""

@@ -7,6 +7,8 @@ from storage.db.packing import compress, digest_of
 
 
 class Ledger:
+    """Stores the digest of each file that we wrote, and its Markdown."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 
@@ -41,6 +43,11 @@ class Ledger:
                 self.keep_text(path, text)
 
     def confirm(self, path: str) -> None:
+        """After a write. The older version is the user's if it comes back."""
+        self._db.run(
+            "UPDATE files SET previous = '' WHERE path = ? AND previous != ''",
+            path,
+        )
         self._db.run(
             "UPDATE file_texts SET earlier = NULL "
             "WHERE path = ? AND earlier NOTNULL",

@@ -33,8 +33,9 @@ _MOST_NAMED = 20
 
 
 class FileWriter:
-    """Paths are relative to the mirror's folder and use `/`.
+    """Writes, merges, moves and removes the files of the vault.
 
+    Paths are relative to the mirror's folder and use `/`.
     A file that cannot be written goes into `unwritten`, with the reason, and
     stops no other. Only a full disk raises.
     """
@@ -46,10 +47,11 @@ class FileWriter:
         self.force = False
         self.unwritten: dict[str, str] = {}
         self.merged: set[str] = set()
+        self.relinked: set[str] = set()
 
     @property
     def merges(self) -> bool:
-        return bool(self._db.get_meta(Meta.MERGE))
+        return bool(self._db.get_meta(Meta.MERGE, True))
 
     def write(self, path: str, data: bytes | Iterable[bytes]) -> bool:
         """False if the user's file stays; see `conflict_path` for ours."""
@@ -78,11 +80,15 @@ class FileWriter:
         text: str | None = None,
     ) -> bool:
         """As `write`, but `chunks` are read only if the file differs."""
+        if path in self.unwritten:
+            return False
         with self.going_on(path):
             found, ours = self._look_at(path, digest)
             if found not in (None, digest, *ours):
                 if not (self.force and ours and found != NOT_A_FILE):
-                    return self._spare(path, digest, chunks, text, found)
+                    return self._keep_users_file(
+                        path, digest, chunks, text, found
+                    )
                 self.backups.keep_edited(path)
             if ours[:1] != (digest,) or found != digest:
                 previous = found if found and found in ours else ""
@@ -93,20 +99,18 @@ class FileWriter:
                 write_atomically(self._root / path, chunks)
             if ours:
                 self.ledger.confirm(path)
-            self.conflicts.settle(path)
+            self.conflicts.clear(path)
             return True
         return False
 
     def withdraw(self, path: str, *, keep_copy: bool) -> None:
         """Take a file of ours out of the vault, unless the user edited it."""
-        if not self.ledger.digests(path) or self.conflicts.is_still_shown(
-            path
-        ):
+        if path in self.unwritten or not self.ledger.digests(path):
             return
         with self.going_on(path):
             target = self._root / path
             found, ours = self._look_at(path)
-            self.conflicts.settle(path)
+            self.conflicts.clear(path)
             if found not in (None, *ours):
                 self.conflicts.note(path, "withdrawn")
                 return
@@ -119,19 +123,52 @@ class FileWriter:
                 os.removedirs(target.parent)
             self.ledger.forget(path)
 
-    def carry(self, path: str, new_path: str) -> None:
-        """Move an edited file to where its page is now, if that is free."""
+    def carry(self, path: str, new_path: str) -> bool:
+        """Take an edited file to its page's new path, unless the user has a
+        file of their own there. The edits of two pages are put together."""
+        if path == new_path:
+            return False
         with self.going_on(path):
-            if path == new_path or not self.is_edited(path):
-                return
-            self.withdraw(new_path, keep_copy=False)
-            if digest_on_disk(target := self._root / new_path) is None:
+            source, target = self._root / path, self._root / new_path
+            # On a disk that ignores case, the two paths may be one file.
+            is_same = target.exists() and source.samefile(target)
+            if not (is_same or self.is_edited(new_path)):
+                self.withdraw(new_path, keep_copy=False)
+            if new_path in self.unwritten:
+                raise OSError(self.unwritten[new_path])
+            if is_same or digest_on_disk(target) is None:
                 self.backups.keep_edited(path)
                 self.ledger.copy(path, new_path)
-                move(self._root / path, target)
+                move(source, target)
+            elif not self._merge_into(path, new_path):
+                return False
+            self.conflicts.clear(path)
+            self.ledger.forget(path)
+            with suppress(OSError):
+                os.removedirs(source.parent)
+        return True
+
+    def _merge_into(self, path: str, other: str) -> bool:
+        base = self.ledger.text(path)
+        if not (self.merges and base and self.is_edited(other)):
+            return False
+        mine, theirs = (
+            as_text(read_bytes(self._root / each)) for each in (path, other)
+        )
+        if mine is None or theirs is None:
+            return False
+        merged, conflicts = self._merged(other, base, mine, theirs)
+        for each in (path, other):
+            self.backups.keep_edited(each)
+        if conflicts:
+            self.conflicts.note_call_outs(other)
+        write_atomically(self._root / other, [merged.encode()])
+        remove(self._root / path)
+        self.merged.add(other)
+        return True
 
     def is_edited(self, path: str) -> bool:
-        """One that cannot be read may be."""
+        """A file that cannot be read counts as edited."""
         try:
             found, ours = self._look_at(path)
         except OSError:
@@ -141,33 +178,38 @@ class FileWriter:
     def conflict_path(self, path: str) -> Path:
         return self.conflicts.path_of_ours(path)
 
-    def forget_settled_conflicts(self) -> None:
-        """The user settles one by deleting the file that they do not want."""
+    def forget_resolved_conflicts(self) -> None:
+        """The user resolves a conflict by deleting the unwanted file."""
         for path, reason in self.conflicts.all():
             if reason == "withdrawn":
                 if not (self._root / path).exists():
                     self.withdraw(path, keep_copy=False)
             elif not self.conflict_path(path).exists():
-                self.conflicts.settle(path)
+                self.conflicts.clear(path)
 
     def notes(self) -> list[str]:
         if not (folder := self.backups.replaced).exists():
             return []
-        if not self.merged:
-            return [f"Your versions of the replaced files are in {folder}"]
-        return [
-            f"Merged your edits into {count(len(self.merged), 'file')}. "
-            f"Your versions from before are in {folder}"
+        done = [
+            f"{action} {count(len(paths), 'file')}. "
+            for action, paths in (
+                ("Merged your edits into", self.merged),
+                ("Updated your links to moved pages in", self.relinked),
+            )
+            if paths
         ]
+        return [f"{''.join(done)}Your versions from before are in {folder}"]
 
     def problems(self) -> list[str]:
         lines = [
             f"Cannot write {self._root / path}: {reason}. Nothing is lost: "
-            "mend the cause and run again."
+            "fix the cause and run again."
             for path, reason in self.unwritten.items()
         ]
         if more := lines[_MOST_NAMED:]:
-            lines[_MOST_NAMED:] = [f"Nor {count(len(more), 'other file')}."]
+            lines[_MOST_NAMED:] = [
+                f"{count(len(more), 'other file')} could not be written."
+            ]
         return lines
 
     @contextmanager
@@ -201,7 +243,7 @@ class FileWriter:
                 return ours[0], ours
         return found, ours
 
-    def _spare(
+    def _keep_users_file(
         self,
         path: str,
         digest: str,
@@ -212,9 +254,9 @@ class FileWriter:
         ours = self.ledger.digests(path)
         if ours[:1] == (digest,):
             # The user edited this very version, so there is nothing to offer.
-            self.conflicts.settle(path)
+            self.conflicts.clear(path)
         elif text and found != NOT_A_FILE and self._merge(path, digest, text):
-            self.conflicts.settle(path)
+            self.conflicts.clear(path)
             return True
         else:
             reason = "edited" if ours else "foreign"
@@ -225,14 +267,13 @@ class FileWriter:
         target, base = self._root / path, self.ledger.text(path)
         if not (self.merges and base):
             return False
-        from storage.vault.merge import merge
-
         data = read_bytes(target)
         if (mine := as_text(data)) is None:
             return False
         self.backups.keep_edited(path)
         # A crash leaves an empty file, and so does a dead link in Obsidian.
-        merged, conflicts = merge(base, mine if mine.strip() else base, text)
+        mine = mine if mine.strip() else base
+        merged, conflicts = self._merged(path, base, mine, text)
         if 2 * data.count(b"\r\n") > data.count(b"\n"):
             merged = merged.replace("\n", "\r\n")
         self.backups.keep_previous(path)
@@ -245,3 +286,15 @@ class FileWriter:
         self.ledger.confirm(path)
         self.merged.add(path)
         return True
+
+    def _merged(
+        self, path: str, base: str, mine: str, site: str
+    ) -> tuple[str, int]:
+        from storage.vault.merge import merge
+
+        language = self._db.value(
+            "SELECT language FROM pages WHERE path = ?",
+            path.removeprefix("output/"),
+        )
+        folder = (self._root / path).parent
+        return merge(base, mine, site, folder, language or "")

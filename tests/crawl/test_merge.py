@@ -44,7 +44,7 @@ def test_edits_and_updates_go_together(site, vault):
     edit(pages["c.md"])
     pages["d.md"].write_text("")
     site.routes |= {f"/{name}.html": topic(name, 443) for name in "abd"}
-    assert "--merge" in vault.run("update")
+    assert "--merge" in vault.run("update", "--no-merge")
     assert pages["a.md"].read_bytes() == before
 
     site.routes["/c.html"] = redirect("/new/c.html", 301)

@@ -148,7 +148,8 @@ def test_a_site_that_seems_gone_is_kept(answer, site, vault):
     after = vault.files()
     pages = [name for name in before if name.startswith("markdown/")]
     assert {n: after[n] for n in pages} == {n: before[n] for n in pages}
-    assert "max_removed_share" in printed or "every address" in printed
+    reasons = ("max_removed_share", "every address", "could not be checked")
+    assert any(reason in printed for reason in reasons)
 
 
 def test_an_update_resumes(site, vault):

@@ -32,7 +32,7 @@ def test_an_edited_file_stays_until_force(site, vault):
     path = vault.pages()["a.md"]
     edited = add_note(path)
     site.routes["/a.html"] = page("A", "<p>Changed.</p>")
-    assert "you edited it" in vault.run("update")
+    assert "you edited it" in vault.run("update", "--no-merge")
     (conflict,) = vault.report()["conflicts"]
     ours = vault.root / conflict["ours"]
     assert "Changed." in ours.read_text("utf-8")
@@ -101,7 +101,7 @@ def test_deleting_the_unwanted_file_settles_a_conflict(site, vault):
     for name in ("a.md", "b.md"):
         add_note(vault.pages()[name])
     site.routes |= {"/a.html": page("A", "New."), "/b.html": Reply(status=404)}
-    assert "2 left as you had them" in vault.run("update")
+    assert "2 left as you had them" in vault.run("update", "--no-merge")
     next((vault.root / "data/conflicts").rglob("a.md")).unlink()
     vault.pages()["b.md"].unlink()
     assert "left as you had them" not in vault.run("update")

@@ -41,6 +41,43 @@ CODE = "```java\nint a;\n\nint b;\nint c;\n```\n"
             id="a note moves with its section",
         ),
         pytest.param(
+            "## A\n\nOf a.\n\nNone.\n\n## B\n\nOf b.\n\nNone.\n",
+            "## A\n\nOf a.\n\nNone.\n\nNote.\n\n## B\n\nOf b.\n\nNone.\n",
+            "## B\n\nNew b.\n\nNone.\n\n## A\n\nNew a.\n\nNone.\n",
+            "## B\n\nNew b.\n\nNone.\n\n## A\n\nNew a.\n\nNone.\n\nNote.\n",
+            id="sections that end alike change places",
+        ),
+        pytest.param(
+            "## a\n### Returns\nNone.\n## b\n### Returns\nNone.\n",
+            "## a\n### Returns\nNone.\n\nNote.\n\n## b\n### Returns\nNone.\n",
+            "## b\n### Returns\nNone.\n\n## a\n### Returns\nNone.\n",
+            "## b\n### Returns\nNone.\n\n## a\n### Returns\nNone.\n\nNote.\n",
+            id="subsections with the same heading and text",
+        ),
+        pytest.param(
+            "## Step 1\n\nStop the server and wait for it.\n",
+            "## Step 1\n\nNote.\n\nStop the server and wait for it.\n",
+            "## Step 1\n\nLog in.\n\n## Step 2\n\n"
+            "Stop the server and wait for it.\n",
+            "## Step 1\n\nLog in.\n\n## Step 2\n\nNote.\n\n"
+            "Stop the server and wait for it.\n",
+            id="steps that are numbered anew",
+        ),
+        pytest.param(
+            "First [install](install.md) it on one node.\n",
+            "First [install](ours/install.md) it on one node.\n",
+            "First [install](install.md) it on each node.\n",
+            "First [install](ours/install.md) it on each node.\n",
+            id="a link that the user repointed",
+        ),
+        pytest.param(
+            "First [install](install.md) it.\n",
+            "First [install](ours.md) it.\n",
+            "First [install](v2/install.md) it.\n",
+            "First [install](ours.md) it.\n",
+            id="a repointed link whose old target moved",
+        ),
+        pytest.param(
             "A.\n\nGone.\n\nC.\n",
             "A.\n\nGone.\n\nNote.\n\nC.\n",
             "A.\n\nC.\n",
@@ -129,6 +166,17 @@ def test_a_line_that_both_changed_is_the_sites_with_the_users_beside_it():
         + "\n    >\n    > 1.  Use port 8080.\n\n    Then go on.\n",
         1,
     )
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_note_names_its_section_while_that_is_gone(language):
+    base = "## open\n\nOpens.\n\n## close\n\nCloses.\n\n## seek\n\nSeeks.\n"
+    mine = base.replace("Closes.\n", "Closes.\n\nNever call it.\n")
+    site = base.replace("## close\n\nCloses.\n\n", "")
+    text, conflicts = merge(base, mine, site, language=language)
+    assert re.search(r"Opens.\n\n> \*\*.*\*\* close\n\nNever call it.", text)
+    assert ("Your note" in text, conflicts) == (language == "en", 1)
+    assert merge(site, text, base) == (mine, 0)
 
 
 def test_a_destination_that_both_changed_is_a_conflict():

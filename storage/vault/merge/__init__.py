@@ -1,6 +1,7 @@
 """Three-way merging of a page: what we last wrote (`base`), what the user
 has (`mine`), and what we would write now (`site`)."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from storage.vault.merge.alignment import same_pieces
@@ -18,14 +19,20 @@ class Merged(NamedTuple):
     conflicts: int
 
 
-def merge(base: str, mine: str, site: str) -> Merged:
-    """All three have `\\n` as their line end."""
+def merge(
+    base: str, mine: str, site: str, folder: Path = Path(), language: str = ""
+) -> Merged:
+    """All three texts have `\\n` as their line end.
+
+    `folder` holds the page's file, and `language` is that of the call-outs.
+    """
     heads, bodies = zip(*map(Properties.take, (base, mine, site)), strict=True)
-    head, outvoted = merge_properties(*heads)
-    units, conflicts = merge_body(*map(split, bodies))
-    if outvoted:
-        units.append(Unit(call_out(outvoted, as_code=True), gap=1))
-    return Merged(head + join(units), conflicts + bool(outvoted))
+    head, overruled = merge_properties(*heads)
+    old, own, new = map(split, bodies)
+    units, conflicts = merge_body(old, own, new, folder, language)
+    if overruled:
+        units.append(Unit(call_out(overruled, True, language), gap=1))
+    return Merged(head + join(units), conflicts + bool(overruled))
 
 
 def is_respelling(mine: str, base: str) -> bool:

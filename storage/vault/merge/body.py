@@ -1,20 +1,30 @@
 """The site's new text, with the user's changes carried into it."""
 
 from collections import defaultdict
+from pathlib import Path
 
 from storage.vault.merge.alignment import align, align_with_moves
 from storage.vault.merge.line import merge_line, words_of
+from storage.vault.merge.sections import Alignment, align_sections
 from storage.vault.merge.units import Unit, split
-from storage.vault.your_version import call_out
+from storage.vault.your_version import (
+    call_out,
+    removed_section_in,
+    removed_section_line,
+)
 
 _START = -1
 
 
 def merge_body(
-    base: list[Unit], mine: list[Unit], site: list[Unit]
+    base: list[Unit],
+    mine: list[Unit],
+    site: list[Unit],
+    folder: Path,
+    language: str,
 ) -> tuple[list[Unit], int]:
     """The merged units, and how many call-outs are among them."""
-    merger = _Merger(base, mine, site)
+    merger = _Merger(base, mine, site, folder, language)
     merger.run()
     return merger.merged, merger.conflicts
 
@@ -28,12 +38,21 @@ class _Merger:
         base: list[Unit],
         mine: list[Unit],
         site: list[Unit],
+        folder: Path,
+        language: str,
         *,
         in_code: bool = False,
     ) -> None:
         self._base, self._site, self._in_code = base, site, in_code
         texts = list(map(self._words, base))
-        self._origins = align_with_moves(texts, list(map(self._words, site)))
+        self._folder, self._language = folder, language
+        site_texts = list(map(self._words, site))
+        alignment = (
+            Alignment(align_with_moves(texts, site_texts), [], [])
+            if in_code
+            else align_sections(texts, site_texts)
+        )
+        self._origins = alignment.origins
         self._surviving = set(self._origins.values())
         self._mine: dict[int, Unit] = {}
         self._added: dict[int, list[Unit]] = defaultdict(list)
@@ -51,16 +70,45 @@ class _Merger:
         self.conflicts = 0
         # These wait for the end of the block, so as not to split a table.
         self._notes: list[Unit] = []
-        self.outvoted: list[Unit] = []
+        self.overruled: list[Unit] = []
+        # Notes whose section is back, by the index of its last unit.
+        self._returned: dict[int, list[Unit]] = {}
+        self._return_notes(alignment)
+        self._label_notes(alignment)
+
+    def _label_notes(self, alignment: Alignment) -> None:
+        """A note whose section is gone must not seem to be about another."""
+        for section in alignment.removed:
+            notes = next(filter(None, map(self._added.get, section.span)), [])
+            if notes and section.title and section.path != "#":
+                notes[0] = notes[0]._replace(gap=notes[0].gap or 1)
+                if not removed_section_in(notes[0].text):
+                    line = removed_section_line(section.path, self._language)
+                    notes.insert(0, Unit(line, 1))
+                    self.conflicts += 1
+
+    def _return_notes(self, alignment: Alignment) -> None:
+        ends = {s.path: s.span[-1] for s in alignment.added if s.span}
+        for units in self._added.values() if ends else ():
+            home, rest = units, list(units)
+            units.clear()
+            for unit in rest:
+                heading = removed_section_in(unit.text)
+                if heading in ends:
+                    home = self._returned.setdefault(ends[heading], [])
+                else:
+                    home = units if heading else home
+                    home.append(unit)
 
     def run(self) -> None:
         self._follow(_START, _START)
         for at, unit in enumerate(self._site):
             if at in self._origins:
-                self._settle(self._origins[at], unit)
+                self._merge_unit(self._origins[at], unit)
                 self._follow(self._origins[at], at)
             else:
                 self._emit(unit)
+                self._notes += self._returned.get(at, [])
         self._flush("")
 
     def _words(self, unit: Unit) -> str:
@@ -69,21 +117,21 @@ class _Merger:
         return unit.text if is_code else words_of(unit.text)
 
     def _both(self, base: Unit, mine: Unit, site: Unit) -> str | None:
-        """The text that does both sides justice, if there is one."""
+        """The text that has the changes of both sides, if there is one."""
         if site.text == base.text:
             return mine.text
         if mine.text in (base.text, site.text):
             return site.text
         if self._in_code or base.is_code or mine.is_code or site.is_code:
             return None
-        return merge_line(base.text, mine.text, site.text)
+        return merge_line(base.text, mine.text, site.text, self._folder)
 
-    def _settle(self, origin: int, site: Unit) -> None:
+    def _merge_unit(self, origin: int, site: Unit) -> None:
         base, mine = self._base[origin], self._mine.get(origin)
         if mine is None:
             if self._words(site) != self._words(base):
                 self._emit(site)
-                self.outvoted.append(Unit(""))
+                self.overruled.append(Unit(""))
             return
         gap = site.gap if mine.gap == base.gap else mine.gap
         if not gap and origin in self._after_additions:
@@ -92,39 +140,45 @@ class _Merger:
         text = self._both(base, mine, site)
         self._emit(Unit(site.text if text is None else text, gap))
         if text is None:
-            self._outvote(base, mine, site)
+            self._keep_users_version(base, mine, site)
 
-    def _outvote(self, base: Unit, mine: Unit, site: Unit) -> None:
+    def _keep_users_version(self, base: Unit, mine: Unit, site: Unit) -> None:
         """In a code block, changes to different lines still go together."""
         if base.is_code and mine.is_code and site.is_code:
-            lines = (
+            old, own, new = (
                 list(map(Unit, unit.text.split("\n")))
                 for unit in (base, mine, site)
             )
-            inner = _Merger(*lines, in_code=True)
+            inner = _Merger(
+                old, own, new, self._folder, self._language, in_code=True
+            )
             inner.run()
             text = "\n".join(unit.text for unit in inner.merged)
-            if not inner.outvoted and len(split(text)) == 1:
+            if not inner.overruled and len(split(text)) == 1:
                 self.merged[-1] = self.merged[-1]._replace(text=text)
                 return
-        self.outvoted.append(mine)
+        self.overruled.append(mine)
 
     def _follow(self, origin: int, at: int) -> None:
         """What the user has after a unit, up to the next that survives."""
         added_by_site = set()
         while (at := at + 1) < len(self._site) and at not in self._origins:
             added_by_site.add(self._site[at].text)
-        self._add(self._added[origin], added_by_site, is_adrift=False)
+        self._add(self._added[origin], added_by_site, lost_its_line=False)
         while (origin := origin + 1) < len(self._base):
             if origin in self._surviving:
                 break
             base, mine = self._base[origin], self._mine.get(origin)
             if mine and self._words(mine) != self._words(base):
-                self.outvoted.append(mine)
-            self._add(self._added[origin], added_by_site, is_adrift=True)
+                self.overruled.append(mine)
+            self._add(self._added[origin], added_by_site, lost_its_line=True)
 
     def _add(
-        self, units: list[Unit], added_by_site: set[str], *, is_adrift: bool
+        self,
+        units: list[Unit],
+        added_by_site: set[str],
+        *,
+        lost_its_line: bool,
     ) -> None:
         if all(unit.text in added_by_site for unit in units):
             return
@@ -132,7 +186,7 @@ class _Merger:
         continues = self._in_code or (
             not first.gap
             and not self._notes
-            and (not is_adrift or self._is_next_row(first))
+            and (not lost_its_line or self._is_next_row(first))
         )
         if not continues:
             self._notes += [first._replace(gap=first.gap or 1), *rest]
@@ -156,13 +210,14 @@ class _Merger:
 
     def _flush(self, indent: str) -> None:
         """The indent keeps a call-out inside the list that goes on."""
-        if self.outvoted and not self._in_code:
-            texts = [unit.text for unit in self.outvoted if unit.text]
+        if self.overruled and not self._in_code:
+            texts = [unit.text for unit in self.overruled if unit.text]
             # A row or a tag makes no sense without its table.
             as_code = any(text.lstrip()[:1] in "|<" for text in texts)
-            self.merged.append(Unit(call_out(texts, as_code, indent), 1))
+            text = call_out(texts, as_code, self._language, indent)
+            self.merged.append(Unit(text, 1))
             self.conflicts += 1
-            self.outvoted = []
+            self.overruled = []
         self._flush_notes()
 
     def _flush_notes(self) -> None:

@@ -5,9 +5,10 @@ block id for a link, and respells the links to a page that was moved.
 """
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
-from storage.vault.merge.relinking import only_relinked, with_new_links
+from storage.vault.merge.relinking import with_sites_links, with_users_links
 
 # An anchor comes and goes with the links that other pages make to the line.
 _MARKER = re.compile(
@@ -35,15 +36,17 @@ def without_block_id(line: str) -> str:
     return _BLOCK_ID.sub("", line)
 
 
-def merge_line(base: str, mine: str, site: str) -> str | None:
-    """None if both changed its words."""
+def merge_line(base: str, mine: str, site: str, folder: Path) -> str | None:
+    """None if both changed its words. `folder` holds the page's file."""
     old, own, new = map(_parts, (base, mine, site))
     was, says, will_say = (_squeezed(each.text) for each in (old, own, new))
     if will_say == was:
         text = own.text
-    elif says in (was, will_say) or only_relinked(was, says, will_say):
+    elif says in (was, will_say):
         text = new.text
-    elif relinked := with_new_links(old.text, own.text, new.text):
+    elif relinked := with_users_links(
+        old.text, own.text, new.text, folder
+    ) or with_sites_links(old.text, own.text, new.text, folder):
         text = relinked
     else:
         return None

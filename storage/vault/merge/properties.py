@@ -13,7 +13,10 @@ _LINK = re.compile(r"\[\[(?:[^|\]]*/)?([^|\]]*?)(?:\.md)?(?:\|.*)?\]\]")
 
 
 class Properties(NamedTuple):
-    """A comment, or what is not YAML, is an entry with its text for a key."""
+    """The entries of a page's front matter, as written and as read.
+
+    A comment, or what is not YAML, is an entry with its text for a key.
+    """
 
     texts: dict[str, str]
     values: dict[str, Any]
@@ -37,7 +40,7 @@ def merge_properties(
     base: Properties, mine: Properties, site: Properties
 ) -> tuple[str, list[str]]:
     """The front matter, and the user's entries that gave way to the site's."""
-    entries, outvoted = [], []
+    entries, overruled = [], []
     for key in mine.texts | site.texts:
         old, own, new = (each.values.get(key) for each in (base, mine, site))
         if new in (old, own) or (old is None and own is not None):
@@ -52,9 +55,9 @@ def merge_properties(
             entries.append(property_line(key, kept + added))
         else:
             entries.append(site.texts.get(key, ""))
-            outvoted.append(mine.texts[key].rstrip("\n"))
+            overruled.append(mine.texts[key].rstrip("\n"))
     text = "".join(entries)
-    return text and f"---\n{text}---\n\n", outvoted
+    return text and f"---\n{text}---\n\n", overruled
 
 
 def _read(entry: str) -> tuple[str, Any]:

@@ -7,7 +7,7 @@ _OPENING = re.compile(r"([ \t>]*)(`{3,}(?=[^`]*$)|~{3,})")
 
 
 class Unit(NamedTuple):
-    """`gap` counts the empty lines ahead of it."""
+    """A line or a code block. `gap` counts the empty lines ahead of it."""
 
     text: str
     gap: int = 0

@@ -1,0 +1,228 @@
+"""Decides which page is which after an update, so that each file follows."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from storage.db.departed import REPLACED, DepartedPage
+from storage.mirror import Mirror
+from storage.vault.hrefs import absolute
+from storage.vault.merge.relinking import without_destinations
+from storage.vault.plain_text.lines import plain_line
+from utils.pairing import PageText, pair_pages
+from utils.text import share_in
+
+_DEPARTED = "departed:"
+_MOST_NEIGHBOURS = 40
+# With this share of its lines and its title, a page needs no pairing.
+_CLEARLY_THE_SAME = 0.9
+
+
+class Identities(NamedTuple):
+    """What became of the pages that an update changed or lost, by key.
+
+    `successors` has the new key of each page that is still there, and of each
+    page whose text went into a page that was there before. `replaced` are the
+    pages whose address now gives a different page.
+    """
+
+    successors: dict[str, str]
+    replaced: set[str]
+
+
+def is_clearly_the_same(old_text: str, new_text: str) -> bool:
+    old, new = _lines(old_text), _lines(new_text)
+    return heading_of(old_text) == heading_of(new_text) and (
+        share_in(old, new) >= _CLEARLY_THE_SAME
+    )
+
+
+class IdentityMatcher:
+    """Pairs old pages with new ones, and gives each new page its file.
+
+    `changed` has the old text of each changed page. `left` are the pages that
+    are gone or redirect, and `temporary` those of them whose redirect is
+    temporary. All are still in the catalog.
+    """
+
+    def __init__(
+        self,
+        mirror: Mirror,
+        changed: Mapping[str, str],
+        added: Collection[str],
+        left: Collection[str],
+        temporary: Collection[str],
+    ) -> None:
+        self._mirror, self._db = mirror, mirror.db
+        self._catalog, self._history = mirror.catalog, mirror.catalog.history
+        self._added, self._left, self._temporary = added, left, temporary
+        self._changed = {
+            key: text
+            for key, text in changed.items()
+            if not is_clearly_the_same(text, self._text(key))
+        }
+        # The paths that pages hold while a temporary redirect leads to them.
+        self._lent = dict(
+            self._db.rows(
+                "SELECT path, key FROM pages JOIN page_names USING (key) "
+                "WHERE named_by = 'redirect'"
+            )
+        )
+        self._departed = {
+            _DEPARTED + page.key: page
+            for page in self._history.departed()
+            if page.path not in self._lent or page.key in added
+        }
+
+    def match(self) -> Identities:
+        new_keys = [*self._changed, *self._added]
+        pairs = pair_pages(
+            map(self._old, self._old_ids()),
+            map(self._new, new_keys),
+            redirects=self._redirects(),
+            neighbours=self._neighbours(new_keys),
+        )
+        absorbed = {
+            old: key
+            for old in (*self._left, *self._departed)
+            if old not in pairs and (key := self._absorbed_by(old))
+        }
+        replaced = self._changed.keys() - pairs.keys()
+        self._hand_over_files(pairs, absorbed, replaced)
+        arrived = set(new_keys) - set(pairs.values())
+        self._history.note_arrivals(sorted(arrived))
+        successors = {
+            old: key
+            for old, key in (pairs | absorbed).items()
+            if old not in self._departed
+        }
+        return Identities(successors, replaced)
+
+    def _old_ids(self) -> list[str]:
+        return [*self._changed, *self._left, *self._departed]
+
+    def _text(self, key: str) -> str:
+        return self._catalog.compiled(key).fill(absolute)
+
+    def _new(self, key: str) -> PageText:
+        return self._page_text(key, self._text(key))
+
+    def _old(self, old: str) -> PageText:
+        if page := self._departed.get(old):
+            title = heading_of(page.text) or page.title
+            return PageText(page.key, title, page.text, old)
+        return self._page_text(old, self._changed.get(old) or self._text(old))
+
+    def _page_text(self, key: str, text: str) -> PageText:
+        return PageText(key, heading_of(text) or self._title(key), text)
+
+    def _title(self, key: str) -> str:
+        query = "SELECT title FROM pages WHERE key = ?"
+        return str(self._db.value(query, key))
+
+    def _redirects(self) -> dict[str, str]:
+        keys = [*self._left, *(page.key for page in self._departed.values())]
+        return {
+            key: target
+            for key in keys
+            if key not in self._temporary
+            and (target := self._catalog.redirect_of(key))
+        }
+
+    def _neighbours(self, new_keys: list[str]) -> Iterator[str]:
+        """Other pages that stand next to the new ones in the site."""
+        found: set[str] = set()
+        busy = {*new_keys, *self._left}
+        for key in new_keys[:: len(new_keys) // _MOST_NEIGHBOURS + 1]:
+            for query in ("> ? ORDER BY key", "< ? ORDER BY key DESC"):
+                found.update(
+                    self._db.column(
+                        f"SELECT key FROM pages WHERE key {query} LIMIT 5", key
+                    )
+                )
+        return map(self._text, sorted(found - busy))
+
+    def _absorbed_by(self, old: str) -> str | None:
+        """The page, already in the vault, into which a page's text went."""
+        page, departed = self._old(old), self._departed.get(old)
+        key = page.address
+        target = self._catalog.redirect_of(key)
+        if target and self._is_staying(target):
+            new = self._new(target)
+            if key not in self._temporary and (
+                share_in(_lines(page.text), _lines(new.text)) >= 0.5
+                or pair_pages([page], [new], redirects={key: target})
+            ):
+                return target
+        title = departed.title if departed else self._title(key)
+        later = filter(
+            self._is_staying, self._history.later_namesakes(key, title)
+        )
+        if not (keys := [each for each in later if each not in self._added]):
+            return None
+        return pair_pages(
+            [page], map(self._new, keys), neighbours=self._neighbours(keys)
+        ).get(old)
+
+    def _is_staying(self, key: str) -> bool:
+        return key not in self._left and bool(self._catalog.page_path(key))
+
+    def _hand_over_files(
+        self,
+        pairs: dict[str, str],
+        absorbed: dict[str, str],
+        replaced: set[str],
+    ) -> None:
+        """All is read before anything changes, as pages may change places."""
+        moving = {old: new for old, new in pairs.items() if old != new}
+        files = {
+            old: self._departed.get(old) or self._catalog.as_departed(old)
+            for old in (*moving, *absorbed, *replaced)
+        }
+        owners = moving | absorbed
+        for old in replaced:
+            owners[old] = self._depart(files[old], self._changed[old])
+        for old, page in self._departed.items():
+            if old in owners:
+                self._history.forget(page.key)
+            elif self._catalog.page_path(page.key):
+                self._history.forget(page.key)
+                self._depart(page, page.text)
+        self._catalog.hand_over_files(
+            {files[old][:2]: new for old, new in owners.items()}
+        )
+        kept = {new for old, new in pairs.items() if old == new}
+        for key in {*self._changed, *pairs.values()} - kept:
+            self._catalog.name_page(key, self._catalog.url_path(key), "")
+        for old, new in moving.items():
+            self._pass_on_name(files[old], new, old in self._temporary)
+
+    def _depart(self, page: DepartedPage, text: str) -> str:
+        """For a page whose address belongs to a different page now."""
+        key = REPLACED + page.path
+        self._history.note_departure(
+            page._replace(key=key, title=heading_of(text), text=text)
+        )
+        return key
+
+    def _pass_on_name(self, old: DepartedPage, key: str, lent: bool) -> None:
+        """A name that does not come from the address stays with the page.
+
+        A temporary redirect is no move, so the file stays where it is.
+        """
+        named_by = "redirect" if lent else old.named_by
+        if lent:
+            self._history.note_departure(old)
+        if holder := self._lent.get(old.path):
+            self._catalog.name_page(holder, self._catalog.url_path(holder), "")
+        if named_by:
+            self._catalog.name_page(key, old.path, named_by)
+
+
+def _lines(text: str) -> set[str]:
+    lines = without_destinations(text).split("\n")
+    return {line for line in lines if line and not line.startswith("# ")}
+
+
+def heading_of(text: str) -> str:
+    lines = text.split("\n", 10)[:10]
+    return plain_line(next((x for x in lines if x.startswith("# ")), ""))
