@@ -90,9 +90,10 @@ class DocumentationCrawler:
     ) -> None:
         """`before` is told of each task that is next to be committed."""
         try:
-            while task := self._advance(visitor, kinds):
+            while task := self._next_task(visitor, kinds):
                 await before(task)
                 visit = await self._await_visit(visitor, task)
+                self._discovery.unsave_helper_page(visit.result)
                 with self._db.transaction():
                     event, stored = self._committer.commit(task, visit)
                     if stored and not isinstance(visit.result, Exception):
@@ -111,6 +112,15 @@ class DocumentationCrawler:
             for each in running:
                 each.cancel()
             await asyncio.gather(*running, return_exceptions=True)
+
+    def _next_task(
+        self, visitor: TaskVisitor, kinds: Collection[TaskKind]
+    ) -> Task | None:
+        task = self._advance(visitor, kinds)
+        may_find_pages = TaskKind.PAGE in kinds and self._pages_left != 0
+        if task is None and may_find_pages and self._discovery.fall_back():
+            return self._advance(visitor, kinds)
+        return task
 
     def _advance(
         self, visitor: TaskVisitor, kinds: Collection[TaskKind]

@@ -1,11 +1,14 @@
 """Merging what pages and site indexes name into the queue."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from crawler import file_types
 from crawler.guessing import GuessScheduler
-from crawler.plugins.registry import DiscoverySource
+from crawler.plugins.registry import Registry
+from crawler.profile_fallback import ProfileFallback
 from crawler.scope import URLManager
 from crawler.site_indexes import SiteIndexes
 from crawler.visit.results import IndexRead, LoadedPage, Result
@@ -36,11 +39,12 @@ class Discovery:
         self,
         urls: URLManager,
         limits: Limits,
-        sources: Mapping[str, DiscoverySource],
+        registry: Registry,
         mirror: Mirror,
     ) -> None:
         self._urls, self._limits = urls, limits
-        self._sources = sources
+        self._sources = registry.discovery_sources
+        self._fallback = ProfileFallback(urls, registry, mirror.db)
         self._queue, self._catalog = mirror.queue, mirror.catalog
         self._db = mirror.db
         self._manuals, self._listings = mirror.manuals, mirror.listings
@@ -84,6 +88,24 @@ class Discovery:
         for path, reader in guesses:
             self._index(
                 SiteIndex(resolve(start_url, path) or "", reader), start
+            )
+
+    def fall_back(self) -> bool:
+        """With the queue empty, search the manuals that their profiles have
+        failed to list. Tells whether there were any."""
+        origins = list(self._fallback.origins_to_release())
+        with self._db.transaction():
+            for origin in origins:
+                self._guessing.release(origin, Task(TaskKind.PAGE, "", ""))
+        return bool(origins)
+
+    def unsave_helper_page(self, result: Result | Exception) -> None:
+        """Make an index of a page that only the fallback has fetched."""
+        if isinstance(result, LoadedPage) and self._fallback.is_helper_page(
+            result.kept.fetched.url
+        ):
+            result.analysis = replace(
+                result.analysis, kind="index", compiled=None
             )
 
     def from_redirect(self, task: Task, end: Task) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from crawler import file_types
+from crawler.profile_fallback import fallback_origin
 from crawler.scope import URLManager
 from crawler.visit.results import LoadedPage
 from extractor.survey.script_data import LIST_NAME
@@ -29,6 +30,7 @@ _NO_CONTENT = re.compile(
     r"(?i)(^|/)(40\d|50[\dx]|error|blank|empty|offline|search|print)\.\w+(\?|$)"
 )
 _REMEMBERED = 20_000
+_FILE = "file"
 
 
 class GuessScheduler:
@@ -42,14 +44,22 @@ class GuessScheduler:
     def from_page(self, page: Task, loaded: LoadedPage) -> None:
         analysis = loaded.analysis
         found = dict(analysis.guesses)
-        files = found.pop("file", ())
-        for source, urls in found.items():
+        found[SCRIPT] = tuple(_likely(found.get(SCRIPT, ())))
+        found[_FILE] = (*loaded.loaded, *found.get(_FILE, ()))
+        if analysis.indexes:
+            found["skipped"] = analysis.skipped
+        for source in sorted(found, key=lambda each: each == _FILE):
+            # A control that a reader can click is as good as a link.
+            is_held = bool(analysis.indexes) and source != "control"
             origin = f"{source} {analysis.manual}"
-            likely = _likely(urls) if source == SCRIPT else urls
-            self._offer(TaskKind.PAGE, likely, origin, page)
-        if not analysis.indexes:
-            origin = f"file {analysis.manual}"
-            self._offer_files((*loaded.loaded, *files), origin, page)
+            if is_held:
+                origin = fallback_origin(source, analysis)
+            if source == _FILE:
+                self._hold(TaskKind.INDEX, _own(found[source]), origin, page)
+            else:
+                self._hold(TaskKind.PAGE, found[source], origin, page)
+            if found[source] and not is_held:
+                self.release(origin, page)
 
     def from_file(self, file: Task, listing: Listing) -> None:
         """Offer the addresses that were found in a script or data file.
@@ -66,9 +76,11 @@ class GuessScheduler:
         for base in dict.fromkeys(map(folder_of, bases)):
             origin = f"{file.url} {base}"
             urls = (_absolute(base, href) for href in pages)
-            self._offer(TaskKind.PAGE, urls, f"{SCRIPT} {origin}", page)
+            self._hold(TaskKind.PAGE, urls, f"{SCRIPT} {origin}", page)
+            self.release(f"{SCRIPT} {origin}", page)
             urls = (_absolute(base, href) for href in files)
-            self._offer_files(urls, f"file {origin}", page)
+            self._hold(TaskKind.INDEX, _own(urls), f"{_FILE} {origin}", page)
+            self.release(f"{_FILE} {origin}", page)
             menus.append(Menu(_entries(base, listing.contents), certain=True))
         if pages:
             self.proved_right(file)
@@ -79,21 +91,12 @@ class GuessScheduler:
 
     def proved_right(self, task: Task) -> None:
         for origin in self._guesses.proved_right(task.key, task.kind):
-            self._release(origin, task)
+            self.release(origin, task)
 
     def confirm(self, key: str) -> None:
         self._guesses.confirm(key)
 
-    def _offer_files(
-        self, urls: Iterable[str], origin: str, page: Task
-    ) -> None:
-        """The likeliest go first."""
-        names = {url: url.partition("?")[0].rpartition("/")[2] for url in urls}
-        own = [url for url in names if not _LIBRARY.search(names[url])]
-        own.sort(key=lambda url: not LIST_NAME.search(names[url]))
-        self._offer(TaskKind.INDEX, own, origin, page)
-
-    def _offer(
+    def _hold(
         self, kind: TaskKind, urls: Iterable[str], origin: str, page: Task
     ) -> None:
         if len(self._seen) > _REMEMBERED:
@@ -106,8 +109,6 @@ class GuessScheduler:
                 self._guesses.hold(
                     Guess(key, kind, url, origin, page.url, page.depth)
                 )
-        if unseen:
-            self._release(origin, page)
 
     def _is_wanted(self, kind: TaskKind, url: str) -> bool:
         urls = self._urls
@@ -121,12 +122,20 @@ class GuessScheduler:
             )
         return urls.judge(url).in_scope
 
-    def _release(self, origin: str, cause: Task) -> None:
+    def release(self, origin: str, cause: Task) -> None:
+        """Queue as many guesses of an origin as its budget allows."""
         source = origin.partition(" ")[0]
         for guess in self._guesses.take(origin):
             role = GUESSED if guess.kind is TaskKind.PAGE else SCRIPT
             parent = cause._replace(url=guess.found_on, depth=guess.depth)
             self._add(guess.kind, guess.url, role, source, parent)
+
+
+def _own(urls: Iterable[str]) -> list[str]:
+    """The files that are no library, with the likeliest lists first."""
+    names = {url: url.partition("?")[0].rpartition("/")[2] for url in urls}
+    own = [url for url in names if not _LIBRARY.search(names[url])]
+    return sorted(own, key=lambda url: not LIST_NAME.search(names[url]))
 
 
 def _likely(addresses: Iterable[str]) -> list[str]:

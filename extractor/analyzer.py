@@ -28,6 +28,7 @@ from extractor.survey import page_kinds
 from extractor.survey.edition import edition_of
 from extractor.survey.guesses import read_guesses
 from extractor.survey.language import language_of
+from extractor.survey.menu_frames import is_frame_holder
 from extractor.survey.menus import read_navigation
 from extractor.survey.notices.bot_checks import is_bot_check
 from extractor.survey.notices.error_pages import notice_kind
@@ -114,9 +115,9 @@ class PageAnalyzer:
             document, source.url, profile.hash_routes, routes
         )
         analysis = _survey(document, resolver, scripts, profile, options)
-        is_index = page_kinds.is_frame_holder(
-            document
-        ) or page_kinds.is_generated_index(document, source.url, profile)
+        is_index = is_frame_holder(document) or page_kinds.is_generated_index(
+            document, source.url, profile
+        )
         refreshes = page_kinds.refreshes(document, resolver, source.refresh)
         onward = chain(*analysis.links.values(), (r.target for r in refreshes))
         if not options.always_save and is_bot_check(
@@ -252,8 +253,10 @@ def _survey(
     links = find_links(document, resolver)
     links["navigation"] = tuple(dict.fromkeys(navigation.urls()))
     guesses: dict[str, tuple[str, ...]] = {}
-    if not profile.index_files and not profile.wait_for:
-        guesses, menus = read_guesses(document, resolver)
+    if not profile.wait_for:
+        guesses, menus = read_guesses(
+            document, resolver, in_attributes=not profile.index_files
+        )
         navigation = replace(navigation, menus=navigation.menus + menus)
     skipped: dict[str, None] = {}
     if profile.skip and not options.keep_generated:
@@ -267,6 +270,8 @@ def _survey(
             if unwanted := [url for url in found if _is_skipped(url, skip)]:
                 skipped.update(dict.fromkeys(unwanted))
                 links[name] = tuple(u for u in found if u not in skipped)
+        for name, found in guesses.items():
+            guesses[name] = tuple(u for u in found if not _is_skipped(u, skip))
     return Analysis(
         kind="page",
         profile=profile.name,

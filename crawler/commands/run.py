@@ -70,7 +70,7 @@ class MirrorRun:
         self._discovery = Discovery(
             context.urls,
             config.limits,
-            context.registry.discovery_sources,
+            context.registry,
             mirror,
         )
         self._committer = Committer(context, mirror, self._discovery)

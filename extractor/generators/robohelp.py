@@ -56,14 +56,18 @@ ROBOHELP = Profile(
             rf"\A(?![\s\S]*/rh\.min\.js)[\s\S]*{_MULTISCREEN}",
         ),
         IndexFile("whxdata/whtoc.xml", "robohelp-contents", _WEBHELP),
+        IndexFile("whxdata/whtoc_xml.js", "robohelp-contents", _WEBHELP),
         IndexFile("whxdata/search_topics.js", "robohelp-search", _SINCE_2019),
         IndexFile(
-            "whxdata/topictableindex_xml.js", "robohelp-search", _MULTISCREEN
+            "whxdata/topictableindex_xml.js",
+            "robohelp-search",
+            f"{_MULTISCREEN}|{_WEBHELP}",
         ),
         IndexFile("whxdata/topictableindex.xml", "robohelp-search", _WEBHELP),
     ),
     stock_scripts=(
         r"^script .*(template/scripts/|whxdata/|\b(wh\w+|ehlpdhtm)\.js)",
+        r"^inline .*\b(gbWhTopic|AddMasterBreadcrumbs|gRootRelPath)\b",
     ),
 )
 
@@ -71,20 +75,25 @@ ROBOHELP = Profile(
 def read_robohelp_contents(source: Source, limit: int) -> Listing:
     """A book may have a file of its own: of JSON, of XML in a script, or of
     XML. A merged project has its own set of them."""
+    is_wrapped = source.url.endswith("_xml.js")
     if source.url.endswith(".new.js"):
         first, items = "toc.new.js", literal(text_of(source), "toc")
-    elif source.url.endswith(".js"):
-        wrapped = string(text_of(source)).encode()
-        first, items = "toc.js", xml_item(wrapped)["items"]
     else:
-        root = xml_item(source.body)
-        first, items = "whtoc.xml", root["items"]
+        first, body = "whtoc.xml", source.body
+        if source.url.endswith(".js"):
+            first = "whtoc_xml.js" if is_wrapped else "toc.js"
+            body = string(text_of(source)).encode()
+        root = xml_item(body)
+        items = root["items"]
         if "root" in root:
             items = [{"tag": "chunk", "ref": root["root"]}]
 
+    def file(name: str) -> str:
+        return re.sub(r"\.xml$", "_xml.js", name) if is_wrapped else name
+
     def entry(item: Item) -> NavEntry:
         if item.get("tag") == "chunk":
-            return NavEntry("", "", more=item["ref"])
+            return NavEntry("", "", more=file(item["ref"]))
         if project := item.get("ref"):
             folder = _address(project).rstrip("/")
             return NavEntry("", "", more=f"{folder}/whxdata/{first}")
@@ -92,7 +101,7 @@ def read_robohelp_contents(source: Source, limit: int) -> Listing:
         return NavEntry(
             html.unescape(item.get("name", "")),
             _address(item.get("url", "")),
-            more=f"{book}.new.js" if book else item.get("src", ""),
+            more=f"{book}.new.js" if book else file(item.get("src", "")),
         )
 
     return listing(tree(items, entry), "robohelp-contents")

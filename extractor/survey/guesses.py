@@ -45,11 +45,12 @@ _ROOTED = re.compile(r"\.{0,2}/|https?://|\S+(/|\.(php|aspx?|jsp)(\?\S*)?)$")
 
 
 def read_guesses(
-    document: HtmlElement, resolver: LinkResolver
+    document: HtmlElement, resolver: LinkResolver, *, in_attributes: bool
 ) -> tuple[dict[str, tuple[str, ...]], tuple[Menu, ...]]:
     """URLs by their source, and the drop-down lists that are menus.
 
     Those under `file` are scripts and data files, and the others pages.
+    Looking `in_attributes` is slow on a page with a large menu.
     """
     menus = tuple(
         Menu(entries, guessed=True)
@@ -58,7 +59,9 @@ def read_guesses(
     )
     inline = [each.text or "" for each in document.iter("script")]
     pages, files = named_in("\n".join(inline))
-    values = [each.strip() for each in _VALUES(document)]
+    values = (
+        [each.strip() for each in _VALUES(document)] if in_attributes else []
+    )
     found = {
         "control": [
             *(each.url for menu in menus for each in walk(menu.entries)),

@@ -11,7 +11,6 @@ from extractor.dom.links import LinkResolver
 from extractor.dom.passages import WAITING
 from extractor.dom.selecting import select
 from extractor.generators import Profile
-from extractor.main_content.text_stats import Measures
 from extractor.main_content.vocabulary import SENTENCE
 from utils import urls
 from utils.text import size_of
@@ -107,28 +106,6 @@ def is_generated_index(
         and (not page.selector or select(document, page.selector))
         for page in profile.index_pages
     )
-
-
-def is_frame_holder(document: HtmlElement) -> bool:
-    """A frameset, or a frame that is nothing but a menu for another frame."""
-    body = document.find("body")
-    if body is None:
-        return True
-    base = document.find("head/base[@target]")
-    default = "" if base is None else base.get("target", "")
-    if not default and not body.xpath("boolean(.//a/@target)"):
-        return False
-    targets = [a.get("target", default) for a in body.iterfind(".//a[@href]")]
-    # A name for a new window is no frame.
-    named = [
-        name
-        for name in targets
-        if not re.fullmatch(r"(?i)|_.*|blank|new.*|top|self", name)
-    ]
-    if len(named) * 2 <= len(targets):
-        return False
-    measure = Measures(body)[body]
-    return measure.is_links and not measure.sentences
 
 
 def is_search_page(url: str, content: HtmlElement, sample: str) -> bool:

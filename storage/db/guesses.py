@@ -85,6 +85,17 @@ class GuessStore:
                 tries,
             )
 
+    def waiting_origins(self, prefix: str) -> list[str]:
+        return self._db.column(
+            "SELECT DISTINCT origin FROM guesses WHERE origin GLOB ? "
+            "AND taken = 0 ORDER BY origin",
+            f"{prefix}*",
+        )
+
+    def used_origins(self, prefix: str) -> list[str]:
+        query = "SELECT origin FROM guess_origins WHERE origin GLOB ?"
+        return self._db.column(query, f"{prefix}*")
+
     def page_of(self, file_key: str) -> str:
         """The URL of the first page that led to a file."""
         query = (

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from storage.navigation.nodes import Node, PageInfo, descend
+from storage.navigation.placements import host_of
 from utils.escaping import encode_path, escape, escape_line, one_line
 from utils.records.compiled import Flavor
 
@@ -28,8 +29,10 @@ class SiteTree:
         return (node.page for _, node in descend(self.roots) if node.page)
 
     def breadcrumb(self, key: str) -> list[str]:
-        """The titles above a page, from the site down."""
-        return list(self._trails.get(key, ()))
+        """The titles above a page, from the site down. A site without a
+        front page stands under its host's address, which is no title."""
+        trail = self._trails.get(key, ())
+        return [title for title in trail if title != host_of(key)]
 
     def files(
         self, flavor: Flavor, editions: Mapping[str, str] = {}

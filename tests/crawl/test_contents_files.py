@@ -409,3 +409,36 @@ def test_an_update_follows_contents_that_were_renamed(serve, vault):
     assert "incomplete" not in vault.run("update")
     (root,) = json.loads((vault.output / "navigation_tree.json").read_bytes())
     assert list(titles(root["children"])) == ["x", "z", "y"]
+
+
+def test_a_profile_without_its_contents_files_finds_as_much(serve, vault):
+    """Each manual has lost its data files. A menu script of its own names one
+    page, and a page that the profile skips leads to another."""
+    helpers = {
+        "robohelp-webhelp": "whgdata/whnvp30.htm",
+        "oxygen-classic": "oxygen-webhelp/noscript.html",
+        "flare-frames": "plain.html",
+    }
+    routes = {}
+    for name, helper in helpers.items():
+        topics = MANUALS[name]
+        more = script("side.js") + f'<iframe src="{helper}"></iframe></body>'
+        menu = f'<base target=main><a href="/{name}/x.html">Xerus</a>'
+        files = {
+            "index.html": topics["z.html"].replace("</body>", more),
+            "side.js": 'add("Yak", "y.html")',
+            helper: menu + "Choose a topic." * (helper != "plain.html"),
+            "y.html": topics["y.html"],
+            "x.html": topics["x.html"],
+        }
+        routes |= {
+            f"/{name}/{path}": body.replace("to know", f"to know in {name}")
+            for path, body in files.items()
+        }
+    portal = html("Manuals", body=links(*(f"{name}/" for name in helpers)))
+    vault.configure(render="never")
+    vault.run(serve(routes=routes | {"/": portal}).url)
+    pages = {f"{m}/{p}.md" for m in helpers for p in ("index", "x", "y")}
+    assert set(vault.pages()) == {"index.md", *pages}
+    vault.run("rebuild")
+    assert set(vault.pages()) == {"index.md", *pages}

@@ -110,7 +110,9 @@ def test_a_tool_that_we_have_never_met(serve, vault):
 
 def test_nothing_is_guessed_where_the_generator_lists_its_pages(serve, vault):
     head = script("_static/doctools.js") + "<script>go('b.html')</script>"
-    site = serve(routes={"/": page("Home", head=head)})
+    index = 'Search.setIndex({"docnames": ["index", "a"]})'
+    routes = {"/searchindex.js": index, "/a.html": page("A")}
+    site = serve(routes=routes | {"/": page("Home", head=head)})
     vault.configure(render="never")
     vault.run(site.url)
     assert not {"/b.html", "/_static/doctools.js"} & set(site.requested())

@@ -95,6 +95,18 @@ def test_refresh(analyze, refresh, body, target):
         ("index", '<frameset><frame src="0.html"></frameset>'),
         ("index", f'<base target="right"><ul>{MENU}</ul>'),
         ("page", f'<base target="_blank"><ul>{MENU}</ul>'),
+        ("index", f'<base target="_parent"><ul>{MENU}</ul>© 2020 Acme Inc.'),
+        ("page", f'<base target="_top"><h1>Parts</h1><ul>{MENU}</ul>'),
+        ("page", f'<base target="right">Back up first. <ul>{MENU}</ul>'),
+        (
+            "index",
+            "<b>Tag library generator - generated documentation</b>"
+            "<a href=0.html target=list>All</a><a href=1.html target=list>A",
+        ),
+        (
+            "index",
+            "<p>Menu<li onclick=\"parent.main.location='0.html'\">Start",
+        ),
     ],
 )
 def test_frames_and_their_menus_only_give_links(analyze, kind, html):

@@ -1,0 +1,54 @@
+"""Framesets, and frames that hold nothing but a menu for another frame."""
+
+import re
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+# These name a new window or the frame itself, and no other frame.
+_NO_OTHER_FRAME = re.compile(r"(?i)|_?(blank|new.*|self)")
+_AROUND = re.compile(r"(?i)_?(top|parent)")
+_UNLINKED_TEXT = XPath(
+    ".//text()[normalize-space()][not(ancestor::a[@href] or ancestor::script"
+    " or ancestor::style or ancestor::noscript or ancestor::select)]",
+    smart_strings=False,
+)
+_CODE_OR_DATA = XPath(
+    "boolean(.//pre | .//tr[count(th | td[not(.//a)][normalize-space()]) > 1])"
+)
+_SENTENCE = re.compile(r"[。！？]|[^\W\d]{2}[)\"']?[.!?](\s|$)")
+_COPYRIGHT = re.compile(r"(?i)©|\(c\)|copyright|all rights reserved")
+# The characters that a menu's own title and captions may have in any case.
+_CAPTIONS_LENGTH = 120
+
+
+def is_frame_holder(document: HtmlElement) -> bool:
+    body = document.find("body")
+    if body is None:
+        return True
+    base = document.find("head/base[@target]")
+    default = "" if base is None else base.get("target", "")
+    if not default and not body.xpath("boolean(.//a/@target)"):
+        return False
+    # A page in the main frame may also open its links in the whole window.
+    has_title = body.find(".//h1") is not None
+    links = body.findall(".//a[@href]")
+    for_other_frame = sum(
+        not (
+            _NO_OTHER_FRAME.fullmatch(t)
+            or (has_title and _AROUND.fullmatch(t))
+        )
+        for t in (link.get("target", default) for link in links)
+    )
+    if for_other_frame * 2 <= len(links) or _CODE_OR_DATA(body):
+        return False
+    captions = [
+        t.strip() for t in _UNLINKED_TEXT(body) if not _COPYRIGHT.search(t)
+    ]
+    most = sum(len(link.text_content().strip()) for link in links)
+    if for_other_frame > 1 and not body.xpath(".//img[not(ancestor::a)]"):
+        most = max(most, _CAPTIONS_LENGTH)
+    return sum(map(len, captions)) <= most and not any(
+        len(each) > _CAPTIONS_LENGTH or _SENTENCE.search(each)
+        for each in captions
+    )
