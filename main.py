@@ -30,6 +30,14 @@ def dispatch(arguments: Arguments, secrets: Secrets) -> int:
             from crawler.commands.export import export
 
             return export(arguments, secrets)
+        case "diff":
+            from crawler.commands.diff import diff
+
+            return diff(arguments)
+        case "remove":
+            from crawler.commands.remove import remove
+
+            return remove(arguments)
         case "search":
             from crawler.commands.search import search
 

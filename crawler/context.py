@@ -17,7 +17,7 @@ from utils.config.settings import Config, PageSettings, RenderMode, Site
 from utils.config.values import find_name
 from utils.records.analysis import ExtractOptions
 from utils.records.events import EventBus
-from utils.records.manuals import ManualChoice
+from utils.records.manuals import ManualChoice, RemovedManual
 from utils.secrets import Secrets
 from utils.text import fingerprint
 
@@ -39,12 +39,13 @@ class RunContext:
         render: RenderMode | None = None,
         disk: Mapping[str, Path] | None = None,
         choice: ManualChoice | None = None,
+        removed: Sequence[RemovedManual] = (),
     ) -> None:
         self.config, self.secrets = config, secrets
         self._file, self._data, self._disk = file, data, disk or {}
         self.is_on_disk = bool(disk)
         self.bus = EventBus(secrets)
-        self.urls = URLManager(config, sites, render, choice)
+        self.urls = URLManager(config, sites, render, choice, removed)
         self.plugins = PluginHost(config, file, secrets)
         self.registry = self.plugins.registry
         self._expressions = Expressions(self.registry.filters, secrets)

@@ -70,8 +70,11 @@ class Discovery:
             self._guess_indexes(url)
         if urls.choice:
             # The way to a manual may have changed since it was chosen.
-            for manual in urls.choice.chosen.values():
-                self._page(manual.url, "", Task(TaskKind.PAGE, "", ""))
+            self.seed_pages(each.url for each in urls.choice.chosen.values())
+
+    def seed_pages(self, urls: Iterable[str]) -> None:
+        for url in urls:
+            self._page(url, "", Task(TaskKind.PAGE, "", ""))
 
     def seed_files(self, urls: Iterable[str]) -> None:
         """The pages of a source on disk, whether or not any links to them."""

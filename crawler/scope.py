@@ -14,7 +14,7 @@ from utils.config.settings import (
     Rule,
     Site,
 )
-from utils.records.manuals import ManualChoice
+from utils.records.manuals import ManualChoice, RemovedManual, is_removed
 from utils.url_noise import without_noise
 from utils.urls import folder_of, normalize, one_spelling, page_key, split
 
@@ -69,8 +69,10 @@ class URLManager:
         sites: Sequence[Site],
         render_flag: RenderMode | None = None,
         choice: ManualChoice | None = None,
+        removed: Sequence[RemovedManual] = (),
     ) -> None:
-        self.choice = choice
+        self.choice, self._removed = choice, removed
+        self._used_patterns: set[str] = set()
         self._config, self.render_flag = config, render_flag
         self._mirrored = [_Scope(site) for site in sites]
         self._configured = [_Scope(site) for site in config.sites]
@@ -116,6 +118,8 @@ class URLManager:
     def judge(self, url: str) -> ScopeDecision:
         """Whether a page is in scope, and by which rule."""
         key = page_key(url)
+        if is_removed(key, self._removed):
+            return ScopeDecision(False, "`remove` took its manual out")
         if self.choice and not self.choice.admits(key):
             return ScopeDecision(
                 False, "it is not in a manual that --only chose"
@@ -140,7 +144,7 @@ class URLManager:
         includes = (*self._config.include, *site.include)
         if not includes:
             return ScopeDecision(True, f"it is under {prefix}")
-        if pattern := _first_match(includes, url):
+        if pattern := self._first_match(includes, url):
             return ScopeDecision(
                 True, f"it matches the include pattern {pattern}"
             )
@@ -149,7 +153,27 @@ class URLManager:
     def excluded_by(self, url: str) -> str | None:
         site = self.site_for(url)
         patterns = (*self._config.exclude, *(site.exclude if site else ()))
-        return _first_match(patterns, url)
+        return self._first_match(patterns, url)
+
+    def _first_match(self, patterns: Sequence[str], url: str) -> str | None:
+        found = [each for each in patterns if _first_match([each], url)]
+        self._used_patterns.update(found)
+        return next(iter(found), None)
+
+    def unused_patterns(self) -> list[str]:
+        """The patterns in the config that no URL of this run has matched."""
+        layers: list[Config | Site] = [self._config]
+        layers += [scope.site for scope in self._mirrored]
+        named = [
+            *(("include", each) for layer in layers for each in layer.include),
+            *(("exclude", each) for layer in layers for each in layer.exclude),
+            *(("rule", rule.match) for rule in self._config.rules),
+        ]
+        return [
+            f"The {kind} pattern {pattern} matches no URL that was found."
+            for kind, pattern in dict.fromkeys(named)
+            if pattern not in self._used_patterns
+        ]
 
     def is_site_host(self, url: str) -> bool:
         return split(url).host in self.site_hosts
@@ -182,7 +206,9 @@ class URLManager:
         return next((r for r in self.rules_for(url) if not r.additive), None)
 
     def rules_for(self, url: str) -> list[Rule]:
-        return [r for r in self._config.rules if _first_match([r.match], url)]
+        return [
+            r for r in self._config.rules if self._first_match([r.match], url)
+        ]
 
     def render_mode(self, url: str) -> RenderMode:
         return self.render_flag or self.settings_for(url).render

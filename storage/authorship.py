@@ -37,6 +37,17 @@ class Authorship:
         text = as_text(data)
         return text is None or bool(self.user_lines(path, text))
 
+    def annotated_pages(self) -> list[str]:
+        """With the pages that the mirror has lost, and the user has kept."""
+        mirror = self._mirror
+        paths = {page.path for page in mirror.pages()} | self._old_paths.keys()
+        paths.update(
+            path.removeprefix("output/")
+            for path, reason in mirror.writer.conflicts.all()
+            if reason == "withdrawn" and path.endswith(".md")
+        )
+        return sorted(filter(self.is_annotated, paths))
+
     def _site_text(self, path: str) -> str | None:
         ledger = self._mirror.writer.ledger
         text = ledger.text(f"output/{path}")

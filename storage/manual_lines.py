@@ -25,7 +25,12 @@ def manual_lines(mirror: Mirror) -> list[str]:
             state = "; ".join(filter(None, (describe(each), edition)))
             title = " ".join(titles.get(root, "").split()) or root
             lines.append(f"  {title}: {state} ({root})")
-    return [f"{count(len(lines), 'manual')}:", *lines] if lines else []
+    if lines:
+        lines.insert(0, f"{count(len(lines), 'manual')}:")
+    return lines + [
+        f"Removed (--only brings it back): {each.title} ({each.root})"
+        for each in mirror.manuals.removed()
+    ]
 
 
 def describe(counts: ManualCounts) -> str:

@@ -83,11 +83,15 @@ class Mirror:
         return target.key if target and target.is_page else None
 
     def tree(self) -> SiteTree:
+        pages, manuals = self.pages(), self.manuals.by_page()
+        for page in pages:
+            page.release = manuals[page.key].release
         return build_tree(
-            self.pages(),
+            pages,
             self.sources.navigations(),
             lru_cache(maxsize=8192)(self.resolve),
             self.db.get_meta(Meta.START_URLS, []),
+            self.language,
         )
 
     def dead_fragments(self) -> Iterator[tuple[str, str]]:

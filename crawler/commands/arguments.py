@@ -54,6 +54,8 @@ class Arguments(NamedTuple):
     port: int | None = None
     no_open: bool = False
     all: bool = False
+    annotated: bool = False
+    about: Sequence[str] = ()
 
 
 def names_a_path(word: str) -> bool:

@@ -51,7 +51,9 @@ _NUMBER = {"type": _positive, "metavar": "N"}
 
 # How each flag is read: the keywords for argparse's `add_argument`.
 FLAGS: dict[str, dict[str, Any]] = {
+    "--about": {"action": "extend", "nargs": "+", "metavar": "WORDS"},
     "--all": _SWITCH,
+    "--annotated": _SWITCH,
     "--chunk-size": _NUMBER,
     "--concurrency": _NUMBER,
     "--config": {"type": _path, "metavar": "FILE"},
@@ -124,15 +126,33 @@ COMMANDS = {
     "status": Command(
         "",
         "show what the mirror holds, and what failed and why",
-        {"--all": "list every URL and file, instead of counts and examples"},
+        {
+            "--all": "list every URL and file, instead of counts and examples",
+            "--annotated": "list only the pages that you annotated",
+        },
     ),
     "update": Command(
         "[PATH]",
         "fetch what has changed; PATH is a source's next release",
         {
-            "--quick": "skip the manuals that show no sign of a change",
+            "--quick": "only sample the manuals that show no sign of a change",
             **_FETCHING_FLAGS,
         },
+    ),
+    "diff": Command(
+        "[OLD]",
+        "show what the last update changed, or compare with the mirror OLD",
+        {
+            "--only": "show only the manuals with TEXT in their title or "
+            "address",
+            "--about": "show only the changes that have all of these words",
+            **_JSON,
+        },
+    ),
+    "remove": Command(
+        "MANUAL ...",
+        "take out the manuals with MANUAL in their title or address",
+        {},
     ),
     "rebuild": Command(
         "",

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import cast
 
 from crawler.commands.arguments import Arguments, make_parser
-from crawler.commands.manual_choice import choose
+from crawler.commands.manual_choice import choose, with_returning_manuals
 from crawler.commands.plan import Plan, make_plan
 from crawler.commands.run import MirrorRun
 from crawler.context import RunContext
 from storage.db.database import MetadataDB, database_path
+from storage.db.manuals import ManualStore
 from storage.mirror import open_mirror
 from utils.config.settings import RenderMode
 from utils.errors import ConfigError
@@ -29,6 +30,7 @@ def make_context(
         cast(RenderMode | None, arguments.render),
         plan.disk,
         plan.choice,
+        plan.removed,
     )
 
 
@@ -52,10 +54,17 @@ def prepare(
 ) -> tuple[Plan, RunContext]:
     plan = make_plan(arguments, db)
     require_sites(plan)
+    plan = with_returning_manuals(arguments, plan, db)
     choice = choose(
         arguments, plan, db, lambda: make_context(arguments, plan, secrets)
     )
-    plan = replace(plan, choice=choice)
+    plan = replace(
+        plan,
+        choice=choice,
+        removed=tuple(
+            e for e in ManualStore(db).removed() if e not in plan.returning
+        ),
+    )
     return plan, make_context(arguments, plan, secrets)
 
 

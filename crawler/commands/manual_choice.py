@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from loguru import logger
 
@@ -15,6 +16,7 @@ from storage.db.meta import Meta
 from utils.errors import ConfigError, Docs2VaultError
 from utils.records.manuals import FoundManual, ManualChoice
 from utils.text import folded
+from utils.urls import page_key
 
 _NEAREST_SHOWN = 5
 
@@ -55,6 +57,28 @@ def choose(
                 raise ConfigError(no_match(text, manuals))
             logger.warning("No manual matches {!r} any more.", text)
     return ManualChoice(texts, manuals)
+
+
+def with_returning_manuals(
+    arguments: Arguments, plan: Plan, db: MetadataDB
+) -> Plan:
+    """--only brings back a removed manual, and so does its start URL.
+
+    In a mirror of all manuals, that must not leave out the others.
+    """
+    given = {page_key(url) for url in plan.urls if url in arguments.operands}
+    returning = tuple(
+        each
+        for each in ManualStore(db).removed()
+        if any(map(each.matches, arguments.only))
+        or given & {each.root, page_key(each.url)}
+    )
+    only = plan.only
+    if not (plan.config.only or db.get_meta(Meta.ONLY)) and all(
+        any(each.matches(text) for each in returning) for text in only
+    ):
+        only = ()
+    return replace(plan, only=only, returning=returning)
 
 
 def _reject_block_page(

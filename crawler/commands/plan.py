@@ -22,7 +22,7 @@ from utils.config.loading import ConfigFile, load_config
 from utils.config.settings import Config, Site
 from utils.config.values import check_url
 from utils.errors import ConfigError
-from utils.records.manuals import ManualChoice
+from utils.records.manuals import ManualChoice, RemovedManual
 from utils.urls import page_key, split
 
 # Beside main.py in a checkout; an installed copy has none.
@@ -66,6 +66,9 @@ class Plan:
     disk: dict[str, Path] = field(default_factory=dict)
     only: tuple[str, ...] = ()
     choice: ManualChoice | None = None
+    # The manuals that stay removed, and those that this run brings back.
+    removed: tuple[RemovedManual, ...] = ()
+    returning: tuple[RemovedManual, ...] = ()
 
     @property
     def sites(self) -> list[Site]:

@@ -26,6 +26,7 @@ from storage.db.meta import Meta
 from storage.linker import Linker
 from storage.mirror import Mirror
 from storage.naming.namer import Namer
+from storage.removal import ManualRemoval
 from storage.status import Status
 from storage.update.changes import Changes
 from storage.update.dropped_assets import forget_dropped_assets
@@ -90,6 +91,7 @@ class MirrorRun:
         # What ended the run early, or went wrong beyond single URLs.
         self._problems: list[str] = []
         self._notes: list[str] = []
+        self._meets_all_urls = False
         self._undo: Callable[[], None] | None = None
 
     def run(self) -> int:
@@ -146,6 +148,10 @@ class MirrorRun:
             db.get_meta(Meta.FINGERPRINT, fingerprint) != fingerprint
         )
         db.set_meta(Meta.FINGERPRINT, fingerprint)
+        # Only a run that reads every page meets every URL.
+        self._meets_all_urls = not self._plan.choice and (
+            settings_changed or not db.has_pages()
+        )
         if settings_changed:
             queue.forget([Cause.LIMIT])
             queue.retry(_SET_BY_CONFIG)
@@ -181,7 +187,11 @@ class MirrorRun:
             NoteKeeper(self._mirror).begin()
         if self._plan.choice:
             queue.narrow_to(self._plan.choice)
+        removal = ManualRemoval(self._mirror)
+        removal.bring_back(self._plan.returning)
+        removal.close_tasks()
         self._discovery.seed()
+        self._discovery.seed_pages(each.url for each in self._plan.returning)
         if self._connection:
             self._discovery.seed_files(pages_on_disk(self._context))
 
@@ -350,6 +360,8 @@ class MirrorRun:
             # One host that is gone must not hold up the others for ever.
             or hosts_down.keys() >= self._context.urls.site_hosts
         )
+        if went_through and self._meets_all_urls:
+            self._notes += self._context.urls.unused_patterns()
         for host, reason in hosts_down.items():
             self._problems.append(
                 f"Cannot reach {host}: {reason}. Its queue is intact; run "

@@ -66,5 +66,7 @@ def _show_progress(done: int, files: int) -> None:
 
 def _entry(mirror: Mirror, hit: Hit) -> str:
     trail = " > ".join(filter(None, hit.heading_path)) or hit.title
+    if hit.manual and hit.manual != hit.title:
+        trail += f" [{hit.manual}]"
     trail += " (partial match)" * hit.partial
     return f"{mirror.output / hit.path}:{hit.line}: {trail}\n    {hit.excerpt}"

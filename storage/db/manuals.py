@@ -1,14 +1,14 @@
 """The manuals of a mirror: the pages that one build of a generator made."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from storage.db.database import MetadataDB
 from storage.db.meta import Meta
 from utils.errors import ConfigError
-from utils.records.manuals import FoundManual, ManualChoice
+from utils.records.manuals import FoundManual, ManualChoice, RemovedManual
 
 # A page that format 1 stored belongs to its host, until it is read again.
 _PAGES = """(
@@ -44,7 +44,8 @@ class Manual(NamedTuple):
 
     `root` is the key of its folder, and `front` the key of its front page.
     `edition` and `language` are empty if they are not known. `name` is the
-    title to show: no other manual of the mirror has the same name.
+    title to show: no other manual of the mirror has the same name. `release`
+    tells it from other releases of the same manual, if the mirror has any.
     """
 
     root: str
@@ -55,6 +56,7 @@ class Manual(NamedTuple):
     edition: str = ""
     language: str = ""
     name: str = ""
+    release: str = ""
 
 
 class ManualStore:
@@ -90,6 +92,13 @@ class ManualStore:
         stored = choice and (choice.texts, choice.manuals)
         self._db.set_meta(Meta.CHOICE, stored)
 
+    def removed(self) -> list[RemovedManual]:
+        stored = self._db.get_meta(Meta.REMOVED, [])
+        return list(map(RemovedManual._make, stored))
+
+    def set_removed(self, manuals: Iterable[RemovedManual]) -> None:
+        self._db.set_meta(Meta.REMOVED, list(manuals))
+
     def all(self) -> list[Manual]:
         # SQLite takes the other columns from the row that has the minimum.
         rows = self._db.rows(
@@ -101,7 +110,9 @@ class ManualStore:
         languages = dict(self._db.rows(_COMMONEST.format("language")))
         return _with_names(
             [
-                Manual._make((*row, editions[row[0]], languages[row[0]], ""))
+                Manual._make(
+                    (*row, editions[row[0]], languages[row[0]], "", "")
+                )
                 for *row, _ in rows
             ]
         )
@@ -136,12 +147,14 @@ def _with_names(manuals: list[Manual]) -> list[Manual]:
     """Manuals of one title are told apart by edition, language or folder."""
     namesakes = defaultdict(list)
     for manual in manuals:
-        namesakes[manual.title].append(manual)
+        namesakes[manual.title.replace(manual.edition, "")].append(manual)
     named = []
-    for title, group in namesakes.items():
+    for group in namesakes.values():
         for manual, label in zip(group, _labels(group), strict=True):
-            name = f"{title} ({label})" if title and label else title or label
-            named.append(manual._replace(name=name or manual.root))
+            name = manual.title or label or manual.root
+            if label not in name or (label and label != manual.edition):
+                name += f" ({label})"
+            named.append(manual._replace(name=name, release=label))
     return sorted(named)
 
 

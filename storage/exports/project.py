@@ -56,5 +56,5 @@ def around_the_vault(mirror: Mirror, result: ExportResult) -> Project:
             ours = mirror.writer.conflict_path(path)
             result.kept[path] = ours if ours.exists() else None
 
-    tree = SiteTree(present(mirror.tree().roots))
+    tree = SiteTree(present(mirror.tree().roots), mirror.language)
     return Project(mirror, mirror.root, "output/", tree, write)

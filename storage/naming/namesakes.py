@@ -12,19 +12,28 @@ _Trail = tuple[str, ...]
 
 
 def qualifiers(tree: SiteTree) -> dict[str, str]:
-    """For each page that shares its title, the nearest title above it that
-    none of its namesakes has there, or else two, or its address."""
-    groups: dict[str, dict[str, _Trail]] = defaultdict(dict)
+    """For each page that shares its title, what to put after that title.
+
+    That is the nearest title above it that none of its namesakes has there, or
+    else two, or its address. Releases of one manual differ by their edition.
+    """
+    groups: dict[str, dict[str, dict[str, _Trail]]] = defaultdict(dict)
     above: list[_Trail] = [()]
     for depth, node in descend(tree.roots):
         del above[depth + 1 :]
         if page := node.page:
-            groups[fold(page.title)][page.key] = above[-1]
+            trails = groups[fold(page.title)].setdefault(page.release, {})
+            trails[page.key] = above[-1]
         above.append((page.title if page else node.title, *above[-1]))
     found: dict[str, str] = {}
-    for trails in groups.values():
-        if len(trails) > 1:
-            found |= _tell_apart(trails)
+    for releases in groups.values():
+        for release, trails in releases.items():
+            inner = _tell_apart(trails) if len(trails) > 1 else {}
+            edition = release if len(releases) > 1 else ""
+            for key in trails:
+                # The edition comes first, as a long qualifier is cut.
+                if text := ", ".join(filter(None, (edition, inner.get(key)))):
+                    found[key] = text
     return found
 
 

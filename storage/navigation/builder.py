@@ -24,6 +24,7 @@ def build_tree(
     navigations: Iterable[tuple[str, Navigation]],
     resolve: Callable[[str], str | None],
     start_urls: Sequence[str],
+    language: str = "",
 ) -> SiteTree:
     """`navigations` come sorted by the key of the page they were read on."""
     by_key = {page.key: page for page in pages}
@@ -52,7 +53,9 @@ def build_tree(
     children = _children(sorted(by_key), placements, folders)
     hosts = dict.fromkeys(map(host_of, [*starts, *sorted(by_key)]))
     builder = _Builder(by_key, children, placements)
-    return SiteTree([builder.site(host) for host in hosts if host in children])
+    return SiteTree(
+        [builder.site(host) for host in hosts if host in children], language
+    )
 
 
 def _place_unlisted_pages(

@@ -13,6 +13,8 @@ class PageInfo(Struct):
     path: str
     title: str
     profile: str = ""
+    # Which release of its manual it is in, if the mirror holds several.
+    release: str = ""
 
 
 class Node(Struct):

@@ -8,21 +8,20 @@ from typing import Any
 from storage.navigation.nodes import Node, PageInfo, descend
 from storage.navigation.placements import host_of
 from utils.escaping import encode_path, escape, escape_line, one_line
+from utils.labels import label
 from utils.records.compiled import Flavor
-
-_UNTITLED = "Documentation"
 
 
 class SiteTree:
     """The finished navigation tree. `roots` has one node for each host."""
 
-    def __init__(self, roots: list[Node]) -> None:
-        self.roots = roots
+    def __init__(self, roots: list[Node], language: str = "") -> None:
+        self.roots, self.language = roots, language
 
     @property
     def title(self) -> str:
         only = self.roots[0].title if len(self.roots) == 1 else ""
-        return one_line(only) or _UNTITLED
+        return one_line(only) or label("Documentation", self.language)
 
     def pages(self) -> Iterator[PageInfo]:
         """Every page once, in reading order."""
@@ -78,12 +77,14 @@ class SiteTree:
             for _, node in descend(self.roots)
             if (edition := _take(editions, node))
         ]:
-            lines += ["", "## Other manuals", "", *others]
+            heading = label("Other manuals", self.language)
+            lines += ["", f"## {heading}", "", *others]
         return "\n".join(lines).rstrip("\n") + "\n"
 
     def _summary(self, flavor: Flavor) -> str:
         lines = [_item(at, node, flavor) for at, node in descend(self.roots)]
-        return "\n".join(lines or ["- [Index](index.md)"]) + "\n"
+        index = f"- [{label('Index', self.language)}](index.md)"
+        return "\n".join(lines or [index]) + "\n"
 
 
 def _size(nodes: list[Node]) -> int:

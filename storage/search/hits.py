@@ -19,7 +19,8 @@ _BEFORE_MATCH = 40
 class Hit(NamedTuple):
     """One result. `path` is under `output/`, and `line` counts from 1.
 
-    `partial` says that the page lacks some word of the query.
+    `partial` says that the page lacks some word of the query. `manual` and
+    `edition` are empty for a file of the user's.
     """
 
     path: str
@@ -29,6 +30,8 @@ class Hit(NamedTuple):
     source_url: str | None
     excerpt: str
     partial: bool
+    manual: str = ""
+    edition: str = ""
 
 
 def search(
@@ -40,7 +43,13 @@ def search(
     shown = matches[:limit]
     left_out = {each.path for each in matches if not each.is_partial}
     left_out -= {each.path for each in shown}
-    return [_hit(mirror, each, query) for each in shown], bool(left_out)
+    hits = [_hit(mirror, each, query) for each in shown]
+    manuals = mirror.manuals.by_page() if hits else {}
+    for at, hit in enumerate(hits):
+        url = shown[at].document.source_url
+        if "://" in url and (manual := manuals.get(mirror.resolve(url) or "")):
+            hits[at] = hit._replace(manual=manual.name, edition=manual.edition)
+    return hits, bool(left_out)
 
 
 def _hit(mirror: Mirror, match: Match, query: Query) -> Hit:

@@ -48,14 +48,14 @@ def test_a_release(flavor, serve, vault):
     }
     assert "old.png" not in vault.run("update")
     (note,) = notes(vault)
-    attention, recurring, manual = note.read_text().split("\n## ")[1:]
-    for link in ("[[b#Setup]]", "[[c]]", "[[old.png]]"):
+    team, attention, recurring, manual, _ = note.read_text().split("\n## ")[1:]
+    assert "b.md#" in team and "Removed: c" in team and "d.md" not in team
+    for link in ("[[b#Setup]]", "[[c]]"):
         assert link in attention
-    assert "Plan" not in attention
+    assert "Plan" not in attention and "old.png" not in attention
     assert "“1.0” → “2.0”, on 9 pages" in recurring
     assert "Edition: 1.0 → 2.0" in manual
-    assert "Removed: c" in manual
-    assert manual.lower().index("d.md#usage") < manual.index("b.md#")
+    assert "d.md#usage" in manual.lower()
     assert "e.md" not in manual
     previous = vault.root / "data/previous" / note.stem / "output"
     for name, data in before.items():
@@ -86,7 +86,7 @@ def test_namesakes_and_a_page_that_lost_its_text(serve, vault):
     site.routes["/web/more.html"] = page("More", "<p>This was removed.</p>")
     site.routes["/batch/more.html"] = page("More", "<p>Runs at dawn.</p>")
     vault.run("update")
-    attention, manual = notes(vault)[0].read_text().split("\n## ")[1:]
+    attention, manual, _ = notes(vault)[0].read_text().split("\n## ")[1:]
     assert "web/more.md`) lost most of its text" in attention
     assert "[More (Web)]" in attention
     assert "Batch" not in attention

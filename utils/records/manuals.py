@@ -57,3 +57,25 @@ class ManualChoice:
             or key in self._ways
             or root_of(key, self._roots) in self.chosen
         )
+
+
+class RemovedManual(NamedTuple):
+    """A manual that `remove` took out. The manuals under `inner_roots` lie
+    inside its folder, and were not removed with it."""
+
+    root: str
+    url: str
+    title: str
+    label: str
+    inner_roots: Sequence[str]
+
+    def matches(self, text: str) -> bool:
+        return FoundManual(*self[:4]).matches(text)
+
+
+def is_removed(key: str, manuals: Iterable[RemovedManual]) -> bool:
+    return any(
+        f"{key}/".startswith(each.root)
+        and root_of(key, (each.root, *each.inner_roots)) == each.root
+        for each in manuals
+    )

@@ -1,202 +1,240 @@
-"""The note's text: what needs attention, what recurs, then each manual."""
+"""The text of an update's note: the team's pages, what needs attention, what
+changed on many pages, and then each manual."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
+from storage.authorship import Authorship
 from storage.check import Finding
-from storage.db.manuals import Manual
+from storage.diff.records import ManualChange, PageChange, SiteChanges
+from storage.diff.view import editions_of
 from storage.mirror import Mirror
-from storage.navigation.folders import above, folder_of
+from storage.naming.user_links import UserLinks
 from storage.update.changes import Change
-from storage.update.note.news import changed_sections, sift
-from storage.update.note.wording import (
-    Wording,
-    code,
-    listed,
-    tell_edit,
-    tell_swap,
-    with_rest,
-)
-from storage.vault.hrefs import absolute
-from storage.vault.plain_text.lines import plain_line
+from storage.update.note.edits import Edit, edits_of, recurring
+from storage.update.note.wording import Wording, code
 from utils.escaping import escape
 from utils.records.compiled import CompiledPage
-from utils.terminal import count
 from utils.urls import page_key
 
-# So many of the most changed pages are quoted from, and so much of each.
-_QUOTED_PAGES, _QUOTES = 40, 3
+# The note quotes the team's pages, and so many of the most changed others.
+_QUOTED_PAGES = 60
+_QUOTES, _QUOTES_FOR_THE_TEAM = 6, 20
 _SECTIONS, _EXAMPLES = 6, 5
-_LEFT = {
-    "edited": "you edited it, so it is still at the old release",
-    "foreign": "a file of yours has this name",
-    "withdrawn": "you edited it, and the mirror no longer has it",
+_CONFLICTS = {
+    "edited": "{file}: you edited it, so it is still at the old release.",
+    "foreign": "{file}: a file of yours has this name.",
+    "withdrawn": "{file}: you edited it, and the mirror no longer has it.",
 }
 _NOT_UPDATED = {
-    "held": "Seem to be gone from the site, and were kept",
-    "unchecked": "Could not be checked, and stay as they were",
+    "held": "These seem to be gone from the site, and were kept: {pages}",
+    "unchecked": "These could not be checked, and stay as they were: {pages}",
 }
 
 
-class Composer:
-    def __init__(self, mirror: Mirror, changes: Sequence[Change]) -> None:
-        self._mirror, self._changes = mirror, changes
+class NoteComposer:
+    """Writes the note of one update. Whatever it leaves out, it counts."""
+
+    def __init__(
+        self, mirror: Mirror, report: Sequence[Change], changes: SiteChanges
+    ) -> None:
+        self._mirror, self._report, self._changes = mirror, report, changes
         self._wording = Wording(mirror)
-        self._news = sift([each for each in changes if each.diff])
-        self._sizes = {
-            url: sum(edit.size for edit in edits)
-            for url, edits in self._news.edits.items()
+        self._say = self._wording.say
+        self._pages = [page for each in changes.manuals for page in each.pages]
+        self._edits = {
+            page.url: list(edits_of(page))
+            for page in self._pages
+            if page.sections
         }
-        self._quoted = nlargest(
-            _QUOTED_PAGES, self._sizes, key=self._sizes.__getitem__
+        self._recurring = recurring(self._edits.items())
+        self._quoted = set(nlargest(_QUOTED_PAGES, self._pages, self._size))
+        authorship, linked = Authorship(mirror), UserLinks(mirror).targets
+        self._of_team = dict.fromkeys(
+            page
+            for page in self._pages
+            if page.path in linked or authorship.is_annotated(page.path)
         )
 
     def compose(
-        self,
-        opening: list[str],
-        broken: Sequence[Finding],
-        old_editions: Mapping[str, str],
+        self, name: str, report_file: str, broken: Sequence[Finding]
     ) -> CompiledPage:
-        lines = opening
+        """`broken` are the user's links that the update broke."""
+        say, wording = self._say, self._wording
+        lines = ["# " + say("Update of {day}", day=name[:10]), ""]
+        lines += [self._totals(), "", say("`diff` shows every change.")]
         for heading, items in (
-            ("Needs your attention", list(self._attention(broken))),
-            ("On many pages", list(self._recurring())),
+            ("Pages that you annotated or link to", self._team_entries()),
+            ("Needs your attention", self._attention(broken)),
+            ("On many pages", self._recurring_entries()),
         ):
-            lines += ["", f"## {heading}", "", *listed(items)] if items else []
-        editions = self._mirror.editions.of_manuals()
-        for manual, changes in self._by_manual():
-            old = old_editions.get(manual.root, "")
-            new = editions[manual.root].name if manual.root in editions else ""
-            body = list(self._manual(changes))
-            if new and new != old:
-                shown = " → ".join(map(escape, filter(None, (old, new))))
-                body[:0] = ["", f"Edition: {shown}"]
-            if changes or (old and body):
-                lines += ["", f"## {escape(manual.title)}"]
-                lines += body or ["", "Only changes that are told above."]
-        return self._wording.compile(lines)
+            if listed := wording.listed(list(items)):
+                lines += ["", f"## {say(heading)}", "", *listed]
+        for manual in sorted(
+            self._changes.manuals,
+            key=lambda e: (-sum(map(self._size, e.pages)), -len(e.pages)),
+        ):
+            lines += ["", f"## {escape(manual.name)}", *self._manual(manual)]
+        return wording.compile([*lines, *self._ending(name, report_file)])
+
+    def _own_edits(self, page: PageChange) -> list[Edit]:
+        edits = self._edits.get(page.url, ()) if page.sections else ()
+        return [each for each in edits if each.words not in self._recurring]
+
+    def _size(self, page: PageChange) -> int:
+        return sum(each.size for each in self._own_edits(page))
+
+    def _totals(self) -> str:
+        numbers: Counter[tuple[str, str]] = Counter(
+            ("page", page.change) for page in self._pages
+        )
+        numbers.update(
+            ("asset", e.change) for e in self._report if e.kind == "asset"
+        )
+        parts = [
+            self._say(f"{{n}} {change}", n=self._wording.count(number, kind))
+            for kind in ("page", "asset")
+            for change in ("added", "changed", "moved", "removed")
+            if (number := numbers[kind, change])
+        ]
+        if not parts:
+            return self._say("No page's text changed.")
+        return self._say("{totals}.", totals=self._say(", ").join(parts))
+
+    def _team_entries(self) -> Iterator[str]:
+        for page in self._of_team:
+            edits = self._edits[page.url] if page.sections else []
+            yield self._entry(page, edits, _QUOTES_FOR_THE_TEAM)
 
     def _attention(self, broken: Sequence[Finding]) -> Iterator[str]:
-        wording, conflicts = self._wording, self._mirror.writer.conflicts
-        for change, headline in _NOT_UPDATED.items():
-            if found := [c for c in self._changes if c.change == change]:
-                yield f"{headline}: {wording.some_pages(found, _EXAMPLES)}."
+        say, wording = self._say, self._wording
+        conflicts = self._mirror.writer.conflicts
+        for change, sentence in _NOT_UPDATED.items():
+            if urls := [e.url for e in self._report if e.change == change]:
+                yield say(sentence, pages=wording.some_pages(urls, _EXAMPLES))
         for path in conflicts.with_call_outs():
-            yield (
-                f"{wording.file(path)}: you and the site changed the same "
-                "lines. Your version is in a call-out; delete that when done."
+            yield say(
+                "{file}: you and the site changed the same lines. Your "
+                "version is in a call-out; delete that when you are done.",
+                file=wording.file(path),
             )
         for each in broken:
-            yield (
-                f"{wording.file(each.file)}, line {each.line}: your link "
-                f"{code(each.link)} no longer leads anywhere."
+            yield say(
+                "{file}, line {line}: your link {link} no longer leads "
+                "anywhere.",
+                file=wording.file(each.file),
+                line=each.line,
+                link=code(each.link),
             )
-        for page in filter(self._has_shrunk, self._changes):
+        for page in filter(self._has_shrunk, self._pages):
             # Its title may be gone too, so the path says which page it was.
-            yield (
-                f"{wording.page(page.url)} ({code(page.path)}) lost most "
-                "of its text. See that the site meant it."
+            yield say(
+                "{page} ({path}) lost most of its text. Check that the site "
+                "meant it.",
+                page=wording.page(page.url),
+                path=code(page.path),
             )
         for path, reason in conflicts.all():
-            yield f"{wording.file(path)}: {_LEFT[reason]}."
+            yield say(_CONFLICTS[reason], file=wording.file(path))
 
-    def _has_shrunk(self, change: Change) -> bool:
-        """A block page in the place of one page is too few for a wall."""
-        edits = self._news.edits.get(change.url, ())
-        if change.change != "changed" or not edits:
-            return False
-        page = self._mirror.compiled(page_key(change.url))
-        left = sum(len(plain_line(x)) for x in page.fill(absolute).split("\n"))
-        return sum(len(each.old) - len(each.new) for each in edits) > left
-
-    def _recurring(self) -> Iterator[str]:
-        some_pages = self._wording.some_pages
-        for swap, pages in self._news.recurring.items():
-            told = tell_swap(swap)
-            where = f"{count(len(pages), 'page')}: {some_pages(pages, 3)}"
-            yield f"{told[0].upper()}{told[1:]}, on {where}"
-
-    def _by_manual(self) -> list[tuple[Manual, list[Change]]]:
-        """With the most changed first."""
-        manuals = {each.root: each for each in self._mirror.manuals.all()}
-        grouped: dict[str, list[Change]] = {root: [] for root in manuals}
-        for change in self._page_changes():
-            key = page_key(change.new_url or change.url)
-            root = self._mirror.manuals.root_of(key) or folder_of(key)
-            while root and root not in manuals:
-                root = above(root)
-            grouped.setdefault(root, []).append(change)
-        others = Manual("", "", "", "Other pages", 0)
-        return sorted(
-            ((manuals.get(root, others), c) for root, c in grouped.items()),
-            key=lambda group: (
-                -sum(self._sizes.get(each.url, 0) for each in group[1]),
-                -len(group[1]),
-            ),
+    def _has_shrunk(self, page: PageChange) -> bool:
+        lines = (line for each in page.sections for line in each.lines)
+        lost = sum(len(each.old) - len(each.new) for each in lines)
+        return lost > 0 and lost > len(
+            self._mirror.compiled(page_key(page.url)).markdown
         )
 
-    def _page_changes(self) -> Iterator[Change]:
-        """An asset that was replaced counts for the pages that show it."""
-        showing: set[str] = set()
-        for change in self._changes:
-            if change.kind == "page" and change.change not in _NOT_UPDATED:
-                yield change
-            elif change[:2] == ("changed", "asset"):
-                key = page_key(change.url)
-                showing.update(self._mirror.catalog.readers_of(key))
-        yield from (Change("pictured", "page", u, "") for u in sorted(showing))
-
-    def _manual(self, changes: Sequence[Change]) -> Iterator[str]:
+    def _recurring_entries(self) -> Iterator[str]:
         wording = self._wording
-        by_kind = defaultdict(list)
-        for change in changes:
-            by_kind[change.change].append(change)
-        urls = {each.url for each in by_kind["changed"]}
-        items = [
-            *(f"New: {wording.page(c.url)}" for c in by_kind["added"]),
-            *(
-                f"Removed: {escape(c.title)} ({code(c.path)})"
-                for c in by_kind["removed"]
-            ),
-            *(
-                f"Moved: {wording.page(c.new_url)}, from {code(c.url)}"
-                for c in by_kind["moved"]
-            ),
-        ]
-        worded = sorted(
-            urls & self._sizes.keys(), key=lambda u: (-self._sizes[u], u)
-        )
-        lines = listed(items) + listed(list(map(self._changed, worded)))
-        for headline, pages in (
-            ("Images or downloads replaced", by_kind["pictured"]),
-            (
-                "Changed only in links or layout",
-                [
-                    each
-                    for each in by_kind["changed"]
-                    if each.url in self._news.slight
-                ],
-            ),
-        ):
-            if pages:
-                lines.append(f"- {headline}: {wording.some_pages(pages, 10)}")
-        yield from ["", *lines] if lines else ()
+        for words, urls in self._recurring.items():
+            yield self._say(
+                "{edit}, on {n}: {pages}",
+                edit=wording.edit(words),
+                n=wording.count(len(urls), "page"),
+                pages=wording.some_pages(urls, 3),
+            )
 
-    def _changed(self, url: str) -> str:
-        edits = self._news.edits[url]
-        page = self._mirror.compiled(page_key(url))
-        sections = changed_sections(page, edits)
-        links = [
-            self._wording.link(text, url, name)
-            for name, text in sections[:_SECTIONS]
+    def _manual(self, manual: ManualChange) -> Iterator[str]:
+        if editions := editions_of(manual):
+            yield ""
+            yield self._say("Edition: {names}", names=escape(editions))
+        items = [
+            self._say(
+                "The pages under {old} are now under {new}.",
+                old=code(move.old),
+                new=code(move.new),
+            )
+            for move in manual.moved_folders
         ]
-        line = f"**{self._wording.page(url)}**"
-        if links:
-            line += ": " + with_rest(links, len(sections))
-        # A new heading shows again in the page's own list of contents.
-        headings = {text for _, text in sections}
-        telling = [e for e in edits if e.old or e.new not in headings]
-        quotes = list(dict.fromkeys(map(tell_edit, telling[: 3 * _QUOTES])))
-        most = _QUOTES if url in self._quoted else 0
-        return "\n    - ".join([line, *quotes[:most]])
+        pages = [page for page in manual.pages if page not in self._of_team]
+        worded = sorted(
+            filter(self._size, pages), key=self._size, reverse=True
+        )
+        items += [
+            self._entry(page, [], 0)
+            for page in pages
+            if not self._size(page)
+            and (page.change != "changed" or page.old_url or page.files)
+        ]
+        quoted = [
+            self._entry(e, self._own_edits(e), _QUOTES * (e in self._quoted))
+            for e in worded
+        ]
+        lines = self._wording.listed(items) + self._wording.listed(quoted)
+        if lines or manual.pages:
+            yield ""
+            yield from lines or [self._say("Its changes are listed above.")]
+
+    def _entry(self, page: PageChange, edits: list[Edit], quotes: int) -> str:
+        say, wording = self._say, self._wording
+        if page.change == "removed":
+            name = f"{escape(page.title)} ({code(page.path)})"
+            return say("Removed: {page}", page=name)
+        if page.change == "added":
+            return say("New: {page}", page=wording.page(page.url))
+        line = f"**{wording.page(page.url)}**"
+        sections = list(
+            dict.fromkeys(
+                (each.section.heading_path[-1], each.section.anchor)
+                for each in edits
+                if each.section.anchor
+            )
+        )
+        if links := [
+            wording.link(heading, page.url, anchor)
+            for heading, anchor in sections[:_SECTIONS]
+        ]:
+            line += ": " + wording.with_rest(links, len(sections))
+        details = []
+        if page.old_url:
+            details.append(say("Moved from {url}", url=code(page.old_url)))
+        if files := list(map(code, page.files[:_EXAMPLES])):
+            names = wording.with_rest(files, len(page.files))
+            details.append(say("Replaced: {files}", files=names))
+        different = list({each.lines: each for each in edits}.values())
+        largest = nlargest(quotes, different, key=lambda each: each.size)
+        details += [wording.edit(e.lines) for e in different if e in largest]
+        if more := len(different) - len(largest):
+            rest = say("And {n:,} more.", n=more)
+            details.append(rest if largest else wording.count(more, "change"))
+        return "\n    - ".join([line, *details])
+
+    def _ending(self, name: str, report_file: str) -> Iterator[str]:
+        """The pages whose words are as before, and where to find more."""
+        say = self._say
+        yield from ("", f"## {say('Details')}", "")
+        if urls := [
+            each.url
+            for each in self._report
+            if each.diff and each.url not in self._edits
+        ]:
+            yield "- " + say(
+                "Changed only in links or layout: {pages}",
+                pages=self._wording.some_pages(urls, 10),
+            )
+        report = code(f"data/reports/{report_file}")
+        yield "- " + say("The full report is {path}.", path=report)
+        if (self._mirror.writer.backups.previous / name).exists():
+            previous = code(f"data/previous/{name}/")
+            yield "- " + say("What was replaced is in {path}.", path=previous)

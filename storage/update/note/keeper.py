@@ -1,6 +1,5 @@
 """Follows an update from its beginning to its note."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
@@ -9,14 +8,16 @@ from storage.db.meta import Meta
 from storage.mirror import Mirror
 from storage.update.changes import Change
 from storage.vault.update_notes import FOLDER, UpdateNotes
-from utils.terminal import count
 
 _CHANGES = ("added", "changed", "moved", "removed")
 _REMEMBERED = (Meta.UPDATE_NAME, Meta.EDITIONS_BEFORE, Meta.DEAD_LINKS_BEFORE)
 
 
 class NoteKeeper:
-    """All that it remembers is stored, as an update may take several runs."""
+    """Writes the note and the changes of an update when it ends.
+
+    What it remembers is stored, since an update may take several runs.
+    """
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
@@ -74,20 +75,21 @@ class NoteKeeper:
     def _write(
         self, name: str, changes: Sequence[Change], report: str
     ) -> None:
-        from storage.update.note.composer import Composer
+        # Imported on demand, with all that compares texts.
+        from storage.diff.history import save_changes
+        from storage.update.note.composer import NoteComposer
+        from storage.update.site_changes import site_changes
 
         mirror, broken = self._mirror, []
         if (stored := self._db.get_meta(Meta.DEAD_LINKS_BEFORE)) is not None:
             known = set(map(tuple, stored))
             dead = _dead_links_of_user(mirror)
             broken = [f for f in dead if (f.file, f.link) not in known]
-        opening = [f"# Update of {name[:10]}", "", _counts(changes), ""]
-        opening.append(f"The full diffs are in `data/reports/{report}`.")
-        if (mirror.writer.backups.previous / name).exists():
-            opening[-1] += f" What was replaced is in `data/previous/{name}/`."
-        note = Composer(mirror, changes).compose(
-            opening, broken, self._db.get_meta(Meta.EDITIONS_BEFORE)
-        )
+        editions = self._db.get_meta(Meta.EDITIONS_BEFORE)
+        on_site = site_changes(mirror, changes, editions)
+        save_changes(mirror, name, on_site)
+        composer = NoteComposer(mirror, changes, on_site)
+        note = composer.compose(name, report, broken)
         notes = UpdateNotes(self._db, mirror.catalog, mirror.flavor)
         text = notes.add(_path(name), note)
         mirror.writer.write_markdown(f"output/{_path(name)}", text)
@@ -95,17 +97,6 @@ class NoteKeeper:
 
 def _path(name: str) -> str:
     return f"{FOLDER}/{name}.md"
-
-
-def _counts(changes: Sequence[Change]) -> str:
-    numbers = Counter((each.kind, each.change) for each in changes)
-    parts = [
-        f"{count(numbers[kind, change], kind)} {change}"
-        for kind in ("page", "asset")
-        for change in _CHANGES
-        if numbers[kind, change]
-    ]
-    return ", ".join(parts or ["No page's text changed"]) + "."
 
 
 def _dead_links_of_user(mirror: Mirror) -> list[Finding]:
