@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 from lxml.etree import tostring
@@ -16,14 +16,17 @@ from extractor.dom.corrections import Corrections
 from extractor.dom.links import LinkResolver, find_links
 from extractor.dom.restoring import restore
 from extractor.dom.routes import has_routes
+from extractor.dom.xslt import as_html
 from extractor.generators import Profile
 from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.deletions import prepare
 from extractor.main_content.extractor import Extracted, HTMLExtractor
 from extractor.main_content.suggestions import candidate_selectors
 from extractor.main_content.template_lookup import TemplateLookup
+from extractor.rewrites.images import diagrams_in
+from extractor.styles.drawings import complete_drawing
 from extractor.styles.library import PageSheets, SheetLibrary
-from extractor.styles.page import read_styles
+from extractor.styles.page import cascade_for, read_styles
 from extractor.survey import page_kinds
 from extractor.survey.edition import edition_of
 from extractor.survey.guesses import read_guesses
@@ -107,6 +110,9 @@ class PageAnalyzer:
         options: ExtractOptions,
         context: ManualContext = _NO_CONTEXT,
     ) -> Analysis:
+        digests: dict[str, str] = {}
+        fetch = partial(self._sheets.files, digests=digests)
+        source = as_html(source, fetch)
         document, scripts, profile = self._read(source, options)
         prepared_away = prepare(document, profile)
         loose = scripts.loose_fragments(profile, source.url)
@@ -128,6 +134,9 @@ class PageAnalyzer:
         if profile.reads_sheets and not is_index:
             sheets = self._sheets.of_page(document, resolver.base_url)
         styles = read_styles(document, sheets.sheets)
+        for drawing in () if is_index else diagrams_in(document):
+            cascade = cascade_for(sheets.sheets or ())
+            complete_drawing(drawing, resolver.base_url, cascade, fetch)
         corrections = Corrections(document, options)
 
         cleaner = HTMLCleaner(options.explain, options.keep_text)
@@ -164,7 +173,7 @@ class PageAnalyzer:
             kind=kind,
             title=corrections.title or found.title,
             redirect=redirect,
-            sheets=sheets.digests,
+            sheets=sheets.digests | digests,
             language=language_of(document, sample or found.title),
         )
 

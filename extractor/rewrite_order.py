@@ -13,6 +13,7 @@ from extractor.generators.javadoc.rewrites import (
 from extractor.generators.jsdoc.rewrites import (
     rewrite_jsdoc,
     rewrite_jsdoc_toolkit,
+    rewrite_yuidoc,
 )
 from extractor.generators.rustdoc.rewrites import rewrite_rustdoc
 from extractor.generators.sphinx.objects import rewrite_sphinx_objects
@@ -34,17 +35,25 @@ from extractor.rewrites.images import rewrite_images
 from extractor.rewrites.links import rewrite_links
 from extractor.rewrites.lists import rewrite_lists
 from extractor.rewrites.math import rewrite_math
+from extractor.rewrites.styled.backgrounds import rewrite_background_pictures
+from extractor.rewrites.styled.colours import (
+    rewrite_coloured_text,
+)
 from extractor.rewrites.styled.drop_downs import rewrite_drop_downs
 from extractor.rewrites.styled.emphasis import rewrite_emphasis
+from extractor.rewrites.styled.generated_text import rewrite_generated_text
 from extractor.rewrites.styled.headlines import rewrite_headlines
 from extractor.rewrites.styled.hidden import rewrite_pop_ups, rewrite_twins
 from extractor.rewrites.styled.lists import rewrite_styled_lists
 from extractor.rewrites.styled.pictures import rewrite_picture_twins
 from extractor.rewrites.styled.pinned import remove_pinned_outlines
+from extractor.rewrites.styled.shaded_cells import rewrite_shaded_cells
 from extractor.rewrites.styled.spacing import rewrite_spacing
+from extractor.rewrites.styled.symbol_fonts import rewrite_symbol_fonts
 from extractor.rewrites.tables import rewrite_tables
 from extractor.rewrites.tabs import rewrite_tabs
 from extractor.rewrites.text_blocks import rewrite_structure
+from extractor.rewrites.tooltips import rewrite_tooltips
 from extractor.rewrites.treat_as import rewrite_as_told
 
 
@@ -66,7 +75,10 @@ BUILTIN_REWRITES: dict[str, Rewrite] = {
     "math": rewrite_math,
     "scripted-listings": rewrite_scripted_listings,
     "editors": rewrite_editors,
+    "symbol-fonts": rewrite_symbol_fonts,
+    "backgrounds": rewrite_background_pictures,
     "lone-icons": name_lone_icons,
+    "generated-text": rewrite_generated_text,
     "twin-pictures": rewrite_picture_twins,
     "images": rewrite_images,
     "embeds": rewrite_embeds,
@@ -85,6 +97,7 @@ BUILTIN_REWRITES: dict[str, Rewrite] = {
     "dokka": only_for("dokka", rewrite_dokka),
     "typedoc": only_for("typedoc", rewrite_typedoc),
     "jsdoc-toolkit": rewrite_jsdoc_toolkit,
+    "yuidoc": rewrite_yuidoc,
     "texinfo": rewrite_texinfo,
     "members": rewrite_members,
     "jsdoc": rewrite_jsdoc,
@@ -96,7 +109,9 @@ BUILTIN_REWRITES: dict[str, Rewrite] = {
     "links": rewrite_links,
     "styled-lists": rewrite_styled_lists,
     "lists": rewrite_lists,
+    "shaded-cells": rewrite_shaded_cells,
     "tables": rewrite_tables,
+    "tooltips": rewrite_tooltips,
     # Only now is it known which tables were there for the layout.
     "headlines": rewrite_headlines,
     "drop-downs": rewrite_drop_downs,
@@ -105,5 +120,6 @@ BUILTIN_REWRITES: dict[str, Rewrite] = {
     "pop-ups": rewrite_pop_ups,
     "spacing": rewrite_spacing,
     "emphasis": rewrite_emphasis,
+    "coloured-text": rewrite_coloured_text,
     "headings": rewrite_headings,
 }

@@ -5,6 +5,15 @@ in the terminal are not translated.
 """
 
 _JAPANESE = {
+    " ({name})": "（{name}）",
+    "shaded": "網掛け",
+    "red": "赤",
+    "orange": "橙",
+    "yellow": "黄",
+    "green": "緑",
+    "blue": "青",
+    "purple": "紫",
+    "grey": "灰色",
     "Documentation": "ドキュメント",
     "Index": "目次",
     "Other manuals": "その他のマニュアル",

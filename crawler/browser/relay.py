@@ -227,8 +227,11 @@ def _may_list_pages(request: BrowserRequest, reply: BrowserReply) -> bool:
 
 
 def _reply_with(document: Source) -> BrowserReply:
-    content_type = "text/html;" + document.content_type.partition(";")[2]
+    media_type, _, parameters = document.content_type.partition(";")
+    if not media_type.strip().endswith("xml"):
+        media_type = "text/html"
+    content_type = f"{media_type};{parameters}"
     # Chromium guesses legacy encodings, but never an undeclared UTF-8.
     if html_to_unicode(document.content_type, document.body)[0] == "utf-8":
-        content_type = "text/html; charset=utf-8"
+        content_type = f"{media_type}; charset=utf-8"
     return BrowserReply(200, [("Content-Type", content_type)], document.body)

@@ -27,6 +27,7 @@ from utils.records.tasks import IMAGE, Cause, Task, TaskKind, Validators
 from utils.secrets import Secrets
 from utils.url_noise import without_noise
 from utils.urls import normalize, page_key, resolve, split
+from utils.xml_pages import xslt_address
 
 Fetched = Body | Download | Unchanged | Finished
 
@@ -252,11 +253,27 @@ class Fetcher:
             file, digest = await self._downloader.download(response)
             validators = Validators(etag, modified, digest)
             fetched = Download(file, media_type, validators, name)
+            if task.kind is TaskKind.PAGE and not is_file:
+                fetched = self._xml_page(url, fetched) or fetched
         if known and known.digest == fetched.validators.digest:
             if isinstance(fetched, Download):
                 discard(fetched.file)
             return Unchanged(fetched.validators)
         return fetched
+
+    def _xml_page(self, url: str, download: Download) -> Body | None:
+        """An XML file that names an XSLT style sheet is a page."""
+        file = download.file
+        if (
+            not download.media_type.endswith("/xml")
+            or file.stat().st_size > self._limits.max_page_bytes
+            or not self._urls.judge(url).in_scope
+            or not xslt_address(body := file.read_bytes())
+        ):
+            return None
+        discard(file)
+        source = Source(url, self._without_secrets(url, body), "text/xml")
+        return Body(source, download.validators)
 
     def _without_secrets(self, url: str, body: bytes) -> bytes:
         cleaned = self._secrets.redact_page(body)

@@ -21,7 +21,8 @@ def read_document(source: Source, max_nesting: int) -> HtmlElement:
     encoding, text = html_to_unicode(
         source.content_type, source.body, url=source.url
     )
-    document = parse_html(text, max_nesting)
+    is_xml = "xml" in source.content_type.partition(";")[0].lower()
+    document = parse_html(text, max_nesting, is_xml)
     _compose(document, max_nesting)
     restore_script_links(document)
     respell_addresses(document, source.url, encoding)

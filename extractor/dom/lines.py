@@ -1,7 +1,9 @@
 """Lines of text in the tree, and the pieces that they are made of."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
+from lxml.etree import iterwalk
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
@@ -64,6 +66,39 @@ def _stands_alone(line: HtmlElement, parent: HtmlElement) -> bool:
         or other.tag == "br"
         or not tree.shows(other)
         for other in (before, after)
+    )
+
+
+def lines_of(block: HtmlElement) -> list[str]:
+    """The lines that a block shows, each with its no-break spaces."""
+    pieces = []
+    for event, each in iterwalk(block, events=("start", "end")):
+        if each.tag == "br" or each.tag in BLOCKS:
+            pieces.append("\0")
+        if event == "start":
+            pieces.append(each.text or "")
+        elif each is not block:
+            pieces.append(each.tail or "")
+    lines = "".join(pieces).replace("\n", " ").split("\0")
+    return [line.strip(" \t") for line in lines if line.strip()]
+
+
+def is_box(content: Content, block: HtmlElement) -> bool:
+    """Whether a border or a background sets a block off from the text.
+
+    A cell counts only if it is all of its table.
+    """
+    layers = [block]
+    if block.tag == "td":
+        table = next(block.iterancestors("table"), block)
+        if len(list(islice(table.iter("td", "th"), 2))) > 1:
+            return False
+        if table.get("border", "0") != "0":
+            return True
+        layers += (table, *block.iterancestors("tr"))[:2]
+    return any(
+        style.borders or style.background not in ("", "#ffffff")
+        for style in (content.styles[each] for each in layers)
     )
 
 

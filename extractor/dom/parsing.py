@@ -15,10 +15,13 @@ from lxml import etree
 from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
+from extractor.dom import repairs
 from utils.errors import PageError
 
 # Browsers put what is nested deeper than this side by side.
 _BROWSER_DEPTH = 512
+# A deeper page has tags that were never closed.
+_DEEPEST_UNREPAIRED = 200
 _CONTROL_PICTURES = 0x2400
 _FORM_FEED_PICTURE = "\u240c"
 
@@ -31,16 +34,6 @@ _REFERENCE = re.compile(
 _XMLNS = re.compile(
     r' xmlns(?::[^\s="<>]*)?="[^"<>]*"(?=(?: [^\s="<>]+="[^"]*")*/?>)'
 )
-# XHTML's `<script/>` would make raw text of the rest of the page.
-_SELF_CLOSED = re.compile(
-    r"<(script|iframe|textarea|title|style)\b[^<>]*/>", re.IGNORECASE
-)
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
-_NEEDS_NO_END_TAG = re.compile(
-    "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
-    "|p|li|dt|dd|tr|td|th|option",
-    re.IGNORECASE,
-)
 
 # One class for every tag spares a Python call for each element touched.
 _LOOKUP = etree.ElementDefaultClassLookup(element=HtmlElement)
@@ -50,7 +43,9 @@ def decode(body: bytes, content_type: str, url: str) -> str:
     return html_to_unicode(content_type, body, url=url)[1]
 
 
-def parse_html(text: str, max_nesting: int = 1000) -> HtmlElement:
+def parse_html(
+    text: str, max_nesting: int = 1000, is_xml: bool = False
+) -> HtmlElement:
     """The `html` element, without comments.
 
     Control characters become their Unicode pictures, and the two characters
@@ -58,9 +53,20 @@ def parse_html(text: str, max_nesting: int = 1000) -> HtmlElement:
     """
     safe = _REFUSED.sub(lambda char: _stand_in(char[0]), text)
     safe = _REFERENCE.sub(_safe_reference, safe)
-    safe = _SELF_CLOSED.sub(_with_end_tag, safe)
+    safe = repairs.close_empty_elements(safe, is_xml)
+    safe = repairs.close_inline_code(safe)
+    root = _build_tree(safe)
+    if _is_deeper(root, min(max_nesting, _DEEPEST_UNREPAIRED)):
+        root = _build_tree(safe := repairs.close_repeated_tags(safe))
+        _check_nesting(root, safe, max_nesting)
+    if "\f" in text:
+        _blank_form_feeds(root)
+    return root
+
+
+def _build_tree(text: str) -> HtmlElement:
     source = turbohtml.parse(
-        safe, positions=False, allow_declarative_shadow_roots=False
+        text, positions=False, allow_declarative_shadow_roots=False
     ).root
     assert source is not None
     root = _read_xml(f"<html>{_XMLNS.sub('', source.inner_xml)}</html>")
@@ -69,9 +75,6 @@ def parse_html(text: str, max_nesting: int = 1000) -> HtmlElement:
         if re.fullmatch(r"(?!xmlns)[a-z][a-z0-9_-]*", name):
             words = value if isinstance(value, list) else [value or ""]
             root.set(name, " ".join(words))
-    _check_nesting(root, safe, max_nesting)
-    if "\f" in text:
-        _blank_form_feeds(root)
     return root
 
 
@@ -82,13 +85,6 @@ def _stand_in(char: str) -> str:
 def _safe_reference(match: re.Match[str]) -> str:
     char = chr(int(match[1], 16) if match[1] else int(match[2]))
     return _stand_in(char) if _REFUSED.match(char) else match[0]
-
-
-def _with_end_tag(tag: re.Match[str]) -> str:
-    same_name = re.compile(rf"<(/?){tag[1]}\b", re.IGNORECASE)
-    following = same_name.search(tag.string, tag.end())
-    is_closed_later = following is not None and following[1]
-    return tag[0] if is_closed_later else f"{tag[0][:-2]}></{tag[1]}>"
 
 
 def _read_xml(xml: str) -> HtmlElement:
@@ -112,23 +108,17 @@ def _read_xml(xml: str) -> HtmlElement:
     return root
 
 
+def _is_deeper(root: HtmlElement, depth: int) -> bool:
+    return bool(root.xpath(f"boolean(.{'/*' * depth})"))
+
+
 def _check_nesting(root: HtmlElement, text: str, limit: int) -> None:
-    deeper = "/*" * min(limit, _BROWSER_DEPTH - 1)
-    if not root.xpath(f"boolean(.{deeper})"):
+    if not _is_deeper(root, min(limit, _BROWSER_DEPTH - 1)):
         return
-    if limit < _BROWSER_DEPTH or _depth_as_written(text) > limit:
+    if limit < _BROWSER_DEPTH or repairs.depth_as_written(text) > limit:
         raise PageError(
             f"elements are nested more than {limit} deep (limits.max_nesting)"
         )
-
-
-def _depth_as_written(text: str) -> int:
-    depth = deepest = 0
-    for tag in _TAG.finditer(text):
-        if not _NEEDS_NO_END_TAG.fullmatch(tag[2]):
-            depth = max(0, depth - 1) if tag[1] else depth + 1
-            deepest = max(deepest, depth)
-    return deepest
 
 
 def _blank_form_feeds(root: HtmlElement) -> None:

@@ -11,6 +11,15 @@ HIDDEN = "vault-hidden"
 HEADLINE = "vault-headline"
 
 
+class PseudoElement(NamedTuple):
+    """The `content` of a `::before` or `::after`, as the sheet writes it."""
+
+    content: str
+    counters: tuple[str, ...]
+    is_block: bool
+    picture: str
+
+
 class Style(NamedTuple):
     """The computed look of one element. Lengths are in pixels."""
 
@@ -22,9 +31,13 @@ class Style(NamedTuple):
     weight: int = 400
     italic: bool = False
     struck: bool = False
+    underlined: bool = False
+    # "#rrggbb", or "" where no rule gives a colour.
+    colour: str = ""
     monospace: bool = False
-    # The font draws signs in the place of letters, as Wingdings does.
-    symbols: bool = False
+    # The font's name, if it draws signs in the place of letters.
+    symbols: str = ""
+    list_marker: str = ""
     white_space: str = "normal"
     clickable: bool = False
     # From the page's edge to the text, and on from there for its first line.
@@ -47,12 +60,20 @@ class Style(NamedTuple):
     is_offset: bool = False
     margins: tuple[float, float] = (0, 0)
     padding: tuple[float, float] = (0, 0)
-    # The name of its background's file, without the extension.
+    background: str = ""
+    # How many of its four sides have a border.
+    borders: int = 0
+    # The address of its background picture.
     picture: str = ""
-    # What the sheet writes around the content. A counter is a "#".
-    before: str = ""
-    after: str = ""
-    list_marker: str = ""
+    is_tiled: bool = False
+    # Its width and height. The height is 0 unless a rule sets it.
+    box: tuple[float, float] = (0, 0)
+    # Its `counter-reset`, `counter-increment` and `counter-set`, if any.
+    counters: tuple[str, ...] = ()
+    before: PseudoElement | None = None
+    after: PseudoElement | None = None
+    # The properties that paint it, if it is part of a drawing.
+    paint: tuple[tuple[str, str], ...] = ()
     keeps_with_next: bool = False
     # Word's `mso-list`: an item's level, or "ignore" around its marker.
     word_list: str = ""
@@ -66,7 +87,13 @@ PLAIN = Style()
 
 
 class Styles(dict[HtmlElement, Style]):
-    """The style of each element, in page order. The default is `PLAIN`."""
+    """The style of each element, in page order. The default is `PLAIN`.
+
+    `generated` holds the text that the sheets write before and after elements.
+    """
+
+    def __init__(self) -> None:
+        self.generated: dict[HtmlElement, tuple[str, str]] = {}
 
     def __missing__(self, element: HtmlElement) -> Style:
         return PLAIN

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -15,15 +15,18 @@ from extractor.dom.canonical import (
     RANK,
 )
 from extractor.dom.content import Content
+from extractor.dom.lines import is_box, lines_of
+from extractor.rewrites.images import file_stem
+from extractor.rewrites.tooltips import is_tooltip
 from utils.records.compiled import Flavor
 
 _WORDS = {
     "note": "note notes info information notice remark seealso todo"
-    " 注 注記 注釈 ノート メモ 補足 参考 備考 コラム 情報",
-    "tip": "tip hint success ヒント",
+    " memo hosoku 注 注記 注釈 ノート メモ 補足 参考 備考 コラム 情報",
+    "tip": "tip hint tips success ヒント ポイント ワンポイント",
     "important": "important 重要",
     "warning": "warning warn attention deprecated 注意 ご注意 注意事項"
-    " 警告 非推奨",
+    " chui chuui chuu 警告 非推奨 制限事項 留意事項",
     "caution": "caution danger error failure bug 危険",
 }
 _KINDS = {word: kind for kind in _WORDS for word in _WORDS[kind].split()}
@@ -40,10 +43,14 @@ _KINDS_ALONE = re.compile(
     rf"|({_FRAME})[-_]*({_KIND})",
     re.IGNORECASE,
 )
-_BOX_TAGS = "div p aside blockquote details dl section table".split()
+_BOX_TAGS = "div p aside blockquote details dl section table fieldset".split()
 _TITLE_CLASS = re.compile(r"title|head(ing|er)|label|\bttl\b", re.IGNORECASE)
 _BOX_TITLES = re.compile(r"(\S+[-_])?(title|ttl|heading)")
 _AROUND_A_LABEL = ("p", "div", "blockquote", "span", "font")
+_AROUND_A_WORD = " \u3000:：!！【】[]［］<>＜＞《》■●◆※⚠\ufe0f"
+_LABEL = re.compile(r"\W*(\w+)(?:\s*[:：!！】\]］>＞》)）]\W*|\W*$)")
+_ICON_WORDS = re.compile(r"(?i)icon?|mark|img|[-_\d]|(?<=_)[sml]$")
+_WIDEST_ICON = 100
 _DEEPEST_RANK = "99"
 _LONGEST_TITLE = 200
 
@@ -53,10 +60,13 @@ def rewrite_callouts(content: Content) -> None:
     boxes += tree.with_class_like(content, _KINDS_ALONE)
     boxes += filter(_class_kind, tree.with_tag(content, "details", "aside"))
     boxes += _boxes_by_title(content, set(boxes))
+    by_look = _boxes_by_look(content, set(boxes))
     kinds = {
-        box: _class_kind(box)
-        for box in boxes
-        if box.tag in _BOX_TAGS and _is_aside(box)
+        box: by_look.get(box) or _class_kind(box)
+        for box in (*boxes, *by_look)
+        if box.tag in _BOX_TAGS
+        and _is_aside(box)
+        and not is_tooltip(content, box)
     }
     for box in list(kinds):
         # A box that only wraps another leaves the work to the inner one.
@@ -68,7 +78,9 @@ def rewrite_callouts(content: Content) -> None:
     tables = {box for box in kinds if box.tag == "table"}
     for box, kind in kinds.items():
         # A table that drew the box around it has been taken apart by now.
-        if box not in tables or box.tag == "table":
+        if box in by_look and box.tag == "table":
+            tree.unwrap_table(box)
+        if box not in tables or box in by_look or box.tag == "table":
             rewrite_box(content, box, kind)
     for quote in tree.with_tag(content, "blockquote"):
         if (label := _leading_label(quote)) is not None:
@@ -92,6 +104,75 @@ def _boxes_by_title(
             and known.isdisjoint(box.iterancestors())
         ):
             yield box
+
+
+def _boxes_by_look(
+    content: Content, known: set[HtmlElement]
+) -> dict[HtmlElement, str]:
+    """Boxes that open with an icon or a word such as 注意."""
+    found: dict[HtmlElement, str] = {}
+    drawn = tree.with_style(content, lambda s: bool(s.borders or s.background))
+    boxes = dict.fromkeys(box for box, _ in drawn if box.tag != "table")
+    for box in (*tree.with_tag(content, "table", "fieldset"), *boxes):
+        around = {box, *box.iterancestors()}
+        if box.tag not in _BOX_TAGS or not around.isdisjoint((*known, *found)):
+            continue
+        if (kind := _opening_kind(content, box)) and known.isdisjoint(
+            box.iter()
+        ):
+            found[box] = kind
+    return found
+
+
+def _opening_kind(content: Content, box: HtmlElement) -> str:
+    icon = _icon_kind(content, box)
+    if box.tag == "table":
+        cells = list(islice(box.iter("td", "th"), 4))
+        is_row = len(cells) > 1 and cells[0].getnext() is cells[1]
+        is_drawn = box.get("border", "0") != "0" or any(
+            content.styles[each].borders or content.styles[each].background
+            for each in (box, *cells)
+        )
+        # Words in two columns are data, unless an icon says otherwise.
+        if len(cells) > 2 + is_row or not (icon if is_row else is_drawn):
+            return ""
+    elif not (box.tag == "fieldset" or is_box(content, box)):
+        return ""
+    if len(list(islice(box.iter(*HEADINGS), 2))) > 1:
+        return ""
+    lines = [line.strip() for line in lines_of(box)]
+    label = _LABEL.match(lines[0]) if lines else None
+    word = _KINDS.get(label[1].lower(), "") if label else ""
+    # A word alone in its box is a heading.
+    if not lines or (
+        label and word and not lines[1:] and label[0] == lines[0]
+    ):
+        return ""
+    names = (name.rstrip("0123456789_-").lower() for name in tree.classes(box))
+    named = next((_KINDS[name] for name in names if name in _KINDS), "")
+    return word or icon or named
+
+
+def _icon_kind(content: Content, box: HtmlElement) -> str:
+    """The kind that the picture at the start of a box stands for."""
+    names: list[str] = []
+    layer: HtmlElement | None = box
+    while layer is not None:
+        style = content.styles[layer]
+        pictures = [
+            style.picture,
+            style.before.picture if style.before else "",
+        ]
+        if layer.tag == "img":
+            names += (layer.get("alt", ""), layer.get("title", ""))
+            width = layer.get("width", "")
+            if width.isdecimal() and int(width) > _WIDEST_ICON:
+                return ""
+            pictures.append(layer.get("src", ""))
+        names += (_ICON_WORDS.sub("", file_stem(each)) for each in pictures)
+        layer = tree.first_child(layer)
+    kinds = (_KINDS.get(name.strip(_AROUND_A_WORD).lower()) for name in names)
+    return next(filter(None, kinds), "")
 
 
 def _is_aside(box: HtmlElement) -> bool:
@@ -127,6 +208,8 @@ def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
     first = tree.first_child(box)
     if first is not None and first.tag in HEADINGS:
         kind = kind or _title_kind(first)
+    if title is None and first is not None and _title_kind(first):
+        title = first if first.tag in ("p", "div") else None
     if box.tag == "dl":
         tree.retag(box.iterchildren("dt", "dd"), "div")
     _make_callout(box, title, kind)
@@ -156,9 +239,11 @@ def _title(box: HtmlElement, flavor: Flavor) -> HtmlElement | None:
             # It stays a heading, but opens no section of the page.
             first.set(RANK, _DEEPEST_RANK)
             return None
-        is_title = first.tag in ("summary", "dt") or _TITLE_CLASS.search(
-            first.get("class", "")
-        )
+        is_title = first.tag in (
+            "summary",
+            "dt",
+            "legend",
+        ) or _TITLE_CLASS.search(first.get("class", ""))
         if is_title and not tree.holds(first, "pre", "li", "table", *HEADINGS):
             return first if len(tree.text_of(first)) < _LONGEST_TITLE else None
         if first.tag != "div":
@@ -168,7 +253,7 @@ def _title(box: HtmlElement, flavor: Flavor) -> HtmlElement | None:
 
 
 def _title_kind(title: HtmlElement) -> str:
-    return _KINDS.get(tree.text_of(title).strip(" :：!【】[]").lower(), "")
+    return _KINDS.get(tree.text_of(title).strip(_AROUND_A_WORD).lower(), "")
 
 
 def _leading_label(box: HtmlElement) -> HtmlElement | None:

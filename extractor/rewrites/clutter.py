@@ -2,15 +2,13 @@
 
 import re
 
-from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.content import Content
-from extractor.dom.hidden import is_hidden
-from extractor.dom.selecting import holds_phrase
 from extractor.rewrites.styled.hidden import switches
+from extractor.rewrites.tooltips import rewrite_tooltip_elements
 
 _UNREAD = (
     *("script", "style", "template", "noembed", "noframes", "title"),
@@ -33,8 +31,6 @@ _FOR_SCREEN_READERS = re.compile(
 _PARTS_OF_CONTENT = (*HEADINGS, "td", "th", "dt", "dd", "caption")
 _BARE = ("a", "button", "div", "span", "clipboard-copy")
 _LONGEST_HINT = 120
-_TIPS = re.compile(r"(\S*[-_])?(tool-?tips?|tips|popover)([-_]\S*)?", re.I)
-_ROLE_OF_TIP = XPath("descendant::*/@role[.='tooltip']/..")
 _ABOUT_COPYING = re.compile(
     r"\S*(?i:cop(y|ied)|clip|toast|snackbar|tool-?tip|close)\S*"
 )
@@ -68,7 +64,7 @@ def remove_clutter(content: Content) -> None:
         if not is_text or _ASKS_FOR_SCRIPTS.search(text):
             tree.replace(content, fallback, tree.GONE)
     _remove_copy_labels(content)
-    _remove_tooltips(content)
+    rewrite_tooltip_elements(content)
     for widget in tree.with_class_like(content, _WIDGETS):
         # An icon that has been given a name has lost its class.
         if not tree.classes(widget):
@@ -109,20 +105,6 @@ def _remove_copy_labels(content: Content) -> None:
 def _is_in_sentence(label: HtmlElement) -> bool:
     """As in "Click Copy to go on"."""
     return tree.text_of(label) != "×" and bool((label.tail or "").strip())
-
-
-def _remove_tooltips(content: Content) -> None:
-    """They are not on the screen, so the account need not doubt them."""
-    tips = [e for e in tree.with_class_like(content, _TIPS) if is_hidden(e)]
-    tips += (e for e in _ROLE_OF_TIP(content.root) if _is_label(e))
-    for tip in tips:
-        if not holds_phrase(tip, content.keep_text):
-            tree.replace(content, tip, tree.GONE)
-
-
-def _is_label(tip: HtmlElement) -> bool:
-    """One that explains a word is written out after that word."""
-    return is_hidden(tip) or not tree.has_class(tip, "tooltiptext")
 
 
 def _is_aside(hint: HtmlElement) -> bool:

@@ -7,6 +7,11 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.content import Content
+from extractor.rewrites.styled.boxed_code import (
+    find_boxed_listings,
+    find_numbered_listings,
+    join_lines,
+)
 from extractor.rewrites.styled.listings import find_styled_listings
 
 _LISTINGS = ("fragment", "programlisting", "mermaid", "syntaxhighlighter")
@@ -17,6 +22,12 @@ _LIKELY_LISTINGS = re.compile(
 _CODE_CELLS = re.compile(r"(blob-|line-|lines-)code|code-?line")
 _BLOCK_CODE = XPath(
     "descendant::div/code[contains(., '\n')][not(ancestor::pre or .//br)]"
+)
+# A highlighter's table has line numbers, or nothing, in its first column.
+_BLOCKS_IN_CODE = (
+    "(.//table[.//tr[*[2]]/*[1][translate(normalize-space(), '0123456789.: ',"
+    " '')]] | .//h1 | .//h2 | .//h3 | .//h4 | .//h5 | .//h6)"
+    "[count(ancestor::table) = count($pre/ancestor::table)]"
 )
 _SHOWN_AS_BLOCK = re.compile(r"highlight|language-|code|block|hljs|\bpre\b")
 _SOURCE_NEWLINE = re.compile(r"[ \t]*\n[ \t\n]*")
@@ -34,9 +45,12 @@ def rewrite_scripted_listings(content: Content) -> None:
 
 def find_listings(content: Content) -> None:
     tree.retag(tree.with_tag(content, "xmp", "listing", "plaintext"), "pre")
+    for listing in tree.with_tag(content, "pre"):
+        if len(listing):
+            _lift_out_blocks(listing)
     for element in tree.with_class(content, *_LISTINGS):
         if element.tag in ("div", "p") and _is_bare_listing(element):
-            _join_lines(element)
+            join_lines(element)
     likely = tree.with_class_like(content, _LIKELY_LISTINGS)
     tree.retag(filter(_awaits_highlighting, likely), "pre")
     for code in _BLOCK_CODE(content.root):
@@ -44,15 +58,17 @@ def find_listings(content: Content) -> None:
             tree.wrap_contents(code, "code").attrib.update(code.attrib)
             code.tag = "pre"
     for table in _tables_of_lines(content):
-        _join_lines(table)
+        join_lines(table)
     for items in tree.with_tag(content, "ol"):
         if len(items) and all(map(_is_numbered_line, items)):
-            _join_lines(items)
+            join_lines(items)
+    find_numbered_listings(content)
     find_styled_listings(content)
     for code in _broken_lines(content):
         if not tree.is_inside(code, "pre") and not tree.holds(code, "a"):
             code.tag = "pre"
             _collapse_source_newlines(code)
+    find_boxed_listings(content)
 
 
 def _awaits_highlighting(element: HtmlElement) -> bool:
@@ -112,14 +128,27 @@ def _is_numbered_line(item: HtmlElement) -> bool:
     )
 
 
-def _join_lines(listing: HtmlElement) -> None:
-    listing.tag = "pre"
-    parts = ("div", "table", "tbody", "tr", "td", "li", tree.GONE)
-    for part in listing.iterdescendants(*parts):
-        if (part.tail or "").isspace():
-            part.tail = None
-        if part.tag in ("table", "tbody", "tr"):
-            part.text = None
+def _lift_out_blocks(listing: HtmlElement) -> None:
+    """A table or a heading in a `<pre>` is not code. The rest stays code."""
+    blocks = listing.xpath(_BLOCKS_IN_CODE, pre=listing)
+    if not blocks:
+        return
+    for wrapper in {e for block in blocks for e in block.iterancestors()}:
+        if listing in wrapper.iterancestors():
+            wrapper.drop_tag()
+    attributes = {k: v for k, v in listing.items() if k != "id"}
+    children = list(listing)
+    listing.tag = "div"
+    part = tree.new(listing, "pre", listing.text, **attributes)
+    listing.text = None
+    listing.append(part)
+    for child in children:
+        if child in blocks:
+            part = tree.new(listing, "pre", child.tail, **attributes)
+            child.tail = None
+            listing.extend((child, part))
+        else:
+            part.append(child)
 
 
 def _broken_lines(content: Content) -> list[HtmlElement]:

@@ -7,8 +7,8 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.content import Content
-from extractor.dom.style import Style
-from extractor.rewrites.images import is_icon
+from extractor.dom.style import Styles
+from extractor.rewrites.images import file_stem, is_icon
 
 # Icon fonts often come from a host that gives us no sheet.
 _ICON_CLASS = re.compile(
@@ -55,7 +55,7 @@ def name_lone_icons(content: Content) -> None:
         drawn = tree.text_of(icon) if is_drawn else ""
         if tree.text_of(holder) != drawn or _decorates(holder):
             continue
-        if name := _name(icon, holder, content.styles[icon]):
+        if name := _name(icon, holder, content.styles):
             if icon is holder:
                 icon.text = name
             else:
@@ -92,7 +92,7 @@ def _decorates(holder: HtmlElement) -> bool:
     ) or not tree.is_inside(holder, "td", "li", "p")
 
 
-def _name(icon: HtmlElement, holder: HtmlElement, style: Style) -> str:
+def _name(icon: HtmlElement, holder: HtmlElement, styles: Styles) -> str:
     layers = (icon, *icon.iterancestors())
     inside = layers[: layers.index(holder)] or (icon,)
     for each in (*inside, holder):
@@ -100,12 +100,12 @@ def _name(icon: HtmlElement, holder: HtmlElement, style: Style) -> str:
             return name
     if title := icon.findtext("title"):
         return title
-    for drawn in (style.before, style.after):
-        if drawn.strip("#.") and not _PRIVATE_USE.search(drawn):
+    for drawn in styles.generated.get(icon, ()):
+        if drawn.strip("#. ") and not _PRIVATE_USE.search(drawn):
             return drawn
     own = _own_names(icon)
     classes = (each.get("class", "") for each in inside)
-    words = " ".join((*own, *classes, style.picture))
+    words = " ".join((*own, *classes, file_stem(styles[icon].picture)))
     words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", words).lower()
     # Such classes as `no-wrap` say nothing of a sign.
     for said in (

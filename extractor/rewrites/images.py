@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.content import Content
+from extractor.dom.selecting import outermost
 from extractor.rewrites import svg
 
 _LAZY = (
@@ -28,15 +29,19 @@ def rewrite_images(content: Content) -> None:
         _rewrite_image(content, image)
     for regions in tree.with_tag(content, "map"):
         _list_regions(regions)
-    drawings = tree.with_tag(content, "svg")
-    drawings = [each for each in drawings if not tree.is_inside(each, "svg")]
-    icons = [each for each in drawings if is_icon(each)]
-    if diagrams := [each for each in drawings if not is_icon(each)]:
-        shared = svg.shared_parts(drawings)
-        files = [svg.as_file(each, shared) for each in diagrams]
-        for diagram, file in zip(diagrams, files, strict=True):
-            _embed(content, diagram, file)
+    for diagram in diagrams_in(content.root):
+        _embed(content, diagram, svg.as_file(diagram))
+    icons = outermost(tree.with_tag(content, "svg"))
     tree.discard_all(content, icons)
+
+
+def diagrams_in(root: HtmlElement) -> list[HtmlElement]:
+    """The inline SVG drawings that are not icons."""
+    return [
+        drawing
+        for drawing in root.iterdescendants("svg")
+        if not tree.is_inside(drawing, "svg") and not is_icon(drawing)
+    ]
 
 
 def _use_fallback(fallback: HtmlElement) -> None:
@@ -76,6 +81,15 @@ def _rewrite_image(content: Content, image: HtmlElement) -> None:
     name = unquote(src.rpartition("/")[2])
     if "." in name and unquote(alt.rpartition("/")[2]) == name:
         image.set("alt", "")
+
+
+def file_stem(address: str) -> str:
+    """The name of a picture's file, which often says what it shows."""
+    if address.startswith("data:"):
+        return ""
+    return unquote(address.partition("?")[0].rpartition("/")[2]).partition(
+        "."
+    )[0]
 
 
 def _list_regions(regions: HtmlElement) -> None:
@@ -132,7 +146,7 @@ def is_icon(drawing: HtmlElement) -> bool:
         return True
     if all(child.tag in ("defs", "symbol", "title") for child in drawing):
         return True
-    if tree.holds(drawing, "text", "foreignObject"):
+    if tree.holds(drawing, "text", "foreignObject", "image"):
         return False
     parent = drawing.getparent()
     names = [e.get("class", "") for e in (drawing, parent) if e is not None]

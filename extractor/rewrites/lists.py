@@ -7,20 +7,19 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.content import Content
+from extractor.dom.numbering import spell_number
 
 _BULLETS = frozenset("・•‣·●■◦▪\uf0a7\uf0b7")
 _STEP = re.compile(r"\(?(\d{1,3})[.)]")
 # These explain the numbered marks in the code block above them.
 _REMARKS = ("colist", "calloutlist")
-_COUNTING = {
-    "loweralpha": "a",
-    "upperalpha": "A",
-    "lowerroman": "i",
-    "upperroman": "I",
+_TYPES = {
+    "a": "lower-alpha",
+    "A": "upper-alpha",
+    "i": "lower-roman",
+    "I": "upper-roman",
 }
-_ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
-_ROMAN = [t + one for t in ("", "x", "xx", "xxx") for one in _ROMAN_ONES][1:]
+_COUNTING_CLASS = re.compile(r"(lower|upper)-?(alpha|latin|roman)")
 _LEAST_INDENT = 12
 _SPELLED_BULLET = re.compile(r"^\s*[-*•]\s")
 
@@ -31,9 +30,9 @@ def rewrite_lists(content: Content) -> None:
             _from_table(content, table)
     _nest_by_indent(content)
     for items in tree.with_tag(content, "ol"):
-        _spell_out_letters(items, content.styles[items].list_marker)
         if items.get("reversed") is not None:
             _count_down(items)
+        _spell_out_letters(content, items)
         _keep_bare_numbers(items)
     for items in tree.with_class(content, "no-bullet"):
         # Texinfo spells out any bullet but the usual one.
@@ -127,27 +126,34 @@ def _count_down(items: HtmlElement) -> None:
         line.set("value", line.get("value", str(first - at)))
 
 
-def _spell_out_letters(items: HtmlElement, marker: str) -> None:
+def _spell_out_letters(content: Content, items: HtmlElement) -> None:
     """Markdown counts in digits alone, and the text may cite "step b"."""
-    names = f"{items.get('class')} {items.get('style')} {marker}"
-    names = names.replace("-", "").replace("latin", "alpha")
-    named = (_COUNTING[name] for name in _COUNTING if name in names)
-    style = items.get("type") or next(named, "")
-    start = items.get("start", "1")
-    if style not in _COUNTING.values() or not start.isdecimal():
+    lines = _lines_of(items)
+    if not lines:
         return
-    sequence = _LETTERS if style in "aA" else _ROMAN
-    labels = sequence[max(int(start) - 1, 0) :]
-    lines = list(items.iterchildren("li"))
-    if len(lines) > len(labels):
+    named = _COUNTING_CLASS.search(
+        f"{items.get('class')} {items.get('style')}"
+    )
+    style = (
+        _TYPES.get(lines[0].get("type") or items.get("type", ""))
+        or (named and named[0])
+        or content.styles[lines[0]].list_marker
+    )
+    if not spell_number(1, style).isalpha():
         return
     items.tag = "ul"
     if len(lines) == 1 and not tree.shows(items):
         items.tag, lines[0].tag = "p", "span"
-    for line, label in zip(lines, labels, strict=False):
+    number = _integer(items.get("start"), 1) - 1
+    for line in lines:
+        number = _integer(line.get("value"), number + 1)
         while (first := tree.first_child(line)) is not None and (
             first.tag in ("p", "div")
         ):
             line = first
-        label = label.upper() if style.isupper() else label
-        line.text = f"{label}. {line.text or ''}"
+        line.text = f"{spell_number(number, style)}. {line.text or ''}"
+
+
+def _integer(text: str | None, default: int) -> int:
+    found = re.match(r"\s*(\d{1,8})", text or "")
+    return int(found[1]) if found else default

@@ -22,33 +22,15 @@ strike strong sub sup table tbody td tfoot th thead tr tt u ul var wbr
 _FILTER = re.compile(r"fe[A-Z]\w+")
 _ADDRESSES = {"href", "src"}
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
-_SAFE_ADDRESS = re.compile(r"#|https?:|data:image/(png|jpeg|gif|webp)")
-_REFERENCE = re.compile(r"(?:url\(|href=\")#([\w.:-]+)")
+_SAFE_ADDRESS = re.compile(
+    r"#|https?:|data:image/(png|jpeg|gif|webp|bmp|avif)"
+)
 _SVG = "http://www.w3.org/2000/svg"
 _XHTML = "http://www.w3.org/1999/xhtml"
 
 
-def shared_parts(drawings: list[HtmlElement]) -> dict[str, HtmlElement]:
-    """What a drawing may borrow from another on the same page."""
-    return {
-        name: part
-        for drawing in drawings
-        for part in drawing.iterdescendants()
-        if (name := part.get("id"))
-    }
-
-
-def as_file(drawing: HtmlElement, shared: dict[str, HtmlElement]) -> bytes:
-    xml = _xml(drawing, _SVG)
-    own = {part.get("id") for part in drawing.iter()}
-    borrowed = "".join(
-        _xml(shared[name])
-        for name in dict.fromkeys(_REFERENCE.findall(xml))
-        if name in shared and name not in own
-    )
-    if borrowed:
-        xml = f"{xml.removesuffix('</svg>')}<defs>{borrowed}</defs></svg>"
-    return (xml + "\n").encode()
+def as_file(drawing: HtmlElement) -> bytes:
+    return (_xml(drawing, _SVG) + "\n").encode()
 
 
 def as_data_uri(file: bytes) -> str:
@@ -62,7 +44,7 @@ def without_scripts(src: str) -> str:
         return src
     text = decode(image.data, "", "")
     drawing = next(parse_html(text).iter("svg"), None)
-    return "" if drawing is None else as_data_uri(as_file(drawing, {}))
+    return "" if drawing is None else as_data_uri(as_file(drawing))
 
 
 def _xml(element: HtmlElement, namespace: str = "") -> str:
@@ -79,7 +61,9 @@ def _xml(element: HtmlElement, namespace: str = "") -> str:
         name = name.removeprefix("xlink:")
         if name.startswith(("on", "xmlns")) or not _NAME.fullmatch(name):
             continue
-        if name not in _ADDRESSES or _SAFE_ADDRESS.match(value):
+        if tag == "image" and value.startswith("data:image/svg+xml"):
+            kept[name] = without_scripts(value)
+        elif name not in _ADDRESSES or _SAFE_ADDRESS.match(value):
             kept[name] = value
     inside = _XHTML if tag == "foreignObject" else ""
     body = escape(element.text or "") + "".join(

@@ -29,7 +29,7 @@ def rewrite_tables(content: Content) -> None:
     for table in list(content.root.iter("table")):
         if tree.has_class(table, "field-list"):
             _as_definitions(table)
-        elif _is_layout(table):
+        elif is_layout(table):
             tree.unwrap_table(table)
         else:
             # HTML 4 has the footer ahead of the rows that it sums up.
@@ -63,7 +63,7 @@ def _as_definitions(table: HtmlElement) -> None:
     table.tag = "dl"
 
 
-def _is_layout(table: HtmlElement) -> bool:
+def is_layout(table: HtmlElement) -> bool:
     if table.get("role") in ("presentation", "none"):
         return True
     if tree.has_class(table, "hlist"):

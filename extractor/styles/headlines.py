@@ -47,7 +47,7 @@ def mark_headlines(styles: Styles, is_whole_page: bool) -> None:
         line: min(map(prominence, parts))
         for line in lines
         if line is not None
-        and _reads_as_a_heading(line)
+        and reads_as_a_heading(line)
         and (parts := [styles[each] for each in text_holders(line)])
         and all(stands_out(p, styles[line].keeps_with_next) for p in parts)
         and not any(part.monospace for part in parts)
@@ -85,7 +85,7 @@ def _stands_out(style: Style, body: float, is_kept: bool) -> bool:
     return style.size >= body * (1 if is_kept else _LARGER_IN_BOLD)
 
 
-def _reads_as_a_heading(line: HtmlElement) -> bool:
+def reads_as_a_heading(line: HtmlElement) -> bool:
     if line.tag in BLOCKS and line.tag not in ("p", "div", "center"):
         return False
     text = tree.text_of(line)

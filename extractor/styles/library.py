@@ -1,26 +1,20 @@
-"""The sheets that a page names, out of those that the crawler has sent."""
+"""The style sheets and other files that the crawler has fetched for pages."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from extractor.styles.sheets import Sheet, read_sheet
+from extractor.styles.cascade import LinkedSheet
+from extractor.styles.sheets import Layer, read_sheet
 from extractor.styles.values import media_holds
 from utils import urls
 from utils.records.analysis import SheetsNeeded, Source
 
 _MOST_KEPT = 256
 _MOST_FOR_A_PAGE = 64
-
-
-class _Entry(NamedTuple):
-    """`url` is where it was found. One that could not be had is all empty."""
-
-    sheet: Sheet | None = None
-    url: str = ""
-    digest: str = ""
 
 
 class PageSheets(NamedTuple):
@@ -30,12 +24,14 @@ class PageSheets(NamedTuple):
     each linked sheet.
     """
 
-    sheets: tuple[Sheet, ...] | None
+    sheets: tuple[LinkedSheet, ...] | None
     digests: dict[str, str]
 
 
 class SheetLibrary:
-    """A cache of the parsed style sheets that the crawler has fetched.
+    """A cache of the files that pages need in order to be read.
+
+    Most are style sheets. The rest are XSLT files and the parts of drawings.
 
     With `asks`, a page that links to an unknown sheet raises `SheetsNeeded`.
     Otherwise the page is read without that sheet.
@@ -43,7 +39,7 @@ class SheetLibrary:
 
     def __init__(self, asks: bool = False) -> None:
         self._asks, self._edition = asks, 0
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, Source | None] = {}
 
     def add(
         self, sources: Mapping[str, Source | None], edition: int = 0
@@ -52,44 +48,65 @@ class SheetLibrary:
         is_full = sources and len(self._entries) > _MOST_KEPT
         if is_full or edition != self._edition:
             self._entries, self._edition = {}, edition
-        for url, source in sources.items():
-            self._entries[url] = _read(source) if source else _Entry()
+        self._entries.update(sources)
+
+    def files(
+        self, addresses: Iterable[str], digests: dict[str, str]
+    ) -> dict[str, Source]:
+        """The files that could be fetched. Each is noted in `digests`."""
+        wanted = list(filter(urls.is_web, dict.fromkeys(addresses)))
+        unknown = [url for url in wanted if url not in self._entries]
+        if unknown and self._asks:
+            raise SheetsNeeded(*unknown)
+        found = {url: s for url in wanted if (s := self._entries.get(url))}
+        for url in wanted:
+            digests[url] = _digest(found[url].body) if url in found else ""
+        return found
 
     def of_page(self, document: HtmlElement, base_url: str) -> PageSheets:
         digests: dict[str, str] = {}
 
-        def linked(base: str, href: str) -> Iterator[Sheet]:
+        def linked(
+            base: str, href: str, layer: Layer
+        ) -> Iterator[LinkedSheet]:
             url = (urls.resolve(base, href) or "").partition("#")[0]
             is_new = url not in digests and len(digests) < _MOST_FOR_A_PAGE
             if is_new and urls.is_web(url) and not _serves_fonts(url):
-                entry = self._entries.get(url, _Entry())
-                digests[url] = entry.digest
-                if entry.sheet:
-                    yield from with_imports(entry.url, entry.sheet)
+                digests[url] = ""
+                if source := self._entries.get(url):
+                    sheet = read_sheet(source.body, _charset(source))
+                    yield from with_imports(
+                        LinkedSheet(sheet, source.url, layer)
+                    )
 
-        def with_imports(base: str, sheet: Sheet) -> Iterator[Sheet]:
-            for href in sheet.imports:
-                yield from linked(base, href)
-            yield sheet
+        def with_imports(outer: LinkedSheet) -> Iterator[LinkedSheet]:
+            if outer.sheet.imports and outer.sheet.layers:
+                # The order of its layers holds for the sheets that it imports.
+                yield outer._replace(sheet=outer.sheet.layers_only)
+            for href, layer in outer.sheet.imports:
+                base = outer.url or base_url
+                yield from linked(base, href, outer.layer + layer)
+            yield outer
 
-        sheets: list[Sheet] = []
+        sheets: list[LinkedSheet] = []
         for each in filter(_applies, document.iter("link", "style")):
             if each.tag == "link":
-                sheets += linked(base_url, each.get("href", ""))
+                sheets += linked(base_url, each.get("href", ""), ())
             else:
-                sheets += with_imports(base_url, read_sheet(each.text or ""))
-        unknown = [url for url in digests if url not in self._entries]
-        if unknown and self._asks:
-            raise SheetsNeeded(*unknown)
-        return PageSheets(
-            tuple(s for s in sheets if s.rules or s.variables), digests
-        )
+                sheet = read_sheet(each.text or "")
+                sheets += with_imports(LinkedSheet(sheet))
+        self.files(digests, digests)
+        used = (s for s in sheets if s.sheet.rules or s.sheet.layers)
+        return PageSheets(tuple(used), digests)
 
 
-def _read(source: Source) -> _Entry:
-    charset = source.content_type.lower().partition("charset=")[2].strip('"; ')
-    digest = hashlib.sha256(source.body).hexdigest()
-    return _Entry(read_sheet(source.body, charset), source.url, digest)
+@lru_cache(maxsize=_MOST_KEPT)
+def _digest(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+def _charset(source: Source) -> str:
+    return source.content_type.lower().partition("charset=")[2].strip('"; ')
 
 
 def _serves_fonts(url: str) -> bool:
@@ -106,4 +123,5 @@ def _applies(element: HtmlElement) -> bool:
             return False
     # What stands in these is for readers without scripts, or for one drawing.
     apart = element.iterancestors("noscript", "template", "svg")
-    return next(apart, None) is None and media_holds(element.get("media", ""))
+    holds = media_holds(element.get("media", ""))
+    return next(apart, None) is None and bool(holds)

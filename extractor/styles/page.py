@@ -8,9 +8,10 @@ from lxml.html import HtmlElement
 from extractor.dom.canonical import BLOCKS
 from extractor.dom.selecting import outermost
 from extractor.dom.style import HIDDEN, Styles
-from extractor.styles.cascade import OPAQUE, Cascade
+from extractor.styles.cascade import OPAQUE, Cascade, LinkedSheet
+from extractor.styles.generated import generate_text
 from extractor.styles.headlines import mark_headlines
-from extractor.styles.sheets import Sheet, read_sheet
+from extractor.styles.sheets import read_sheet
 
 # A browser's own sheet. Its last rules are Bootstrap's, which many sites take
 # from a host that may not answer.
@@ -22,21 +23,22 @@ _DEFAULTS = ", ".join(sorted(BLOCKS)) + """ { display: block }
     b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }
     i, em, var, dfn, cite { font-style: italic }
     code, tt, samp, kbd, pre { font-family: monospace }
+    ol { list-style-type: decimal } ul { list-style-type: disc }
     blockquote, dd, ul, ol { margin-left: 40px }
 
     .pull-right, .float-right, .float-end { float: right }
     .badge, .label { padding: 0 .5em }
     """
-_STYLED = XPath("descendant::*/@style/..")
+_STYLED = XPath("descendant::*/@style/.. | descendant::*/@bgcolor/..")
 
 
 @lru_cache(maxsize=8)
-def _cascade(sheets: tuple[Sheet, ...]) -> Cascade:
-    return Cascade((read_sheet(_DEFAULTS), *sheets))
+def cascade_for(sheets: tuple[LinkedSheet, ...]) -> Cascade:
+    return Cascade((LinkedSheet(read_sheet(_DEFAULTS)), *sheets))
 
 
 def read_styles(
-    document: HtmlElement, sheets: tuple[Sheet, ...] | None
+    document: HtmlElement, sheets: tuple[LinkedSheet, ...] | None
 ) -> Styles:
     """Also marks the page's hidden elements and its headlines.
 
@@ -44,10 +46,11 @@ def read_styles(
     elements that carry a style of their own are looked at.
     """
     roots = [document] if sheets is not None else _self_styled(document)
-    styles = _cascade(sheets or ()).styles(roots) if roots else Styles()
+    styles = cascade_for(sheets or ()).styles(roots) if roots else Styles()
     for element, style in styles.items():
         if style.hidden:
             element.set(HIDDEN, "")
+    generate_text(styles)
     mark_headlines(styles, is_whole_page=sheets is not None)
     return styles
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from extractor.dom.style import MEDIUM, Style
-from extractor.styles.values import pixels
+from extractor.dom.style import MEDIUM, PseudoElement, Style
+from extractor.styles.values import address_in, colour, pixels
 
 # Ours, for a rule that stands under a media query.
 VARIES = "-varies"
@@ -18,16 +18,33 @@ _ALIASES = {
     "text-decoration-line": "text-decoration",
     "flex-flow": "flex-direction",
     "page-break-after": "break-after",
-    "background": "background-image",
-    "list-style": "list-style-type",
     "font-variant-position": "vertical-align",
+    "min-height": "height",
+    "max-width": "width",
 }
+_BORDERS = tuple(f"border-{s}" for s in ("top", "right", "bottom", "left"))
+_COUNTERS = ("counter-reset", "counter-increment", "counter-set")
+# The names and the strings in these properties keep their letter case.
+AS_WRITTEN = frozenset({"content", *_COUNTERS})
+# What a saved drawing needs from the page's style sheets.
+_PAINT = (
+    *("fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray"),
+    *("opacity", "stop-color", "marker-start", "marker-end", "text-anchor"),
+    *("dominant-baseline", "font-size", "font-weight", "font-family", "color"),
+)
+_NO_BORDER = re.compile(r"(^| )(none|hidden|transparent|0[a-z]*)( |$)")
+_LINE = re.compile("solid|dashed|dotted|double|groove|ridge|inset|outset")
 PROPERTIES = frozenset(
     {"font", "font-size", "font-weight", "font-style", "font-family"}
     | {"position", "top", "bottom"}
     | {"display", "visibility", "float", "white-space", "vertical-align"}
     | {"margin", "padding", "text-indent", "cursor", "content", "mso-list"}
-    | {*_ALIASES, *_ALIASES.values()}
+    | {"list-style", "list-style-type"}
+    | {"all", "background", "background-image", "background-color"}
+    | {"background-position", "background-repeat", "background-size"}
+    | {"border", "border-style", "aspect-ratio", "padding-top"}
+    | {"padding-bottom", "list-style-image"}
+    | {*_ALIASES, *_ALIASES.values(), *_BORDERS, *_COUNTERS, *_PAINT}
 )
 _SIZES = {
     "xx-small": 9,
@@ -40,7 +57,7 @@ _SIZES = {
     "xxx-large": 48,
 }
 FONT_SIZES = tuple(_SIZES)[1:]
-_RELATIVE_SIZES = {"larger": "120%", "smaller": "83%", "initial": "16px"}
+_RELATIVE_SIZES = {"larger": "120%", "smaller": "83%"}
 _WEIGHTS = {"normal": 400, "initial": 400, "lighter": 400}
 _WEIGHTS |= {"bold": 700, "bolder": 700}
 _FONT = re.compile(
@@ -51,13 +68,18 @@ _MONOSPACE = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|\bcode\b"
 )
 _PROPORTIONAL = re.compile(r"serif *(,|$)")
-_SYMBOLS = re.compile(r"\W*(symbol|w[ie][nb]g?dings|zapf ?dingbats)\b")
+_SYMBOLS = re.compile(
+    r"\W*(symbol|wingdings(?: ?[23])?|webdings|(?:itc )?(?:zapf ?)?dingbats)"
+    r"(?: ?mt)?\W*?(?:,|$)"
+)
+_ICON_FONT = re.compile("icon|material|awesome|ligature", re.IGNORECASE)
 _INHERITS = ("inherit", "unset")
 _SHIFTS = {"super": "sup", "sub": "sub"}
 # How far off the line an index stands, as a share of the type around it.
 _LEAST_OFFSET, _MOST_OFFSET = 0.15, 0.8
 _SMALLER = 0.85
-_PICTURE = re.compile(r"url\((?:[^)]*/)?[\"']?([^/.\"')]*)")
+_LARGE = 800
+_SHIFTED_PICTURE = re.compile(r"(^| )-[\d.]*[1-9]")
 _WORD_LIST = re.compile(r"level\d|ignore")
 
 
@@ -68,11 +90,20 @@ def longhands(name: str, value: str) -> dict[str, str]:
         right = sides[min(len(sides) - 1, 1)]
         left = sides[3] if len(sides) > 3 else right
         return {f"{name}-left": left, f"{name}-right": right}
+    if name == "all":
+        return dict.fromkeys(PROPERTIES, value)
+    if name in ("border", "border-style"):
+        return dict.fromkeys(_BORDERS, value)
+    if name == "background":
+        parts = ("image", "color", "position", "repeat", "size")
+        return {f"{name}-{part}": value for part in parts}
+    if name == "list-style":
+        return {"list-style-type": value, "list-style-image": value}
     if name != "font":
         return {_ALIASES.get(name, name): value}
     names = ("font-size", "font-weight", "font-style", "font-family")
     if not (font := _FONT.fullmatch(value)):
-        return dict.fromkeys(names, value) if value in _INHERITS else {}
+        return dict.fromkeys(names, value) if value.isalpha() else {}
     look = font["look"].split()
     weight = next((w for w in look if w.isdecimal() or "bold" in w), "normal")
     slant = "italic" if {"italic", "oblique"} & set(look) else "normal"
@@ -95,14 +126,17 @@ def computed(
         for box in ("margin", "padding")
         for side in _SIDES
     )
-    display = values.get("display", "inline")
+    display = values.get("display", "inline").replace("initial", "inline")
     weight, slant = values.get("font-weight", ""), values.get("font-style")
     family, cursor = values.get("font-family"), values.get("cursor")
     word_list = _WORD_LIST.search(values.get("mso-list", ""))
     is_inline = display.startswith("inline")
     shift = _SHIFTS.get(values.get("vertical-align", ""), "")
     offset = _offset(values, size, parent.size, rem) if is_inline else ""
-    picture = _PICTURE.search(values.get("background-image", ""))
+    decoration = values.get("text-decoration", "")
+    symbols = _SYMBOLS.match((family or "").lower())
+    is_own_picture = "url(" in values.get("content", "")
+    picture = values.get("content" if is_own_picture else "background-image")
     return Style(
         tag=tag,
         size=size,
@@ -112,10 +146,11 @@ def computed(
             else _WEIGHTS.get(weight, parent.weight)
         ),
         italic=slant.startswith(("ital", "obl")) if slant else parent.italic,
-        struck=parent.struck
-        or "line-through" in values.get("text-decoration", ""),
+        struck=parent.struck or "line-through" in decoration,
+        underlined=parent.underlined or "underline" in decoration,
+        colour=colour(values["color"]) if "color" in values else parent.colour,
         monospace=_is_monospace(family) if family else parent.monospace,
-        symbols=bool(_SYMBOLS.match(family)) if family else parent.symbols,
+        symbols=(symbols[1] if symbols else "") if family else parent.symbols,
         white_space=values.get("white-space", parent.white_space),
         clickable=cursor == "pointer" if cursor else parent.clickable,
         indent=parent.indent
@@ -136,12 +171,65 @@ def computed(
         is_offset=bool(offset and not shift),
         margins=(margin_left, margin_right),
         padding=(padding_left, padding_right),
-        picture=(picture[1][:80] or "picture") if picture else "",
-        before=values.get("::before", "").strip(),
-        after=values.get("::after", "").strip(),
-        list_marker=values.get("list-style-type", ""),
+        background=colour(values.get("background-color", "")),
+        borders=sum(_is_drawn(values.get(side, "")) for side in _BORDERS),
+        picture=address_in(picture or ""),
+        is_tiled=_is_tiled(values),
+        box=_box(values, size, rem),
+        counters=_counters(values, ""),
+        before=_pseudo_element(values, "::before"),
+        after=_pseudo_element(values, "::after"),
+        paint=tuple((name, values[name]) for name in _PAINT if name in values),
+        list_marker=values.get("list-style-type", parent.list_marker),
         keeps_with_next=values.get("break-after") == "avoid",
         word_list=word_list[0] if word_list else "",
+    )
+
+
+def _is_drawn(border: str) -> bool:
+    return bool(_LINE.search(border)) and not _NO_BORDER.search(border)
+
+
+def _is_tiled(values: dict[str, str]) -> bool:
+    """Whether the background is a repeated strip, or a cut from a sprite."""
+    return "repeat-" in values.get("background-repeat", "") or bool(
+        _SHIFTED_PICTURE.search(values.get("background-position", ""))
+    )
+
+
+def _box(
+    values: dict[str, str], size: float, rem: float
+) -> tuple[float, float]:
+    """A width or a height that depends on the layout is taken to be large."""
+    width = values.get("width", "100%")
+    wide = pixels(width, _LARGE if "%" in width else size, rem) or _LARGE
+    high = pixels(values.get("height", ""), size, rem) or 0
+    paddings = values.get("padding-top", "") + values.get("padding-bottom", "")
+    keeps_shape = "%" in paddings or "/" in values.get("aspect-ratio", "")
+    return wide, high or (wide / 2 if keeps_shape else 0)
+
+
+def _counters(values: dict[str, str], part: str) -> tuple[str, ...]:
+    changes = tuple(values.get(part + name, "") for name in _COUNTERS)
+    return changes if any(changes) else ()
+
+
+def _pseudo_element(values: dict[str, str], part: str) -> PseudoElement | None:
+    """What a `::before` or an `::after` writes."""
+    content = values.get(part + "content", "none")
+    if content.isalpha() or values.get(part + "display") == "none":
+        return None
+    is_hidden = (
+        values.get(part + "visibility") == "hidden"
+        or values.get(part + "opacity") == "0"
+        or _ICON_FONT.search(values.get(part + "font-family", ""))
+    )
+    return PseudoElement(
+        '""' if is_hidden else content,
+        _counters(values, part),
+        values.get(part + "display") == "block",
+        address_in(content)
+        or address_in(values.get(part + "background-image", "")),
     )
 
 
@@ -174,6 +262,7 @@ def _size(value: str, inherited: float, rem: float) -> float:
 
 def _is_monospace(families: str) -> bool:
     """The fonts that follow a proportional one only fill its gaps."""
+    families = families.lower()
     found = _MONOSPACE.search(families)
     return bool(found and not _PROPORTIONAL.search(families[: found.start()]))
 

@@ -4,21 +4,22 @@ Most of a selector only asks for names: `p`, `.note`, `#main`, or an attribute
 `[hidden`. Those are compared as sets, and cssselect tests whatever is left.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 import cssselect
+import tinycss2
 from lxml.etree import XPath, XPathError
 from lxml.html import HtmlElement
 from tinycss2.ast import WhitespaceToken
 
-# Nobody points at a mirrored page, or has been anywhere before.
-_NEVER = frozenset(
-    {"hover", "focus", "focus-visible", "focus-within", "active", "visited"}
-    | {"target", "first-letter", "first-line"}
-)
+# Nobody points at a mirrored page, or has been anywhere before. A name
+# that starts with a hyphen is one browser's own.
+_NEVER = re.compile(r"hover|focus|active|visited|target|first-l|host|-")
+_PARTS = {"before": "::before", "marker": "::before", "after": "::after"}
 _SIBLINGS_TRIED = 20
 _END = WhitespaceToken(0, 0, " ")
 
@@ -55,6 +56,11 @@ class Selector(NamedTuple):
     def asks_names_only(self) -> bool:
         """Then all elements with the same names and ancestors match alike."""
         return not any(s.rest or s.combinator in "+~" for s in self.steps)
+
+    @property
+    def is_understood(self) -> bool:
+        """If not, `matches` tells only whether the selector might match."""
+        return all(not s.rest or _compile(s.rest) for s in self.steps)
 
     def matches(self, element: HtmlElement, by_names: bool = False) -> bool:
         """With `by_names`, whether its names and its ancestors' allow it."""
@@ -106,7 +112,7 @@ def _names(
 
 def _passes(element: HtmlElement, rest: str) -> bool:
     test = _compile(rest)
-    return test is not None and bool(test(element))
+    return test is None or bool(test(element))
 
 
 @lru_cache(maxsize=2048)
@@ -129,14 +135,19 @@ def specificity(selector: Selector) -> tuple[int, ...]:
     return tuple(counts)
 
 
-def read_selectors(prelude: Sequence[Any]) -> Iterator[Selector]:
-    """Those among a rule's tokens that can match an element at rest."""
+def split_list(tokens: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """The parts of a list of tokens that commas separate."""
     start = 0
-    for at, token in enumerate((*prelude, ",")):
+    for at, token in enumerate((*tokens, ",")):
         if token == ",":
-            if selector := _read_selector(prelude[start:at]):
-                yield selector
+            yield tokens[start:at]
             start = at + 1
+
+
+def read_selectors(texts: Iterable[str]) -> Iterator[Selector]:
+    """The selectors that can match an element which nobody points at."""
+    tokens = map(tinycss2.parse_component_value_list, texts)
+    return filter(None, map(_read_selector, tokens))
 
 
 def _read_selector(tokens: Sequence[Any]) -> Selector | None:
@@ -164,8 +175,8 @@ def _read_selector(tokens: Sequence[Any]) -> Selector | None:
             names.add(f"#{token.value}")
         elif kind == "ident" and sign in ("", "."):
             names.add(f".{token.value}" if sign else token.lower_value)
-        elif kind == "ident" and token.lower_value in ("before", "after"):
-            part, rest = f"::{token.lower_value}", rest or "*"
+        elif kind == "ident" and token.lower_value in _PARTS:
+            part, rest = _PARTS[token.lower_value], rest or "*"
         elif kind == "ident" and token.lower_value == "root":
             names.add("html")
         elif kind == "[] block" and token.content:
@@ -175,7 +186,7 @@ def _read_selector(tokens: Sequence[Any]) -> Selector | None:
             has_value = len(token.content) > 1
             (implied if has_value else names).add(f"[{name.lower_value}")
             rest += token.serialize() if has_value else ""
-        elif sign == ":" and getattr(token, "lower_value", "") not in _NEVER:
+        elif sign == ":" and not _NEVER.match(token.serialize().lower()):
             rest += f":{token.serialize()}"
             implied |= _implied_by(token)
         else:
@@ -188,7 +199,6 @@ def _implied_by(pseudo_class: Any) -> frozenset[str]:
     """Without these, `:where(p)` would be tried on every element."""
     if getattr(pseudo_class, "lower_name", "") not in ("is", "where"):
         return frozenset()
-    choices = [
-        s.steps[0].names for s in read_selectors(pseudo_class.arguments)
-    ]
+    selectors = map(_read_selector, split_list(pseudo_class.arguments))
+    choices = [each.steps[0].names for each in selectors if each]
     return frozenset.intersection(*choices) if choices else frozenset()

@@ -1,19 +1,24 @@
 """A style sheet, cut down to the properties that matter and indexed."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import tinycss2
 
-from extractor.styles.properties import PROPERTIES, VARIES
-from extractor.styles.selectors import Selector, read_selectors
-from extractor.styles.values import media_holds
+from extractor.styles.properties import AS_WRITTEN, PROPERTIES, VARIES
+from extractor.styles.selectors import Selector, read_selectors, split_list
+from extractor.styles.values import media_holds, supports_holds
 
-_WORTH_PARSING = re.compile("|".join(PROPERTIES), re.IGNORECASE)
+_WORTH_PARSING = re.compile("|".join((*PROPERTIES, "--")), re.IGNORECASE)
 _OF_THE_READER = re.compile("width|color-scheme")
-_WHOLE_PAGE = ({"html"}, {"body"})
+_ADDRESS = re.compile(r"""(url\((?:"[^"]*"|'[^']*'|[^)]*)\))""", re.IGNORECASE)
+_IMPORT_LAYER = re.compile(r"layer(?:\((.*)\))?")
+_MOST_NESTED_SELECTORS = 64
+
+# The names of a cascade layer and of the layers around it, outermost first.
+Layer = tuple[str, ...]
 
 
 class Declaration(NamedTuple):
@@ -25,123 +30,179 @@ class Declaration(NamedTuple):
 
 
 class StyleRule(NamedTuple):
-    """One selector of a style sheet, with its declarations."""
+    """One selector of a style sheet, with its declarations.
+
+    A rule that is not `is_certain` has a condition that we cannot evaluate.
+    """
 
     selector: Selector
     declarations: tuple[Declaration, ...]
-    # A rule in a cascade layer yields to any rule outside one.
-    is_layered: bool
+    layer: Layer
     order: int
+    is_certain: bool
+
+
+class _Context(NamedTuple):
+    """What the at-rules and the style rules around a rule say about it."""
+
+    holds: bool = True
+    is_certain: bool = True
+    varies: bool = False
+    layer: Layer = ()
+    selectors: tuple[str, ...] = ()
 
 
 class Sheet:
     """A parsed style sheet.
 
-    `rules` are listed under their selector's key. `imports` holds the imported
-    addresses as written, and `variables` the custom properties of the page.
+    `rules` are listed under their selector's key. `imports` holds each
+    imported address, as written, with its layer. `layers` holds the cascade
+    layers in the order in which they are first named.
     """
 
     def __init__(self, nodes: Iterable[Any]) -> None:
         self.rules: dict[str, list[StyleRule]] = {}
-        self.imports: list[str] = []
-        self.variables: dict[str, str] = {}
+        self.imports: list[tuple[str, Layer]] = []
+        self.layers: list[Layer] = []
         self.ids: set[str] = set()
         self._count = 0
-        self._read(nodes, holds=True, varies=False, is_layered=False)
+        self._read(list(nodes), _Context())
 
-    def _read(
-        self, nodes: Iterable[Any], holds: bool, varies: bool, is_layered: bool
-    ) -> None:
+    @cached_property
+    def layers_only(self) -> "Sheet":
+        """A sheet that names the same layers, and has no rules."""
+        sheet = Sheet(())
+        sheet.layers = self.layers
+        return sheet
+
+    def _read(self, nodes: Sequence[Any], context: _Context) -> None:
+        if context.selectors and (found := _declarations(nodes)):
+            self._add(found, context)
         for node in nodes:
             if node.type == "qualified-rule":
-                self._add(node, holds, varies, is_layered)
-            elif node.type != "at-rule":
-                continue
-            elif (keyword := node.lower_at_keyword) == "import":
-                self._import(node.prelude)
-            elif node.content and keyword in ("media", "supports", "layer"):
-                terms = tinycss2.serialize(node.prelude).strip()
-                media = terms if keyword == "media" else ""
-                if keyword != "supports" or not terms.startswith("not"):
-                    self._read(
-                        tinycss2.parse_rule_list(node.content),
-                        holds and media_holds(media),
-                        varies or bool(_OF_THE_READER.search(media)),
-                        is_layered or keyword == "layer",
-                    )
+                selectors = _nest(context.selectors, node.prelude)
+                inner = context._replace(selectors=selectors)
+                self._read(_contents(node.content), inner)
+            elif node.type == "at-rule":
+                self._read_at_rule(node, context)
+
+    def _read_at_rule(self, node: Any, context: _Context) -> None:
+        keyword = node.lower_at_keyword
+        terms = tinycss2.serialize(node.prelude).strip()
+        holds: bool | None = None
+        if keyword == "import":
+            self._import(node.prelude)
+        elif keyword == "layer":
+            for name in terms.split(","):
+                self.layers.append(context.layer + self._layer(name))
+            context, holds = context._replace(layer=self.layers[-1]), True
+        elif keyword == "media":
+            holds = media_holds(terms)
+            if _OF_THE_READER.search(terms):
+                context = context._replace(varies=True)
+        elif keyword == "supports":
+            holds = supports_holds(terms)
+        elif keyword not in ("container", "scope"):
+            return
+        context = context._replace(
+            holds=context.holds and holds is not False,
+            is_certain=context.is_certain and holds is not None,
+        )
+        if node.content and (context.holds or context.varies):
+            self._read(_contents(node.content), context)
+
+    def _layer(self, name: str) -> Layer:
+        """Each layer without a name is a new layer."""
+        return tuple((name.strip() or f" {len(self.layers)}").split("."))
 
     def _import(self, prelude: list[Any]) -> None:
-        address, *terms = _significant(prelude) or [None]
+        address, *rest = _significant(prelude) or [None]
         if address is not None and address.type == "function":
             address = next(iter(_significant(address.arguments)), None)
-        media = " ".join(
-            text
-            for text in (term.serialize() for term in terms)
-            if not text.startswith(("layer", "supports("))
-        )
+        terms = [term.serialize() for term in rest]
+        layer: Layer = ()
+        if terms and (named := _IMPORT_LAYER.fullmatch(terms[0])):
+            self.layers.append(layer := self._layer(named[1] or ""))
+        media = (t for t in terms if not t.startswith(("layer", "supports(")))
         if (
             address
             and address.type in ("url", "string")
-            and media_holds(media)
+            and media_holds(" ".join(media))
         ):
-            self.imports.append(address.value)
+            self.imports.append((address.value, layer))
 
-    def _add(
-        self, node: Any, holds: bool, varies: bool, is_layered: bool
-    ) -> None:
-        if not (holds or varies):
-            return
-        found = _declarations(node.content)
-        variables = {d.name: d.value for d in found if d.name[:2] == "--"}
-        own = [d for d in found if holds and d.name not in variables]
-        if varies and any(each.name == "display" for each in found):
+    def _add(self, found: list[Declaration], context: _Context) -> None:
+        own = list(found) if context.holds else []
+        if context.varies and any(each.name == "display" for each in found):
             own.append(Declaration(VARIES, "yes", False))
-        for selector in read_selectors(node.prelude) if found else ():
-            subject, *others = selector.steps
-            if holds and subject.names in _WHOLE_PAGE:
-                self.variables |= {} if subject.rest or others else variables
-            if any(d.name == "content" or not selector.part for d in own):
-                self._count += 1
-                rule = StyleRule(selector, tuple(own), is_layered, self._count)
-                self.rules.setdefault(selector.key, []).append(rule)
-                self.ids.update(
-                    name[1:]
-                    for step in selector.steps
-                    for name in step.names
-                    if name[0] == "#"
+        for selector in read_selectors(context.selectors) if own else ():
+            self._count += 1
+            is_certain = context.is_certain and selector.is_understood
+            self.rules.setdefault(selector.key, []).append(
+                StyleRule(
+                    selector,
+                    tuple(own),
+                    context.layer,
+                    self._count,
+                    is_certain,
                 )
+            )
+            self.ids.update(
+                name[1:]
+                for step in selector.steps
+                for name in step.names
+                if name[0] == "#"
+            )
+
+
+def _nest(outer: tuple[str, ...], prelude: list[Any]) -> tuple[str, ...]:
+    """The selectors of a rule, with each `&` replaced by the outer rule's."""
+    own = [tinycss2.serialize(each).strip() for each in split_list(prelude)]
+    if not outer:
+        return tuple(own)
+    return tuple(
+        each.replace("&", parent) if "&" in each else f"{parent} {each}"
+        for parent in outer
+        for each in own
+        if len(each) * len(parent) < 100_000
+    )[:_MOST_NESTED_SELECTORS]
 
 
 def _significant(tokens: list[Any]) -> list[Any]:
     return [token for token in tokens if token.type != "whitespace"]
 
 
-def _declarations(block: str | list[Any]) -> list[Declaration]:
+def _contents(block: str | list[Any]) -> list[Any]:
+    return list(tinycss2.parse_blocks_contents(block, skip_comments=True))
+
+
+def _declarations(nodes: Sequence[Any]) -> list[Declaration]:
     return [
         Declaration(each.lower_name, _text(each), each.important)
-        for each in tinycss2.parse_blocks_contents(block, skip_comments=True)
+        for each in nodes
         if each.type == "declaration"
         and (each.lower_name in PROPERTIES or each.name.startswith("--"))
     ]
 
 
 def _text(declaration: Any) -> str:
-    if declaration.lower_name == "content":
-        return "".join(
-            token.value if token.type == "string" else "#"
-            for token in declaration.value
-            if token.type == "string"
-            or getattr(token, "lower_name", "").startswith("counter")
-        )
-    return " ".join(tinycss2.serialize(declaration.value).lower().split())
+    """The value in lower case, except for its addresses and its strings."""
+    text = str(tinycss2.serialize(declaration.value)).strip()
+    if declaration.lower_name in AS_WRITTEN or text.startswith('"'):
+        return text
+    pieces = _ADDRESS.split(" ".join(text.split()))
+    pieces[::2] = map(str.lower, pieces[::2])
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=4096)
 def read_attribute(style: str) -> tuple[Declaration, ...]:
-    return tuple(_declarations(style)) if _WORTH_PARSING.search(style) else ()
+    if not _WORTH_PARSING.search(style):
+        return ()
+    return tuple(_declarations(_contents(style)))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def read_sheet(css: str | bytes, charset: str | None = None) -> Sheet:
     """The manuals of a site have the same sheets at different addresses."""
     try:

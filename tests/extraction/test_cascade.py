@@ -53,6 +53,12 @@ def style_of(css, body=BODY):
         ":root{--w:var(--x, 700)} p{font-weight:var(--w)}",
         "p{font:italic 700 1em/1.2 serif}",
         f"main{BOLD} p{PLAIN} p{{font:inherit}}",
+        f"main{{color:red; & > .a{BOLD}}}",
+        f"p{{@media (min-width:600px){BOLD}}}",
+        f"@layer a, b; @layer b{{p{BOLD}}} @layer a{{#it{PLAIN}}}",
+        "@layer a{p{font-weight:bold!important}} p{font-weight:400!important}",
+        ":root{--w:400} main{--w:700} p{font-weight:var(--w)}",
+        f"p{BOLD} @container (width > 9em){{p{BOLD}}}",
     ],
 )
 def test_it_is_bold(css):
@@ -75,6 +81,18 @@ def test_it_is_bold(css):
         f"p{BOLD} p{{font:12px serif}}",
         ":root{--w:var(--w) var(--w)} p{font-weight:var(--w)}",
         "p{" + "(" * 30_000,
+        f"p{{font-weight:bold; main &{PLAIN}}}",
+        f"p{BOLD} .a{{all:unset}}",
+        f"p{BOLD} .a{{font-weight:revert}}",
+        ":root{--w:700} main{--w:400} p{font-weight:var(--w)}",
+        "main{--w:400} p{font-weight:var(--w, 700)}",
+        # We cannot tell whether these apply, so nothing may change.
+        f"@container (width > 9em){{p{BOLD}}}",
+        f"p{BOLD} @container (width > 9em){{p{PLAIN}}}",
+        f"p{BOLD} @scope (main){{p{PLAIN}}}",
+        f"p{BOLD} p:nth-child(2 of .a){PLAIN}",
+        f"p{BOLD} @media (min-height:9em){{p{PLAIN}}}",
+        f"@supports (-moz-appearance:none){{p{BOLD}}}",
     ],
     ids=lambda css: css[:60],
 )
@@ -101,7 +119,8 @@ def test_sizes(css, size):
     ("family", "is_monospace"),
     [
         ("'Courier New'", True),
-        ("var(--font-mono)", True),
+        ("var(--font-mono)", False),
+        ("var(--undefined, monospace)", True),
         ("'Monotype Corsiva'", False),
         ("Arial, sans-serif, monospace", False),
     ],

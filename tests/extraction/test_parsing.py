@@ -66,7 +66,7 @@ def test_odd_markup_loses_nothing(markdown, html):
 
 def test_nesting_beyond_the_limit_names_the_setting(analyze):
     with pytest.raises(PageError, match=r"limits\.max_nesting"):
-        analyze("<div>" * 1200 + "Deep.")
+        analyze("<div>" * 1200 + "Deep." + "</div>" * 1200)
 
 
 def test_links_by_source(analyze):

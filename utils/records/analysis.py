@@ -1,6 +1,6 @@
 """What the crawler hands to the extractor, and what it gets back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -40,8 +40,15 @@ class Source(Struct, frozen=True):
     refresh: str = ""
 
 
+# Gives those of the files at these addresses that could be fetched.
+FetchFiles = Callable[[Iterable[str]], Mapping[str, Source]]
+
+
 class SheetsNeeded(Exception):
-    """A page cannot be read without the style sheets at these addresses."""
+    """A page cannot be read without the files at these addresses.
+
+    They are style sheets, or pictures that its drawings show.
+    """
 
 
 class ExtractOptions(Struct, frozen=True):

@@ -1,4 +1,8 @@
-"""The members of JSDoc and JsDoc Toolkit."""
+"""The members of JSDoc, JsDoc Toolkit and YUIDoc."""
+
+from itertools import takewhile
+
+from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
@@ -12,12 +16,45 @@ def rewrite_jsdoc_toolkit(content: Content) -> None:
         if line.tag != "div" or name is None:
             continue
         if tree.has_class(line.getparent(), "nameDescription"):
+            # As a block in a code font, it would become a code block.
             tree.wrap_contents(line, "code")
+            line.tag = "p"
         else:
             give_heading(line, tree.text_of(name))
     for title in tree.with_class(content, "sectionTitle"):
         if title.tag == "div" and is_one_line(title):
             title.tag = "h2"
+
+
+def rewrite_yuidoc(content: Content) -> None:
+    """A signature is a row of boxes after the name, and a list."""
+    for name in tree.with_class(content, "name"):
+        item = name.getparent()
+        if name.tag != "h3" or not tree.has_class(item, "item"):
+            continue
+        parts = list(takewhile(_is_signature_part, name.itersiblings()))
+        text = tree.text_of(name)
+        for part in parts:
+            if tree.has_class(part, "args", "paren"):
+                arguments = map(tree.text_of, part.iter("li"))
+                text += f"({', '.join(arguments)})"
+                tree.replace(content, part, tree.GONE)
+            elif tree.has_class(part, "flag"):
+                tree.wrap_contents(part, "em")
+            elif tree.shows(part):
+                tree.wrap_contents(part, "code")
+                part.text = (
+                    "→ " if tree.has_class(part, "returns-inline") else ""
+                )
+        if parts:
+            tree.empty(name, "h3")
+            name.append(tree.new(name, "code", text))
+
+
+def _is_signature_part(part: HtmlElement) -> bool:
+    return tree.has_class(
+        part, "args", "paren", "returns-inline", "type", "flag"
+    )
 
 
 def rewrite_jsdoc(content: Content) -> None:

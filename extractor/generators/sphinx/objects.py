@@ -3,6 +3,7 @@
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
+from extractor.dom.canonical import HEADINGS
 from extractor.dom.content import Content
 from extractor.rewrites import signatures
 
@@ -37,8 +38,35 @@ def rewrite_sphinx_objects(content: Content) -> None:
         if tree.is_inside(described, "td", "th"):
             for term in described.iterchildren("dt"):
                 tree.wrap_contents(term, "code")
+        elif len(lists) == 1 and _is_example(described):
+            _rewrite_example(described)
         else:
             _rewrite_object(described, names, depth)
+
+
+def _is_example(described: HtmlElement) -> bool:
+    """Whether a page's only signature just illustrates the text around it.
+
+    A heading would claim all the text that follows the signature.
+    """
+    beside = (tree.neighbour(described, back=True), tree.neighbour(described))
+    return tree.is_inside(described, "li", "dd") or all(
+        other is not None
+        and other.tag not in ("section", *HEADINGS)
+        and not tree.has_class(other, "section")
+        for other in beside
+    )
+
+
+def _rewrite_example(described: HtmlElement) -> None:
+    for term in described.findall("dt"):
+        signatures.as_listing(term, tree.text_of(term), _language(described))
+    tree.retag([described, *described.iterchildren("dd")], "div")
+
+
+def _language(described: HtmlElement) -> str:
+    kinds = tree.classes(described)
+    return next((_LANGUAGES[k] for k in kinds if k in _LANGUAGES), "")
 
 
 def _rewrite_object(
@@ -47,7 +75,7 @@ def _rewrite_object(
     depth: int,
 ) -> None:
     kinds = tree.classes(described)
-    language = next((_LANGUAGES[k] for k in kinds if k in _LANGUAGES), "")
+    language = _language(described)
     last_label, listing = "", None
     for term in list(described.iterchildren("dt")):
         source_links = _take_source_links(term)

@@ -48,6 +48,10 @@ _MARKS = (
         lambda style: not style.italic,
     ),
     _Mark(("del", "s", "strike"), lambda style: style.struck),
+    _Mark(
+        ("u", "ins", "a", "abbr"),
+        lambda style: style.underlined and not style.clickable,
+    ),
 )
 _WRITTEN = tuple(mark.tags[0] for mark in _MARKS)
 

@@ -7,6 +7,7 @@ from extractor.dom import tree
 from extractor.dom.canonical import CALLOUT, HEADINGS, RANK
 from extractor.dom.content import Content
 from extractor.dom.style import HEADLINE
+from extractor.rewrites.styled.class_headings import mark_class_headings
 from extractor.styles.headlines import prominence
 
 _MARKED = XPath(f"descendant::*/@{HEADLINE}/..")
@@ -19,6 +20,7 @@ _TEXT_AFTER = XPath(
 
 
 def rewrite_headlines(content: Content) -> None:
+    mark_class_headings(content)
     looks = {
         line: float(line.get(HEADLINE, 0))
         for line in (_MARKED(content.root) if content.styles else ())

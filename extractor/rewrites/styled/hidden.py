@@ -3,22 +3,29 @@
 Hidden text is content. It goes only where its twin stands in for it.
 """
 
+import re
+
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import MATH
+from extractor.dom.canonical import BLOCKS, MATH
 from extractor.dom.content import Content
 from extractor.dom.lines import line_of
 from extractor.dom.style import Style
 from utils.urls import resolve
 
 _LONGEST_LABEL = 40
+_WORD = re.compile(r"[^\W_]+|[○◯◎△×✓✗]")
 
 
 def rewrite_twins(content: Content) -> None:
     """Of two labels or blocks that take turns, the one on show stays."""
     styles = content.styles
-    for element, _ in tree.with_style(content, lambda style: style.hidden):
+    for element, style in tree.with_style(content, lambda s: s.hidden):
+        if element.tag == "br" or (
+            style.varies and _is_for_narrow_screens(content, element)
+        ):
+            tree.replace(content, element, tree.GONE)
         if element.tag not in ("span", "div", "p", "a"):
             continue
         beside = (tree.neighbour(element, back=True), tree.neighbour(element))
@@ -33,6 +40,43 @@ def rewrite_twins(content: Content) -> None:
         labels = [each for each in switch if tree.text_of(each)]
         if len(labels) == 2 and len(set(map(tree.text_of, labels))) == 1:
             tree.replace(content, labels[1], tree.GONE)
+
+
+def _is_for_narrow_screens(content: Content, hidden: HtmlElement) -> bool:
+    """Whether a block on show beside it has all its words and links."""
+    words = set(_words(hidden))
+    pictures = len(list(hidden.iter("img")))
+    if hidden.tag not in BLOCKS or not (words or pictures):
+        return False
+    for other in (
+        *hidden.itersiblings(preceding=True),
+        *hidden.itersiblings(),
+    ):
+        style = content.styles[other]
+        if style.hidden or not (
+            style.varies
+            or hidden
+            in (tree.neighbour(other), tree.neighbour(other, back=True))
+        ):
+            continue
+        text = " ".join(_words(other))
+        if (
+            all(_has_word(text, word) for word in words)
+            and (style.varies or not pictures)
+            and pictures <= len(list(other.iter("img")))
+            and _targets(hidden) <= _targets(other)
+        ):
+            return True
+    return False
+
+
+def _words(element: HtmlElement) -> list[str]:
+    return _WORD.findall(" ".join(element.itertext()).casefold())
+
+
+def _has_word(text: str, word: str) -> bool:
+    """Japanese has no spaces, but 50 must not be found in 500."""
+    return bool(re.search(rf"(?<![0-9]){word}(?![0-9])", text))
 
 
 def _stands_in_for(

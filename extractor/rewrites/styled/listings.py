@@ -144,7 +144,7 @@ def make_listing(
         else:
             break
     for line in run:
-        _collapse_spaces(content, line)
+        collapse_spaces(content, line)
     if first.tag == "td":
         tree.wrap_contents(first, "pre").set("class", first.get("class", ""))
         return
@@ -175,7 +175,7 @@ def _is_line(content: Content, block: HtmlElement) -> bool:
     )
 
 
-def _collapse_spaces(content: Content, listing: HtmlElement) -> None:
+def collapse_spaces(content: Content, listing: HtmlElement) -> None:
     """As the browser did, wherever the style did not keep them."""
     at_start = True
 

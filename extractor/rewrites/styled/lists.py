@@ -79,9 +79,8 @@ def _read_item(line: HtmlElement, styles: Styles) -> _Item | None:
 
 def _marked(line: HtmlElement, styles: Styles, depth: float) -> _Item | None:
     style, lead = styles[line], line
-    if "#" in style.before:
-        return _Item(line, "#", depth)
-    if style.display == "list-item" or style.before in tuple(_BULLETS):
+    before = styles.generated.get(line, ("", ""))[0].strip()
+    if style.display == "list-item" or before in tuple(_BULLETS):
         return _Item(line, "", depth)
     while not (lead.text or "").strip():
         first = tree.first_child(lead)
@@ -89,7 +88,9 @@ def _marked(line: HtmlElement, styles: Styles, depth: float) -> _Item | None:
             return None
         lead, look = first, styles[first]
         if _is_box(look) and len(text := tree.text_of(lead)) < 10:
-            is_sign = look.symbols and len(text) == 1 and not text.isdigit()
+            is_sign = (
+                bool(look.symbols) and len(text) == 1 and not text.isdigit()
+            )
             if (
                 look.word_list
                 or _BOXED.fullmatch(text)
@@ -105,7 +106,7 @@ def _marked(line: HtmlElement, styles: Styles, depth: float) -> _Item | None:
 def _is_box(style: Style) -> bool:
     return (
         style.word_list == "ignore"
-        or style.symbols
+        or bool(style.symbols)
         or style.display == "inline-block"
     )
 
@@ -179,8 +180,7 @@ def _place(frame: HtmlElement, item: _Item, open_items: list[_Item]) -> None:
     last = None
     while open_items and open_items[-1].depth > item.depth - _TOLERANCE:
         last = open_items.pop()
-    is_counted = item.number is not None or item.marker == "#"
-    tag = "ol" if is_counted else "ul"
+    tag = "ul" if item.number is None else "ol"
     items = last.line.getparent() if last else None
     if items is None or items.tag != tag or (last and _restarts(last, item)):
         items = tree.new(frame, tag)

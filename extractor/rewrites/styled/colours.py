@@ -1,0 +1,205 @@
+"""What a page says by colour alone stays visible without colour.
+
+Most colour is decoration, so a colour counts only if the page speaks of it,
+or if nothing else tells the coloured cells from the others. Red words within
+other text are always meant as emphasis.
+"""
+
+import colorsys
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from extractor.dom import tree
+from extractor.dom.canonical import BLOCKS, CALLOUT_TITLE, HEADINGS, MATH
+from extractor.dom.content import Content
+from extractor.dom.lines import has_own_text
+from extractor.dom.style import Style
+from utils.labels import label
+
+# Each name stands for the hues up to so many degrees.
+_HUES = {15: "red", 42: "orange", 70: "yellow", 170: "green", 255: "blue"}
+_HUES |= {325: "purple", 360: "red"}
+# The words for each colour, in English and in Japanese or Chinese.
+_WORDS = {
+    "red": ("red|pink", "[赤朱红紅桃]|ピンク"),
+    "orange": ("orange|brown|amber", "[橙茶]|オレンジ"),
+    "yellow": ("yellow", "黄"),
+    "green": ("green", "[緑绿]|グリーン"),
+    "blue": ("blue", "[青紺蓝藍]|水色|ブルー"),
+    "purple": ("purple|violet|pink|magenta", "[紫桃]|ピンク"),
+    "grey": ("gr[ae]y", "灰|グレ[ーイ]"),
+}
+# A red frame is part of a screenshot, and a red lamp is part of a machine.
+_MENTIONS = {
+    name: re.compile(
+        rf"\b(in|are|marked|shown|shaded) (bold |light |dark )?({english})\b"
+        rf"(?![-/]| \w+ (button|icon)| Hat)|\b(?i:{english})(ed[ -]out|:| ="
+        r"| (text|type|font|colou?r|letters|words?|items?|cells?|rows?|entries"
+        r"|values?|fields?|parts?|background|indicates|means|marks|denotes))\b"
+        rf"|({japanese})色?(い|の|になって?い?る|で[書示表記])?"
+        r"(太?文?字|部分|箇所|項目|セル|マス|欄|行|背景|網|下線|書き|アウト"
+        rf"|[はが：:])|({japanese})色?[でく](書|示|表|記|塗|強調)"
+    )
+    for name, (english, japanese) in _WORDS.items()
+}
+_ANY_COLOUR = re.compile(
+    r"色(付き|つき|の付|のつ|が付|分け)|この色|着色"
+    r"|\b(colou?red|colou?r-coded|this colou?r)\b",
+    re.IGNORECASE,
+)
+_SHADING = re.compile(
+    r"網[掛か]け?|背景色|塗りつぶ|ハイライト|マーカー|\b(shaded|shading|highlighted)\b",
+    re.IGNORECASE,
+)
+_CODE = ("pre", "code", "tt", "samp", "kbd", MATH)
+_NO_PLACE = (*_CODE, *HEADINGS, CALLOUT_TITLE, "th", "caption", "mark")
+
+
+@lru_cache(maxsize=1024)
+def colour_name(colour: str) -> str:
+    """Gives "" for white and black, which are the usual paper and ink."""
+    shares = [byte / 255 for byte in bytes.fromhex(colour[1:] or "000000")]
+    hue, saturation, value = colorsys.rgb_to_hsv(*shares)
+    if saturation * value < (0.07 if value > 0.9 else 0.25):
+        return "grey" if 0.38 < value < 0.97 else ""
+    return next(name for most, name in _HUES.items() if hue * 360 <= most)
+
+
+class ColourLegend:
+    """The colours that a page speaks of."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._text: str | None = None
+        self._found: dict[re.Pattern[str], bool] = {}
+
+    def mentions(self, colour: str, is_background: bool) -> bool:
+        name = colour_name(colour)
+        return bool(name) and (
+            self._has(_MENTIONS[name])
+            or (is_background and self._has(_SHADING))
+            or ((is_background or name != "grey") and self._has(_ANY_COLOUR))
+        )
+
+    def _has(self, pattern: re.Pattern[str]) -> bool:
+        if self._text is None:
+            prose = self._content.root.xpath(
+                ".//text()[not(ancestor::pre or ancestor::code)]"
+            )
+            self._text = "".join(prose)
+        if pattern not in self._found:
+            self._found[pattern] = bool(pattern.search(self._text))
+        return self._found[pattern]
+
+
+def rewrite_coloured_text(content: Content) -> None:
+    legend = ColourLegend(content)
+    marked: dict[HtmlElement, str] = {}
+    for element, style in tree.with_style(content, _is_coloured):
+        ink, paper = _own_colours(content, element, style)
+        if not (ink or paper) or not _may_be_marked(element, style):
+            continue
+        is_in_text = _is_in_text(element)
+        if legend.mentions(paper, True) or (
+            is_in_text
+            and colour_name(paper) == "yellow"
+            and "background" in element.get("style", "")
+        ):
+            marked[element] = colour_name(paper)
+        elif legend.mentions(ink, False):
+            marked[element] = colour_name(ink)
+        elif is_in_text and _is_bright_red(ink) and _is_plain(element, style):
+            tree.wrap_contents(element, "strong")
+    for element, name in marked.items():
+        _mark(content, element, name, len(set(marked.values())) > 1)
+
+
+def _is_plain(element: HtmlElement, style: Style) -> bool:
+    """Whether it holds words that nothing else sets apart."""
+    return any(map(str.isalnum, tree.text_of(element))) and not (
+        style.bold or tree.holds(element, "strong", "b", *_CODE)
+    )
+
+
+def _is_coloured(style: Style) -> bool:
+    return not style.monospace and bool(
+        colour_name(style.colour) or colour_name(style.background)
+    )
+
+
+def _own_colours(
+    content: Content, element: HtmlElement, style: Style
+) -> tuple[str, str]:
+    """The colours of the text and the background that start at an element."""
+    around = next(
+        (
+            content.styles[e]
+            for e in element.iterancestors()
+            if e in content.styles
+        ),
+        Style(),
+    )
+    is_new = colour_name(style.colour) != colour_name(around.colour)
+    return (
+        style.colour if is_new and colour_name(style.colour) else "",
+        "" if element.tag in BLOCKS else style.background,
+    )
+
+
+def _may_be_marked(element: HtmlElement, style: Style) -> bool:
+    """An element without attributes has the colour of the theme."""
+    return (
+        bool(element.keys())
+        and not (style.hidden or style.is_lifted or style.clickable)
+        and element.tag not in (*_NO_PLACE, "a")
+        and not tree.is_inside(element, *_NO_PLACE)
+        and not tree.holds(element, "pre", "table", *HEADINGS)
+        and bool(
+            element.xpath(
+                ".//text()[normalize-space()][not(ancestor::a[@href])]"
+            )
+        )
+    )
+
+
+def _is_in_text(element: HtmlElement) -> bool:
+    """Whether an author picked out these words, and not the theme."""
+    return element.tag == "font" or (
+        element.tag not in BLOCKS
+        and (
+            "color" in element.get("style", "")
+            or any(has_own_text(e) for e in element.xpath(".."))
+        )
+    )
+
+
+def _is_bright_red(colour: str) -> bool:
+    red, *others = bytes.fromhex(colour[1:] or "000000")
+    return red >= 0xB0 and max(others) <= 0x44
+
+
+def _mark(
+    content: Content, element: HtmlElement, name: str, is_named: bool
+) -> None:
+    """With several colours on a page, each mark also says which it was."""
+    holders = [
+        each
+        for each in element.iter()
+        if each.tag in BLOCKS
+        and tree.text_of(each)
+        and not tree.holds_blocks(each)
+    ]
+    for holder in holders or [element]:
+        tree.wrap_contents(holder, "mark")
+        if is_named and name not in tree.text_of(holder).lower():
+            holder.append(
+                tree.new(holder, "span", colour_label(content, name))
+            )
+
+
+def colour_label(content: Content, name: str) -> str:
+    return label(
+        " ({name})", content.language, name=label(name, content.language)
+    )

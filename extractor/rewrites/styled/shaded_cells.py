@@ -1,0 +1,136 @@
+"""A table cell that says something by its colour gets the colour's name.
+
+Stripes, header rows and label columns are decoration, and stay as they are.
+"""
+
+from collections import Counter
+
+from lxml.html import HtmlElement
+
+from extractor.dom import tree
+from extractor.dom.content import Content
+from extractor.rewrites.styled.colours import (
+    ColourLegend,
+    colour_label,
+    colour_name,
+)
+from extractor.rewrites.tables import is_layout
+
+Row = list[tuple[HtmlElement, str]]
+
+_SWATCHES = ("", "■", "●", "◆")
+
+
+def rewrite_shaded_cells(content: Content) -> None:
+    if not tree.with_style(content, lambda s: bool(colour_name(s.background))):
+        return
+    legend = ColourLegend(content)
+    cells: dict[HtmlElement, str] = {}
+    for table in tree.with_tag(content, "table"):
+        rows = _body(content, table)
+        if (telling := _telling_colours(rows, legend)) and not is_layout(
+            table
+        ):
+            for row in rows:
+                # A row of one colour needs the name only once.
+                is_uniform = len({colour for _, colour in row}) == 1
+                marked = (
+                    row[:1] if is_uniform and tree.shows(row[0][0]) else row
+                )
+                cells |= {cell: c for cell, c in marked if c in telling}
+    colours = set(cells.values())
+    names = Counter(map(colour_name, colours))
+    for element, colour in (cells | _swatches(content, colours)).items():
+        name = colour_name(colour)
+        text = colour_label(
+            content, "shaded" if names == {"grey": 1} else name
+        )
+        if names[name] > 1:
+            text += f" {colour}"
+        element.append(tree.new(element, "span", text))
+
+
+def _swatches(content: Content, colours: set[str]) -> dict[HtmlElement, str]:
+    """The samples of these colours in the page's legend."""
+    found = tree.with_style(
+        content, lambda style: bool(colours & {style.background, style.colour})
+    )
+    return {
+        element: (
+            style.background if style.background in colours else style.colour
+        )
+        for element, style in found
+        if element.tag in ("span", "font", "td")
+        and not len(element)
+        and (text := tree.text_of(element)) in _SWATCHES
+        and (text or style.background in colours)
+        and (element.tag != "td" or element.xpath("count(../*) = 2"))
+        and not tree.is_inside(element, "thead")
+    }
+
+
+def _body(content: Content, table: HtmlElement) -> list[Row]:
+    """The data cells of each row below the header, with their colours."""
+    styles, rows = content.styles, []
+    for at, row in enumerate(tree.rows_of(table)):
+        cells = [
+            (cell, styles[cell].background or styles[row].background)
+            for cell in row.findall("td")
+        ]
+        cells = [(cell, c if colour_name(c) else "") for cell, c in cells]
+        is_header = row.xpath("parent::thead") or (
+            not at and all(colour for _, colour in cells)
+        )
+        # A cell as wide as the table is a heading for the rows below it.
+        if (
+            cells
+            and len(tree.cells_of(row)) > 1
+            and tree.shows(row)
+            and not is_header
+        ):
+            rows.append(cells)
+    return rows
+
+
+def _telling_colours(rows: list[Row], legend: ColourLegend) -> set[str]:
+    places: dict[str, list[tuple[int, int]]] = {}
+    for at, row in enumerate(rows):
+        for column, (_, colour) in enumerate(row):
+            places.setdefault(colour, []).append((at, column))
+    return {
+        colour
+        for colour, found in places.items()
+        if colour and _is_telling(rows, found, legend.mentions(colour, True))
+    }
+
+
+def _is_telling(
+    rows: list[Row], places: list[tuple[int, int]], is_mentioned: bool
+) -> bool:
+    """`places` are the row and the column of each cell that has the colour."""
+    cells = [rows[at][column][0] for at, column in places]
+    is_blank = not any(map(tree.shows, cells))
+    if len(places) == len(rows) * len({column for _, column in places}):
+        return is_blank and is_mentioned
+    if is_blank:
+        # An empty cell at the start of a row only indents the next.
+        return all(cell.getprevious() is not None for cell in cells)
+    shaded = sorted({at for at, _ in places})
+    # The first cell may be a label, in a colour of its own.
+    values = [rows[at][len(rows[at]) > 2 :] for at in shaded]
+    if all(len({colour for _, colour in row}) == 1 for row in values):
+        stripes = [list(range(start, len(rows), 2)) for start in (0, 1)]
+        return is_mentioned and not (shaded[1:] and shaded in stripes)
+    return is_mentioned or any(
+        _has_twin(rows[at], column) for at, column in places
+    )
+
+
+def _has_twin(row: Row, column: int) -> bool:
+    """Whether a cell of another colour in the same row has the same text."""
+    cell, colour = row[column]
+    return cell.getprevious() is not None and any(
+        tree.text_of(other) == tree.text_of(cell)
+        for other, other_colour in row
+        if other_colour != colour and other.getprevious() is not None
+    )

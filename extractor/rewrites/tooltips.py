@@ -1,0 +1,160 @@
+"""A tooltip that explains a word or a sign follows it, in parentheses.
+
+A long explanation becomes a footnote.
+"""
+
+import re
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from extractor.dom import tree
+from extractor.dom.canonical import HEADINGS, MATH, NOTE, NOTE_REFERENCE
+from extractor.dom.content import Content
+from extractor.dom.hidden import is_hidden
+from extractor.dom.lines import has_own_text
+from extractor.dom.selecting import holds_phrase
+
+_ATTRIBUTES = (
+    *("title", "data-tooltip", "data-tip", "data-hint", "data-tippy-content"),
+    *("data-original-title", "data-bs-original-title", "data-bs-title"),
+    *("data-bs-content", "data-balloon", "uk-tooltip"),
+)
+_WITH_TOOLTIP = XPath(
+    " | ".join(f"descendant::*/@{name}/.." for name in _ATTRIBUTES)
+)
+_EXPLAINED = (
+    *("abbr", "acronym", "dfn", "span", "td", "th", "a", "font", "label"),
+    *("b", "strong", "i", "em", "u", "sup", "small", "mark", "img"),
+)
+_NO_PLACE = ("pre", "code", "button", MATH, *HEADINGS)
+# These tell how to use a control, and say nothing about the word.
+_INSTRUCTION = re.compile(
+    r"click|copy|copied|expand|collapse|toggle|sort|permalink|^(open|close)"
+    r"|クリック|コピー|並べ?替|開く|閉じる|拡大",
+    re.IGNORECASE,
+)
+_HELP_ICON = re.compile("help|info|question|tip", re.IGNORECASE)
+_TIPS = re.compile(r"(\S*[-_])?(tool-?tips?|tips|popover)([-_]\S*)?", re.I)
+_ROLE_OF_TIP = XPath("descendant::*/@role[.='tooltip']/..")
+_DESCRIBED = XPath("descendant::*/@aria-describedby/..")
+_LONGEST_TERM = 40
+_LONGEST_IN_PARENTHESES = 100
+# A shorter tooltip on an icon is only the icon's name.
+_LONGEST_NAME = 11
+_TIP_LINK = re.compile("tip|popover|gloss|term|^name", re.IGNORECASE)
+
+
+def rewrite_tooltip_elements(content: Content) -> None:
+    """Moves the text of a hidden tooltip to the word that it belongs to."""
+    tips = [e for e in tree.with_class_like(content, _TIPS) if is_hidden(e)]
+    tips += (e for e in _ROLE_OF_TIP(content.root) if _is_label(e))
+    for box, _ in tree.with_style(content, lambda style: style.hidden):
+        word = box.getparent()
+        if (
+            box.tag == "div"
+            and word is not None
+            and word.tag in ("span", "a")
+            and has_own_text(word)
+            and box not in tips
+            and not tree.is_inside(box, *_NO_PLACE)
+            and not tree.holds(box, "a", "img", "table", "li", "pre")
+        ):
+            tree.retag(box.iter("div", "p"), "span")
+            tree.parenthesise(box)
+    owners = {
+        name: owner
+        for owner in (_DESCRIBED(content.root) if tips else ())
+        for name in owner.get("aria-describedby").split()
+    }
+    for tip in tips:
+        if holds_phrase(tip, content.keep_text) or tip.tag == tree.GONE:
+            continue
+        text = tree.text_of(tip)
+        owner = owners.get(tip.get("id"), tip.getparent())
+        if owner is not None and owner.tag in _EXPLAINED and text:
+            owner.set("title", text)
+        # It is not on the screen, so its removal needs no warning.
+        tree.replace(content, tip, tree.GONE)
+
+
+def is_tooltip(content: Content, box: HtmlElement) -> bool:
+    """Whether a box shows only under the pointer, or holds one that does."""
+    style, parent = content.styles[box], box.getparent()
+    if style.display.startswith("inline") and style.tag == "div":
+        return any(content.styles[child].hidden for child in box)
+    is_in_line = parent is not None and parent.tag in ("span", "a", "label")
+    return style.is_lifted or (
+        style.hidden and (is_in_line or tree.has_class(box, "tip", "hint"))
+    )
+
+
+def _is_label(tip: HtmlElement) -> bool:
+    """A `tooltiptext` is written out where it stands, as any pop-up is."""
+    return is_hidden(tip) or not tree.has_class(tip, "tooltiptext")
+
+
+def rewrite_tooltips(content: Content) -> None:
+    explained: set[tuple[str, str]] = set()
+    for element in _WITH_TOOLTIP(content.root):
+        texts = (element.get(name, "").split() for name in _ATTRIBUTES)
+        tip = " ".join(max(texts, key=len))
+        if element.tag not in _EXPLAINED or not _explains(element, tip):
+            continue
+        # A word is explained once. A sign in a cell is explained each time.
+        term = tree.text_of(element)
+        if (term, tip) in explained and len(term) > 1:
+            continue
+        explained.add((term, tip))
+        if element.get("href") == "#":
+            del element.attrib["href"]
+        note = tree.new(element, "span", f" ({tip})")
+        if len(tip) > _LONGEST_IN_PARENTHESES:
+            note = _footnote(content, tip)
+        if element.tag in ("td", "th"):
+            element.append(note)
+        else:
+            tree.put_after(element, note)
+
+
+def _footnote(content: Content, text: str) -> HtmlElement:
+    """Adds a footnote to the page, and gives the reference to it."""
+    number = str(len(tree.with_tag(content, NOTE)) + 1)
+    content.root.append(tree.new(content.root, NOTE, text, number=number))
+    return tree.new(content.root, NOTE_REFERENCE, number=number)
+
+
+def _explains(element: HtmlElement, tip: str) -> bool:
+    term = tree.text_of(element) or element.get("alt", "")
+    if len(term) > _LONGEST_TERM or _INSTRUCTION.search(tip):
+        return False
+    if tree.is_inside(element, *_NO_PLACE) or tree.holds(element, *_NO_PLACE):
+        return False
+    links = (*element.iter("a"), *element.iterancestors("a"))
+    if not all(map(_only_shows_a_tip, links)):
+        return False
+    # The number has only been put into a sentence.
+    numbers = re.findall(r"\d[\d.]+", term)
+    if numbers and numbers[0] in tip and element.tag == "span":
+        return False
+    line = next(element.iterancestors("td", "th", "li", "p", "dd"), element)
+    if tip.casefold() in f"{term} {tree.text_of(line)}".casefold():
+        return False
+    names = f"{element.get('class')} {element.get('src', '')[-40:]}"
+    if element.tag == "img":
+        is_sign = line.xpath("self::td[preceding-sibling::*]") and (
+            not tree.text_of(line)
+        )
+        return "." not in tip[-5:-1] and (
+            bool(is_sign or _HELP_ICON.search(names))
+        )
+    return bool(term) or (
+        len(tip) > _LONGEST_NAME and bool(_HELP_ICON.search(names))
+    )
+
+
+def _only_shows_a_tip(link: HtmlElement) -> bool:
+    """The tooltip of any other link describes where the link leads."""
+    leads_away = not link.get("href", "#").startswith(("#", "javascript:"))
+    names = " ".join(f"{k} {v}" for k, v in link.items() if k != "title")
+    return not leads_away and bool(_TIP_LINK.search(names))
