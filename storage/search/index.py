@@ -4,23 +4,27 @@ It is made from them alone, so it may be deleted at any time.
 """
 
 import os
+import re
 import sqlite3
 import string
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from storage.authorship import Authorship
 from storage.db.packing import unpack
 from storage.mirror import Mirror
 from storage.search.document import Document
 from storage.search.words import RULES, pairs_for_prefix_search, stem, words
+from storage.vault.parser import read_text
 from utils.files import is_writable
 from utils.version import VERSION
 
 if TYPE_CHECKING:
     from storage.search.preparing import PreparedFile
+    from storage.search.reading import FileToRead
 
 # A section's name is one term, whatever punctuation it has.
 _TOKENIZER = "ascii tokenchars '{}'".format(
@@ -47,8 +51,9 @@ _WRITE_TERMS = (
 _STAMP = zlib.crc32(f"{VERSION} {_SCHEMA} {RULES}".encode()) >> 1
 # A part of more words than this is too common to narrow a search.
 _MOST_LONGER_WORDS = 500
-# The notes of updates quote text that the site no longer has.
-_NOT_SEARCHED = ("AGENTS.md", "SUMMARY.md", "index.md", "assets", "updates")
+# We write these files, and only the user's lines in them are searched. Ours
+# repeat the pages' titles, or quote text that the site no longer has.
+_OUR_FILE = re.compile(r"(AGENTS|SUMMARY|index|updates/\d{4}-[\d-]+)\.md")
 # An interrupted build goes on from its last batch.
 _BATCH = 1000
 _MANY_FILES = 200
@@ -75,6 +80,7 @@ class SearchIndex:
         # A read-only copy is indexed anew each time, in a temporary file.
         path = index_path(mirror) if is_writable(index_path(mirror)) else ""
         self._db = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)
+        self._allowed: set[int] | None = None
 
     def close(self) -> None:
         self._db.close()
@@ -94,7 +100,7 @@ class SearchIndex:
         # Imported late: most searches have no file to parse.
         from storage.search.preparing import prepared
 
-        files = [self._mirror.output / os.fsdecode(path) for path in stale]
+        files = list(self._to_read(map(os.fsdecode, stale)))
         with closing(prepared(files)) as rows:
             for start in range(0, len(stale), _BATCH):
                 if len(stale) > _MANY_FILES:
@@ -103,6 +109,25 @@ class SearchIndex:
                     self._db.execute("BEGIN IMMEDIATE")
                     batch = stale[start : start + _BATCH]
                     self._replace(zip(batch, rows, strict=False), on_disk)
+        if len(stale) > _MANY_FILES:
+            progress(len(stale), len(stale))
+
+    def _to_read(self, paths: Iterable[str]) -> Iterator["FileToRead"]:
+        from storage.search.reading import FileToRead
+
+        authorship = Authorship(self._mirror)
+        for path in paths:
+            file = self._mirror.output / path
+            if _OUR_FILE.fullmatch(path) and file.is_file():
+                own = authorship.user_lines(path, read_text(file))
+                yield FileToRead(file, own)
+            else:
+                yield FileToRead(file)
+
+    def restrict_to(self, paths: Container[str]) -> None:
+        """From now on, find only the files at these paths."""
+        rows = self._db.execute("SELECT id, path FROM files")
+        self._allowed = {n for n, path in rows if os.fsdecode(path) in paths}
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -146,17 +171,18 @@ class SearchIndex:
                 conditions.append(f"({' OR '.join(map(_sought, terms))})")
         if conditions:
             return self._matching(" AND ".join(conditions))
-        rows = self._db.execute("SELECT id FROM files ORDER BY path")
-        return [number for (number,) in rows]
+        return self._numbers("SELECT id FROM files ORDER BY path")
 
     def _matching(self, query: str) -> list[int]:
         if not query:
             return []
-        rows = self._db.execute(
-            "SELECT rowid FROM terms(?) ORDER BY bm25(terms, 10, 4, 1)",
-            [query],
+        return self._numbers(
+            "SELECT rowid FROM terms(?) ORDER BY bm25(terms, 10, 4, 1)", query
         )
-        return [number for (number,) in rows]
+
+    def _numbers(self, sql: str, *parameters: str) -> list[int]:
+        allowed, rows = self._allowed, self._db.execute(sql, parameters)
+        return [n for (n,) in rows if allowed is None or n in allowed]
 
     def _is_ours(self) -> bool:
         (stamp,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -233,7 +259,7 @@ def _states(output: Path) -> Iterator[tuple[bytes, str]]:
         folder, prefix = folders.pop()
         for entry in os.scandir(folder):
             path = prefix + entry.name
-            if entry.name[0] == "." or path in _NOT_SEARCHED:
+            if entry.name[0] == ".":
                 continue
             if entry.is_dir(follow_symlinks=False):
                 folders.append((entry.path, path + "/"))

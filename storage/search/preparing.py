@@ -10,7 +10,7 @@ from threading import Thread
 from typing import NamedTuple
 
 from storage.db.packing import pack
-from storage.search.reading import read_document
+from storage.search.reading import FileToRead, read_document
 from storage.search.words import words
 from utils.cores import usable_cores
 
@@ -30,7 +30,7 @@ class PreparedFile(NamedTuple):
     length: int
 
 
-def prepared(files: list[Path]) -> Generator[PreparedFile | None, None, None]:
+def prepared(files: list[FileToRead]) -> Generator[PreparedFile | None, None, None]:
     """One for each file, in order. A file that is gone gives None."""
     readers = min(usable_cores(), _MOST_READERS)
     if len(files) < _MANY_FILES or readers == 1:
@@ -62,7 +62,7 @@ def _end_with_parent() -> None:
     Thread(target=wait, daemon=True).start()
 
 
-def _prepare(file: Path) -> PreparedFile | None:
+def _prepare(file: FileToRead) -> PreparedFile | None:
     try:
         document = read_document(file)
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):

@@ -1,10 +1,12 @@
 """From a file of the vault to what the index keeps of it."""
 
+import json
 import re
+from collections.abc import Set
 from contextlib import suppress
 from itertools import pairwise, starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -13,24 +15,57 @@ from storage.search.words import fold, names_of, stems
 from storage.vault.parser import FRONT_MATTER, read_text
 from storage.vault.plain_text.lines import HeadingLine, plain_lines
 
-# The properties in which people write. Ours name other pages.
-_OWN_WORDS = re.compile(r"^tags:.*(?:\n[ -].*)*", re.MULTILINE)
+# The properties that we write repeat the title, or name other pages.
+_OUR_PROPERTY = re.compile(
+    r"^(?:title|source_url|breadcrumb|slug|manual|parent|previous|next):"
+    r".*(?:\n[ -].*)*",
+    re.MULTILINE,
+)
 
 
-def read_document(path: Path) -> Document:
+class FileToRead(NamedTuple):
+    """A Markdown file. With `only_lines`, counted from 1, the other lines
+    are left out."""
+
+    path: Path
+    only_lines: Set[int] | None = None
+
+
+def read_document(file: FileToRead) -> Document:
+    path, only_lines = file
     text = read_text(path)
     head = found[0] if (found := FRONT_MATTER.match(text)) else ""
+    properties = _properties(head)
     # Blank lines in the front matter's place keep the line numbers true.
     lines, headings = plain_lines("\n" * head.count("\n") + text[len(head) :])
-    if tags := _OWN_WORDS.search(head):
-        first = head.count("\n", 0, tags.start())
-        lines[first : first + tags[0].count("\n") + 1] = tags[0].split("\n")
-    properties = _properties(head)
+    own = _user_properties(head, properties).split("\n")[:-1]
+    lines[: len(own)] = own
+    if only_lines is not None:
+        lines = [s if n in only_lines else "" for n, s in enumerate(lines, 1)]
+        headings = [each for each in headings if each.line + 1 in only_lines]
     title = str(properties.get("title") or path.stem)
     title = " ".join(title.encode(errors="replace").decode().split())
     url = str(properties.get("source_url") or "")
     sections = _sections(title, lines, headings)
     return Document(title, url, "\n".join(lines), sections)
+
+
+def _user_properties(head: str, properties: dict[Any, Any]) -> str:
+    """The front matter, with blank lines in the place of what we wrote."""
+    head = re.sub(r"(?m)^---\s*?$", "", head)
+    if not (title := properties.get("title")) or "source_url" not in properties:
+        return head
+    head = _OUR_PROPERTY.sub(lambda ours: "\n" * ours[0].count("\n"), head)
+    # Our aliases are the title, alone and with a word in brackets.
+    spellings = (json.dumps(title, ensure_ascii=False)[1:-1], str(title))
+    our_alias = rf"(?:{'|'.join(map(re.escape, spellings))})(?: \(.*?\))?"
+    return re.sub(
+        r"(?m)^aliases:(.*(?:\n[ -].*)*)",
+        lambda aliases: re.sub(
+            rf'"{our_alias}"|(?m:- {our_alias}$)|[][",]', "", aliases[1]
+        ),
+        head,
+    )
 
 
 def _properties(head: str) -> dict[Any, Any]:
