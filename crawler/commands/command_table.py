@@ -176,6 +176,8 @@ COMMANDS = {
         {
             "--limit": "show at most N results (default: 10, or 1000 with "
             "--json)",
+            "--only": "search only the manuals with TEXT in their title or "
+            "address; may be repeated",
             **_JSON,
         },
     ),

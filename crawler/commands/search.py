@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import sys
+from collections.abc import Sequence
 from contextlib import closing
 
 from crawler.commands.arguments import Arguments
@@ -22,7 +23,8 @@ def search(arguments: Arguments) -> int:
     limit = arguments.limit or (_JSON_LIMIT if arguments.json else _LIMIT)
     typed = " ".join(arguments.operands).encode(errors="replace").decode()
     with open_mirror(arguments.dir, writable=False) as mirror:
-        hits, has_more = _search(mirror, typed, limit)
+        urls = _urls_in(mirror, arguments.only) if arguments.only else None
+        hits, has_more = _search(mirror, typed, limit, urls)
     if hits and all(hit.partial for hit in hits):
         show(
             f"No page has every word of “{typed}”. The results match only "
@@ -42,10 +44,21 @@ def search(arguments: Arguments) -> int:
     return 0
 
 
-def _search(mirror: Mirror, typed: str, limit: int) -> tuple[list[Hit], bool]:
+def _urls_in(mirror: Mirror, texts: Sequence[str]) -> set[str]:
+    """The pages of the manuals that `--only` names."""
+    chosen, manuals = mirror.manuals.matching(texts), mirror.manuals.by_page()
+    roots = {manual.root for manual in chosen}
+    return {p.url for p in mirror.pages() if manuals[p.key].root in roots}
+
+
+def _search(
+    mirror: Mirror, typed: str, limit: int, urls: set[str] | None
+) -> tuple[list[Hit], bool]:
     def attempt() -> tuple[list[Hit], bool]:
         with closing(SearchIndex(mirror)) as index:
             index.refresh(_show_progress)
+            if urls is not None:
+                index.restrict_to(urls)
             return results.search(mirror, index, typed, limit)
 
     path = index_path(mirror)
@@ -60,13 +73,17 @@ def _search(mirror: Mirror, typed: str, limit: int) -> tuple[list[Hit], bool]:
 
 
 def _show_progress(done: int, files: int) -> None:
+    """One line that is written over on a terminal, and many in a pipe."""
     text = f"Indexing {count(files, 'file')} for search: {done / files:.0%}"
-    show(text, sys.stderr)
+    end = "\r" if sys.stderr.isatty() and done < files else "\n"
+    print(text, end=end, file=sys.stderr, flush=True)
 
 
 def _entry(mirror: Mirror, hit: Hit) -> str:
     trail = " > ".join(filter(None, hit.heading_path)) or hit.title
-    if hit.manual and hit.manual != hit.title:
-        trail += f" [{hit.manual}]"
+    if hit.manual:
+        edition = "" if hit.edition in hit.manual else f", {hit.edition}"
+        trail += f" [{hit.manual}{edition}]"
+    trail += " (your note)" * hit.by_user
     trail += " (partial match)" * hit.partial
     return f"{mirror.output / hit.path}:{hit.line}: {trail}\n    {hit.excerpt}"

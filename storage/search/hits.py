@@ -1,26 +1,33 @@
 """The results of a search, as they are shown."""
 
 from bisect import bisect_left
+from functools import cache, cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
+from storage.authorship import Authorship
+from storage.db.manuals import Manual
 from storage.mirror import Mirror
 from storage.search.index import SearchIndex
 from storage.search.query import Query
 from storage.search.ranking import Match, Rank, ranked_matches
 from storage.search.words import fold
 from storage.vault.hrefs import absolute
+from storage.vault.parser import read_text
 from storage.vault.source_headings import source_fragments
 from utils.records.compiled import Reference
 
 _EXCERPT = 160
 _BEFORE_MATCH = 40
+_EXCERPT_LINES = 40
 
 
 class Hit(NamedTuple):
     """One result. `path` is under `output/`, and `line` counts from 1.
 
     `partial` says that the page lacks some word of the query. `manual` and
-    `edition` are empty for a file of the user's.
+    `edition` are empty for a file of the user's. With `by_user`, the user
+    wrote the excerpt, so it has no `source_url`.
     """
 
     path: str
@@ -30,8 +37,9 @@ class Hit(NamedTuple):
     source_url: str | None
     excerpt: str
     partial: bool
-    manual: str = ""
-    edition: str = ""
+    manual: str
+    edition: str
+    by_user: bool
 
 
 def search(
@@ -43,38 +51,70 @@ def search(
     shown = matches[:limit]
     left_out = {each.path for each in matches if not each.is_partial}
     left_out -= {each.path for each in shown}
-    hits = [_hit(mirror, each, query) for each in shown]
-    manuals = mirror.manuals.by_page() if hits else {}
-    for at, hit in enumerate(hits):
-        url = shown[at].document.source_url
-        if "://" in url and (manual := manuals.get(mirror.resolve(url) or "")):
-            hits[at] = hit._replace(manual=manual.name, edition=manual.edition)
-    return hits, bool(left_out)
+    return list(map(_HitMaker(mirror, query).hit, shown)), bool(left_out)
 
 
-def _hit(mirror: Mirror, match: Match, query: Query) -> Hit:
-    document, section = match.document, match.section
-    folded = section.body.folded.split("\n")
-    at = 0 if match.rank == Rank.NAMED else _best_line(folded, query)
-    first = section.line + at
-    end = min(section.line + len(folded), first + 40)
-    line, *rest = document.text.split("\n", end)[first:end]
+class _HitMaker:
+    def __init__(self, mirror: Mirror, query: Query) -> None:
+        self._mirror, self._query = mirror, query
+        self._authorship = Authorship(mirror)
+        self._user_lines = cache(self._read_user_lines)
+
+    def hit(self, match: Match) -> Hit:
+        document, section = match.document, match.section
+        folded = section.body.folded.split("\n")
+        at = 0 if match.rank == Rank.NAMED else _best_line(folded, self._query)
+        first = section.line + at
+        end = min(section.line + len(folded), first + _EXCERPT_LINES)
+        lines = document.text.split("\n", end)[first:end]
+        own = self._user_lines(match.path)
+        # An excerpt never mixes the user's words with the site's.
+        authored = [
+            (number in own, line)
+            for number, line in enumerate(lines, first + 1)
+            if line.strip()
+        ]
+        by_user = authored[0][0] if authored else first + 1 in own
+        same = takewhile(lambda each: each[0] == by_user, authored)
+        url = document.source_url
+        key = self._mirror.resolve(url) if "://" in url else None
+        manual = self._manuals.get(self._mirror.manuals.root_of(key or ""))
+        return Hit(
+            match.path,
+            first + 1,
+            document.title,
+            section.heading_path,
+            None if by_user else _source_url(self._mirror, key, match),
+            _excerpt([line for _, line in same], self._query),
+            match.is_partial,
+            manual.name if manual else "",
+            manual.edition if manual else "",
+            by_user,
+        )
+
+    @cached_property
+    def _manuals(self) -> dict[str, Manual]:
+        return {each.root: each for each in self._mirror.manuals.all()}
+
+    def _read_user_lines(self, path: str) -> set[int]:
+        try:
+            text = read_text(self._mirror.output / path)
+        except FileNotFoundError:
+            # A run has moved the file since it was indexed.
+            return set()
+        return self._authorship.user_lines(path, text)
+
+
+def _excerpt(lines: list[str], query: Query) -> str:
+    line, *rest = lines or [""]
     start = 0
     if len(line) > _EXCERPT:
-        place = _best_place(folded[at], query) - _BEFORE_MATCH
+        place = _best_place(fold(line), query) - _BEFORE_MATCH
         start = bisect_left(
             range(len(line)), place, key=lambda n: len(fold(line[:n]))
         )
     text = " ".join(" ".join([line[start:], *rest]).split())
-    return Hit(
-        match.path,
-        first + 1,
-        document.title,
-        section.heading_path,
-        _source_url(mirror, match),
-        "…" * bool(start) + text[:_EXCERPT] + "…" * (len(text) > _EXCERPT),
-        match.is_partial,
-    )
+    return "…" * bool(start) + text[:_EXCERPT] + "…" * (len(text) > _EXCERPT)
 
 
 def _best_line(lines: list[str], query: Query) -> int:
@@ -101,10 +141,10 @@ def _best_place(folded: str, query: Query) -> int:
     return next((folded.find(each) for each in wanted if each in folded), 0)
 
 
-def _source_url(mirror: Mirror, match: Match) -> str | None:
+def _source_url(mirror: Mirror, key: str | None, match: Match) -> str | None:
     """The page on the site, at the nearest heading that has a fragment."""
     url, sections = match.document.source_url, match.document.sections[1:]
-    if "://" not in url or not (key := mirror.resolve(url)):
+    if not key:
         return url or None
     paths = [s.heading_path for s in sections if s.line <= match.section.line]
     fragments = source_fragments(

@@ -32,7 +32,7 @@ _TOKENIZER = "ascii tokenchars '{}'".format(
 )
 _SCHEMA = (
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, "
-    "state TEXT, sections INTEGER, length INTEGER)",
+    "state TEXT, sections INTEGER, length INTEGER, source_url TEXT)",
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB)",
     "CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID",
     "CREATE VIRTUAL TABLE terms USING fts5(title, headings, text, "
@@ -124,10 +124,10 @@ class SearchIndex:
             else:
                 yield FileToRead(file)
 
-    def restrict_to(self, paths: Container[str]) -> None:
-        """From now on, find only the files at these paths."""
-        rows = self._db.execute("SELECT id, path FROM files")
-        self._allowed = {n for n, path in rows if os.fsdecode(path) in paths}
+    def restrict_to(self, urls: Container[str]) -> None:
+        """From now on, find only the files with one of these source URLs."""
+        rows = self._db.execute("SELECT id, source_url FROM files")
+        self._allowed = {number for number, url in rows if url in urls}
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -217,8 +217,14 @@ class SearchIndex:
             if not file or path not in states:
                 continue
             number = run(
-                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?)",
-                (path, states[path], file.sections, file.length),
+                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)",
+                (
+                    path,
+                    states[path],
+                    file.sections,
+                    file.length,
+                    file.source_url,
+                ),
             ).lastrowid
             run("INSERT INTO documents VALUES (?, ?)", (number, file.document))
             run(_WRITE_TERMS, (None, number, *file.columns))

@@ -5,7 +5,6 @@ import signal
 from collections.abc import Generator, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context, parent_process
-from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
@@ -28,9 +27,12 @@ class PreparedFile(NamedTuple):
     words: set[str]
     sections: int
     length: int
+    source_url: str
 
 
-def prepared(files: list[FileToRead]) -> Generator[PreparedFile | None, None, None]:
+def prepared(
+    files: list[FileToRead],
+) -> Generator[PreparedFile | None, None, None]:
     """One for each file, in order. A file that is gone gives None."""
     readers = min(usable_cores(), _MOST_READERS)
     if len(files) < _MANY_FILES or readers == 1:
@@ -73,4 +75,5 @@ def _prepare(file: FileToRead) -> PreparedFile | None:
         set(words(f"{document.title} {document.text}".lower())),
         len(document.sections),
         sum(len(each.body.folded) for each in document.sections),
+        document.source_url,
     )

@@ -45,15 +45,23 @@ def read_document(file: FileToRead) -> Document:
         headings = [each for each in headings if each.line + 1 in only_lines]
     title = str(properties.get("title") or path.stem)
     title = " ".join(title.encode(errors="replace").decode().split())
-    url = str(properties.get("source_url") or "")
-    sections = _sections(title, lines, headings)
+    url = (
+        str(properties.get("source_url") or "")
+        .encode(errors="replace")
+        .decode()
+    )
+    # The name of a file that we wrote is none of the user's words.
+    sections = _sections(title if only_lines is None else "", lines, headings)
     return Document(title, url, "\n".join(lines), sections)
 
 
 def _user_properties(head: str, properties: dict[Any, Any]) -> str:
     """The front matter, with blank lines in the place of what we wrote."""
     head = re.sub(r"(?m)^---\s*?$", "", head)
-    if not (title := properties.get("title")) or "source_url" not in properties:
+    if (
+        not (title := properties.get("title"))
+        or "source_url" not in properties
+    ):
         return head
     head = _OUR_PROPERTY.sub(lambda ours: "\n" * ours[0].count("\n"), head)
     # Our aliases are the title, alone and with a word in brackets.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -10,6 +11,7 @@ from io import BytesIO, TextIOWrapper
 import pytest
 
 from main import main
+from tests.support.server import links, page
 from tests.vault.handbook import STEPS, VARIANTS
 
 
@@ -114,7 +116,7 @@ def test_a_hit_says_where_it_is_in_the_vault_and_on_the_site(
 ):
     (hit,) = search(shared, "排他制御")
     fields = "path line title heading_path source_url excerpt partial"
-    assert [*hit] == fields.split()
+    assert [*hit] == [*fields.split(), "manual", "edition", "by_user"]
     assert hit["title"] == "ユニバーサルDAO"
     assert hit["heading_path"] == ["ユニバーサルDAO", "SQLで検索する"]
     assert hit["source_url"].endswith("/dao.html#sql")
@@ -163,6 +165,55 @@ def test_the_index_follows_what_the_user_writes(copy_of, search):
     note.rename(note.with_name("new.md"))
     page.unlink()
     assert names(search(vault, "要確認")) == ["new.md"]
+
+
+def test_the_user_s_words_are_found_anywhere_and_marked(
+    copy_of, search, command
+):
+    vault = copy_of("handbook")
+    files = ["updates/Our rollout.md", "assets/About.md", "a/index.md"]
+    for name in (*files, "index.md", "SUMMARY.md"):
+        (file := vault.output / name).parent.mkdir(exist_ok=True)
+        with file.open("a", encoding="utf-8") as note:
+            note.write("\nAsk about the quokka.\n")
+    page = vault.pages()["city.md"]
+    text = page.read_text("utf-8")
+    text = text.replace("---\n", "---\nowner: wombat\naliases: [numbat]\n", 1)
+    text = re.sub(".*東京都.*", r"\g<0>\n\nAsk about the quokka.", text)
+    page.write_text(text, "utf-8")
+
+    hits = search(vault, "quokka")
+    assert len(hits) == len(files) + 3
+    hits += [*search(vault, "wombat"), *search(vault, "numbat")]
+    assert len(hits) == len(files) + 5
+    assert {(hit["by_user"], hit["source_url"]) for hit in hits} == {
+        (True, None)
+    }
+    assert "(your note)" in command(vault, "search", "wombat")
+    (hit,) = search(vault, "東京都")
+    assert hit["source_url"]
+    assert not hit["by_user"]
+    assert "quokka" not in hit["excerpt"]
+    assert names(search(vault, "所在地")) == ["city.md"]
+
+
+def test_only_the_named_manuals_are_searched(serve, vault, search):
+    routes = {"/": page("Portal", links("pump/", "valve/"))}
+    for name in ("pump", "valve"):
+        sheet = '<link rel="stylesheet" href="a.css">'
+        text = f"<p>Drain the {name} first.</p>"
+        routes[f"/{name}/"] = page(f"The {name} guide 2.1", text, sheet)
+    vault.run(serve(routes=routes).url)
+    assert len(search(vault, "drain")) == 2
+    for typed in ("drain", "How do I drain a pump first?"):
+        (hit,) = search(vault, typed, "--only", "VALVE")
+        assert (hit["manual"], hit["edition"]) == (
+            "The valve guide 2.1",
+            "2.1",
+        )
+    assert "No mirrored manual" in vault.run(
+        "search", "drain", "--only", "boiler", exit_code=2
+    )
 
 
 def test_old_text_in_the_note_of_an_update_is_not_found(copy_of, search):
