@@ -6,7 +6,7 @@ from storage.mirror import Mirror
 from storage.naming.moved_files import moved_files
 from storage.vault.merge import user_lines
 from storage.vault.on_disk import as_text
-from storage.vault.update_notes import FOLDER
+from storage.vault.update_notes import is_update_note
 from utils.files import read_bytes
 
 
@@ -24,7 +24,7 @@ class Authorship:
         """
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
         base = self._site_text(path)
-        if base is None and path.startswith(f"{FOLDER}/"):
+        if base is None and is_update_note(path):
             return set()
         return user_lines(base or "", text)
 

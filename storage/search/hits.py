@@ -102,7 +102,9 @@ class _HitMaker:
         except FileNotFoundError:
             # A run has moved the file since it was indexed.
             return set()
-        return self._authorship.user_lines(path, text)
+        # SQLite refuses a name in a legacy encoding, which is never ours.
+        name = path.encode(errors="replace").decode()
+        return self._authorship.user_lines(name, text)
 
 
 def _excerpt(lines: list[str], query: Query) -> str:

@@ -4,7 +4,6 @@ It is made from them alone, so it may be deleted at any time.
 """
 
 import os
-import re
 import sqlite3
 import string
 import zlib
@@ -19,6 +18,7 @@ from storage.mirror import Mirror
 from storage.search.document import Document
 from storage.search.words import RULES, pairs_for_prefix_search, stem, words
 from storage.vault.parser import read_text
+from storage.vault.update_notes import is_update_note
 from utils.files import is_writable
 from utils.version import VERSION
 
@@ -51,9 +51,9 @@ _WRITE_TERMS = (
 _STAMP = zlib.crc32(f"{VERSION} {_SCHEMA} {RULES}".encode()) >> 1
 # A part of more words than this is too common to narrow a search.
 _MOST_LONGER_WORDS = 500
-# We write these files, and only the user's lines in them are searched. Ours
-# repeat the pages' titles, or quote text that the site no longer has.
-_OUR_FILE = re.compile(r"(AGENTS|SUMMARY|index|updates/\d{4}-[\d-]+)\.md")
+# In these files and in update notes, only the user's lines are searched. Our
+# lines repeat the pages' titles, or quote text that the site no longer has.
+_OUR_FILES = ("AGENTS.md", "SUMMARY.md", "index.md")
 # An interrupted build goes on from its last batch.
 _BATCH = 1000
 _MANY_FILES = 200
@@ -118,7 +118,7 @@ class SearchIndex:
         authorship = Authorship(self._mirror)
         for path in paths:
             file = self._mirror.output / path
-            if _OUR_FILE.fullmatch(path) and file.is_file():
+            if (path in _OUR_FILES or is_update_note(path)) and file.is_file():
                 own = authorship.user_lines(path, read_text(file))
                 yield FileToRead(file, own)
             else:

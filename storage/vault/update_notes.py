@@ -22,6 +22,11 @@ FOLDER = "updates"
 _PLAIN = re.compile(r"[^#|^:\[\]\\]+")
 
 
+def is_update_note(path: str) -> bool:
+    """Whether a path under `output/` is named as we name a note."""
+    return bool(re.fullmatch(rf"{FOLDER}/\d{{4}}-\d\d-\d\d-\d{{6}}\.md", path))
+
+
 def section_names(headings: Sequence[Heading]) -> list[str]:
     """What a note's reference has for a fragment."""
     return list(github_slugs(heading.text for heading in headings))

@@ -122,7 +122,7 @@ def test_a_hit_says_where_it_is_in_the_vault_and_on_the_site(
     assert hit["source_url"].endswith("/dao.html#sql")
     assert command(shared, "search", "排他制御") == (
         f"{shared.output / hit['path']}:{hit['line']}: "
-        f"ユニバーサルDAO > SQLで検索する\n    {hit['excerpt']}\n"
+        f"ユニバーサルDAO > SQLで検索する [手引き]\n    {hit['excerpt']}\n"
     )
     assert hit["excerpt"].startswith("排他制御は自動で行われる。")
 
@@ -202,13 +202,15 @@ def test_only_the_named_manuals_are_searched(serve, vault, search):
     for name in ("pump", "valve"):
         sheet = '<link rel="stylesheet" href="a.css">'
         text = f"<p>Drain the {name} first.</p>"
-        routes[f"/{name}/"] = page(f"The {name} guide 2.1", text, sheet)
+        routes[f"/{name}/"] = page(
+            f"The {name} guide Version 2.1", text, sheet
+        )
     vault.run(serve(routes=routes).url)
     assert len(search(vault, "drain")) == 2
     for typed in ("drain", "How do I drain a pump first?"):
         (hit,) = search(vault, typed, "--only", "VALVE")
         assert (hit["manual"], hit["edition"]) == (
-            "The valve guide 2.1",
+            "The valve guide Version 2.1",
             "2.1",
         )
     assert "No mirrored manual" in vault.run(
