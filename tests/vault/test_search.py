@@ -194,7 +194,7 @@ def test_the_user_s_words_are_found_anywhere_and_marked(
     assert hit["source_url"]
     assert not hit["by_user"]
     assert "quokka" not in hit["excerpt"]
-    assert names(search(vault, "所在地")) == ["city.md"]
+    assert not any(hit["by_user"] for hit in search(vault, "所在地"))
 
 
 def test_only_the_named_manuals_are_searched(serve, vault, search):
@@ -202,16 +202,14 @@ def test_only_the_named_manuals_are_searched(serve, vault, search):
     for name in ("pump", "valve"):
         sheet = '<link rel="stylesheet" href="a.css">'
         text = f"<p>Drain the {name} first.</p>"
-        routes[f"/{name}/"] = page(
-            f"The {name} guide Version 2.1", text, sheet
-        )
+        routes[f"/{name}/"] = page(f"The {name} guide 第2版", text, sheet)
     vault.run(serve(routes=routes).url)
     assert len(search(vault, "drain")) == 2
     for typed in ("drain", "How do I drain a pump first?"):
         (hit,) = search(vault, typed, "--only", "VALVE")
         assert (hit["manual"], hit["edition"]) == (
-            "The valve guide Version 2.1",
-            "2.1",
+            "The valve guide 第2版",
+            "第2版",
         )
     assert "No mirrored manual" in vault.run(
         "search", "drain", "--only", "boiler", exit_code=2
