@@ -87,6 +87,26 @@ _JAPANESE = {
     "{page} ({path}) lost most of its text. Check that the site meant it.": (
         "{page}（{path}）の本文の大半がなくなりました。サイトを確認してください。"
     ),
+    # An exported site.
+    "Copied on {day}": "取得日: {day}",
+    "Edition: {name}": "版: {name}",
+    "Original page": "元のページ",
+    "Team note": "チームのメモ",
+    "Team notes": "チームのメモ",
+    "This page is not part of the manual.": "マニュアル外のページです。",
+    "Dark mode": "ダークモード",
+    "Light mode": "ライトモード",
+    "Link to this heading": "この見出しへのリンク",
+    "Back to the text": "本文に戻る",
+    "Page not found": "ページが見つかりません",
+    "More results": "さらに表示",
+    "Partial match": "一部のみ一致",
+    "No page has every word. These are the closest.": (
+        "すべての語を含むページはありません。近いページを表示します。"
+    ),
+    "The search index could not be loaded. Reload the page.": (
+        "検索の索引を読み込めませんでした。ページを再読み込みしてください。"
+    ),
 }
 
 

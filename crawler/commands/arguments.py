@@ -47,6 +47,7 @@ class Arguments(NamedTuple):
     chunk_size: int | None = None
     limit: int | None = None
     to: Path | None = None
+    with_notes: bool = False
     names: str | None = None
     merge: bool | None = None
     only: Sequence[str] = ()

@@ -73,6 +73,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--render": _one_of("auto", "always", "never"),
     "--retry-failed": _SWITCH,
     "--to": {"type": _path, "metavar": "DIR"},
+    "--with-notes": _SWITCH,
 }
 
 # Every command takes these, so that a script can pass them to all commands.
@@ -194,7 +195,11 @@ COMMANDS = {
         "FORMAT",
         f"write a project for one of {', '.join(FORMATS)}",
         {
-            "--to": "the folder to write the project into",
+            "--to": "the folder to write the project into "
+            "(default: exports/FORMAT)",
+            "--only": "export only the manuals with TEXT in their title or "
+            "address; may be repeated",
+            "--with-notes": "publish your notes and your own pages too",
             "--force": "replace the exported files that you edited, and keep "
             "a copy of each",
             "--chunk-size": "for rag: the largest chunk, in estimated tokens "

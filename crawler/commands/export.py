@@ -14,23 +14,26 @@ from utils.terminal import show
 
 
 def export(arguments: Arguments, secrets: Secrets) -> int:
-    options = ExportOptions()
+    options = ExportOptions(
+        to=arguments.to, only=arguments.only, with_notes=arguments.with_notes
+    )
     if arguments.chunk_size:
         options = options._replace(chunk_size=arguments.chunk_size)
     problems = []
     with ExitStack() as stack:
         mirror = stack.enter_context(open_mirror(arguments.dir, writable=True))
         mirror.writer.force = arguments.force
-        job = Export(mirror, arguments.operands[0], options, arguments.to)
+        stack.enter_context(mirror.db.rolled_back_transaction())
+        job = Export(mirror, arguments.operands[0], options)
         # Pages of an earlier release lack their copyright line.
         is_stale = mirror.db.get_meta(Meta.PAGES_ARE_STALE)
-        if arguments.to and (mirror.flavor != "portable" or is_stale):
+        if mirror.flavor != "portable" or is_stale:
             # Imported late: no other export needs the converter.
             from crawler.commands.reconversion import make_portable
 
             pages = stack.enter_context(portable_pages(mirror))
             problems = make_portable(arguments, secrets, mirror, pages)
-        lines = [*job.run().lines(), *mirror.writer.notes()]
+        lines = [*job.run(), *mirror.writer.notes()]
     show("\n".join(lines))
     if problems := problems + mirror.writer.problems():
         raise Docs2VaultError("\n".join(problems))

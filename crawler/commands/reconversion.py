@@ -1,4 +1,4 @@
-"""Portable pages for `export --to`, converted from the kept source."""
+"""Portable pages for `export`, converted from the kept source."""
 
 import asyncio
 import sys

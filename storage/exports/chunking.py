@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from storage.exports.belonging import Belonging
+from storage.exports.chunk_groups import ChunkGroups
 from storage.exports.cutting import QUARTERS, divide, weight_of
 from storage.vault.plain_text.blocks import Block
 
@@ -63,22 +63,22 @@ def split(blocks: Sequence[Block], tokens: int) -> list[str]:
     What belongs together stays so if it fits. If not, each further chunk
     repeats the labels above it, and the lines of code that it explains.
     """
-    belonging = Belonging(blocks)
+    groups = ChunkGroups(blocks)
     limit = tokens * QUARTERS
     packer = _Packer(limit)
     sums = [0, *accumulate(_size([block]) for block in blocks)]
     for at, block in enumerate(blocks):
-        ends = belonging.ends[at]
+        ends = groups.ends[at]
         sizes = [sums[end] - sums[at] for end in ends]
-        leads_in = at in belonging.lead_ins
+        leads_in = at in groups.lead_ins
         if leads_in and min(sizes, default=0) > limit:
             # A listing that must be cut starts where its label is.
             sizes = [limit // 2]
         packer.make_room(block, sizes)
-        if at in belonging.quotes:
-            packer.add_explanation(block, belonging.quotes[at])
+        if at in groups.quotes:
+            packer.add_explanation(block, groups.quotes[at])
         else:
-            packer.add(block, is_bound=at - 1 in belonging.lead_ins)
+            packer.add(block, is_bound=at - 1 in groups.lead_ins)
         packer.may_end &= not leads_in
     return [join(chunk) for chunk in packer.chunks if chunk]
 

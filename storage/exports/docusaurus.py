@@ -8,8 +8,9 @@ from typing import Any
 
 from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
-from storage.exports.site import language_of, template
+from storage.exports.site import template
 from storage.navigation import Node
+from utils.labels import label
 
 _PACKAGE = {
     "name": "mirror",
@@ -26,18 +27,19 @@ _DEPENDENCIES = {
     "remark-github-admonitions-to-directives": "^2.1",
     "remark-math": "^6",
 }
-_FOR_DIAGRAMS = {"@docusaurus/theme-mermaid": "^3.10.2"}
+_FOR_DIAGRAMS = {
+    "@docusaurus/theme-mermaid": "^3.10.2",
+    # The theme calls it optional, but does not build without it.
+    "@mermaid-js/layout-elk": "^0.1.9",
+}
 
 
 def export_docusaurus(project: Project, options: ExportOptions) -> str:
     tree = project.tree
-    language = language_of(project).partition("-")[0]
-    diagrams = project.is_separate and any(
-        "```mermaid" in text for text in project.texts()
-    )
+    language = project.language.partition("-")[0]
+    diagrams = any("```mermaid" in text for text in project.texts())
     config = template(
         "docusaurus.config.mjs",
-        docs=project.docs.rstrip("/"),
         diagrams=diagrams,
         title=_json(tree.title).strip(),
         language=json.dumps(
@@ -48,10 +50,12 @@ def export_docusaurus(project: Project, options: ExportOptions) -> str:
     items = [_item(root, keys) for root in tree.roots]
     if len(items) == 1 and "items" in items[0]:
         items[0]["collapsed"] = False
-    index = {"type": "doc", "id": "index", "label": "Index"}
+    if project.has_menu_page:
+        words = label("Index", language)
+        items.insert(0, {"type": "doc", "id": "index", "label": words})
     needed = _DEPENDENCIES | (_FOR_DIAGRAMS if diagrams else {})
     project.write("docusaurus.config.mjs", config)
-    project.write("sidebars.json", _json({"docs": [index, *items]}))
+    project.write("sidebars.json", _json({"docs": items}))
     project.write("package.json", _json(_PACKAGE | {"dependencies": needed}))
     return f"In {project.root}, run `npm install` and `npm start`."
 

@@ -1,26 +1,29 @@
-"""One export, around the vault or into a folder of its own."""
+"""One export: a complete project in a folder outside the vault."""
 
-from pathlib import Path
+import re
 from pkgutil import resolve_name
 
 from storage.exports.folder import ExportFolder
 from storage.exports.formats import FORMATS, MIN_CHUNK_SIZE, ExportOptions
-from storage.exports.pages import separate_project
-from storage.exports.project import around_the_vault
-from storage.exports.result import ExportResult
+from storage.exports.notes.team_notes import TeamNotes
+from storage.exports.pages import PageExporter
 from storage.mirror import Mirror
 from utils.errors import ConfigError, Docs2VaultError
 
+_KANA = re.compile("[ぁ-ヿ]")
+
 
 class Export:
+    """One run of `export`.
+
+    It takes the pages that are not wanted out of the catalog, so the caller
+    must hold a transaction that is rolled back.
+    """
+
     def __init__(
-        self,
-        mirror: Mirror,
-        name: str,
-        options: ExportOptions,
-        to: Path | None,
+        self, mirror: Mirror, name: str, options: ExportOptions
     ) -> None:
-        """Refuses what cannot work, before anything is done."""
+        """Refuses what cannot work, before anything is written."""
         if name not in FORMATS:
             raise ConfigError(
                 f"There is no export named {name!r}. "
@@ -32,28 +35,41 @@ class Export:
             )
         if not mirror.db.has_pages():
             raise Docs2VaultError("The mirror has no pages to export yet.")
-        self._format = FORMATS[name]
-        if self._format.is_site and mirror.flavor != "portable" and not to:
-            raise ConfigError(
-                f"The links of the {mirror.flavor} flavour do not work in "
-                f"{name}. Add `--to DIR`, which leaves the vault as it is, "
-                "or run `rebuild --flavor portable` first."
-            )
         self._mirror, self._options = mirror, options
-        self._folder = ExportFolder(to, name, mirror) if to else None
+        self._format = FORMATS[name]
+        root = options.to or mirror.root / "exports" / name
+        self._folder = ExportFolder(root, name, mirror)
+        self._notes = TeamNotes(mirror) if options.with_notes else None
+        if options.only:
+            chosen = {m.root for m in mirror.manuals.matching(options.only)}
+            for key, manual in mirror.manuals.by_page().items():
+                if manual.root not in chosen:
+                    mirror.catalog.remove_page(key)
 
-    def run(self) -> ExportResult:
-        """For a folder, the database must hold portable pages by now."""
-        mirror, folder, result = self._mirror, self._folder, ExportResult()
-        if folder:
-            folder.begin()
-            is_site = self._format.is_site
-            project = separate_project(mirror, folder, result, is_site)
-        else:
-            project = around_the_vault(mirror, result)
-        function = resolve_name(f"storage.exports.{self._format.function}")
-        next_step = function(project, self._options)
-        if folder:
-            folder.finish(result)
-        result.notes.append(next_step)
-        return result
+    def run(self) -> list[str]:
+        """The lines to show. The catalog must hold portable pages by now."""
+        self._folder.begin()
+        if not self._options.to:
+            # A team that keeps the mirror in git wants no second copy there.
+            ignore = self._folder.root.parent / ".gitignore"
+            if not ignore.exists():
+                ignore.write_text("*\n", "utf-8")
+        pages = PageExporter(
+            self._mirror,
+            self._folder,
+            _language_of(self._mirror),
+            self._notes,
+            is_site=self._format.is_site,
+        )
+        write = resolve_name(f"storage.exports.{self._format.function}")
+        next_step = write(pages.run(), self._options)
+        return [*pages.warnings, *self._folder.finish(), next_step]
+
+
+def _language_of(mirror: Mirror) -> str:
+    """Japanese sites often declare nothing, or a theme's default English."""
+    titles = [page.title for page in mirror.pages()]
+    japanese = sum(bool(_KANA.search(title)) for title in titles)
+    if japanese * 5 > len(titles):
+        return "ja"
+    return mirror.language.replace("_", "-").lower() or "en"

@@ -1,4 +1,4 @@
-"""The folder of `export --to`, and which of its files are ours."""
+"""The folder of an export, and which of its files are ours."""
 
 import hashlib
 import json
@@ -11,9 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from storage.db.packing import digest_of
-from storage.db.paths import valid_name
-from storage.exports.project import Content
-from storage.exports.result import ExportResult
+from storage.db.paths import fold
+from storage.exports.project import NOTES_FOLDER, Content
 from storage.mirror import Mirror
 from storage.vault.on_disk import (
     NOT_A_FILE,
@@ -36,10 +35,12 @@ from utils.terminal import count
 _RECORD = ".docs2vault-export"
 # What a system or Git leaves in a folder that its owner thinks is empty.
 _NOTHING = frozenset((".DS_Store", ".git", "Thumbs.db", "desktop.ini"))
-_HOST = re.compile("^(?:docs/)?markdown/([^/]+)/")
+_PAGE = re.compile(f"(?:docs/)?(markdown/(?!{NOTES_FOLDER}/).*)")
 
 
 class ExportFolder:
+    """Writes an export's files, and never one that the user changed."""
+
     def __init__(self, root: Path, name: str, mirror: Mirror) -> None:
         """Refuses a folder that is not for this export. Writes nothing."""
         self.root, self._name, self._mirror = long_path(root), name, mirror
@@ -57,7 +58,7 @@ class ExportFolder:
                 raise ConfigError(f"--to must name a folder outside {own}.")
         if self._record.is_file():
             self._read_record()
-            self._refuse_another_site()
+            self._refuse_another_mirror()
         elif root.exists() and not root.is_dir():
             raise ConfigError(f"{root} is a file. --to takes a folder.")
         elif root.exists() and (others := set(os.listdir(root)) - _NOTHING):
@@ -80,18 +81,20 @@ class ExportFolder:
                 path, digest = json.loads(line)
                 self._ours[path].add(digest)
 
-    def _refuse_another_site(self) -> None:
-        """One wrong `--dir` would take every page out of a team's site."""
-        theirs = {host for path in self._ours for host in _HOST.findall(path)}
-        ours = {
-            valid_name(page.key.partition("/")[0], "")
-            for page in self._mirror.pages()
-        }
-        if theirs and not theirs & ours and not self._mirror.writer.force:
+    def _refuse_another_mirror(self) -> None:
+        """One wrong `--dir` would take pages out of a team's site.
+
+        A mirror remembers the path of every page that it has ever had.
+        """
+        claims = set(self._mirror.db.column("SELECT claim FROM path_claims"))
+        pages = (found[1] for x in self._ours if (found := _PAGE.match(x)))
+        foreign = [path for path in pages if fold(path) not in claims]
+        if foreign and not self._mirror.writer.force:
             raise ConfigError(
-                f"{self.root} holds an export of another site, {min(theirs)}, "
-                "and was left as it is. Name another folder with --to, or "
-                "replace that export with --force."
+                f"{self.root} holds an export of another mirror, and was left "
+                f"as it is. It has {count(len(foreign), 'page')} that this "
+                f"mirror lacks, such as {min(foreign)}. Name another folder "
+                "with --to, or replace that export with --force."
             )
 
     def begin(self) -> None:
@@ -141,7 +144,7 @@ class ExportFolder:
         self._kept.append(path)
         return False
 
-    def finish(self, result: ExportResult) -> None:
+    def finish(self) -> list[str]:
         """Take out what the mirror no longer has, and tell what was done."""
         removed = 0
         for path in sorted(self._ours.keys() - self._current):
@@ -164,11 +167,14 @@ class ExportFolder:
         )
         if text != read_text(self._record):
             write_atomically(self._record, [text.encode()])
-        result.kept |= dict.fromkeys(self._kept)
-        result.notes.append(
+        return [
+            *(
+                f"Kept your {path}. --force replaces a file that you edited."
+                for path in self._kept
+            ),
             f"{self.root} holds {count(len(self._current), 'file')}: "
-            f"{self._written:,} written, {removed:,} removed."
-        )
+            f"{self._written:,} written, {removed:,} removed.",
+        ]
 
 
 def _line(path: str, digest: str) -> str:

@@ -1,20 +1,27 @@
 """The table of exports. The command line's help is made from it too."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 MIN_CHUNK_SIZE = 20
 
 
 class ExportOptions(NamedTuple):
-    """`chunk_size` is in estimated tokens."""
+    """The flags of `export`. `chunk_size` is in estimated tokens."""
 
     chunk_size: int = 500
+    to: Path | None = None
+    only: Sequence[str] = ()
+    with_notes: bool = False
 
 
 class Format(NamedTuple):
-    """`function` is imported on demand, so that a crawl loads no Markdown
+    """A kind of export.
+
+    `function` is imported on demand, so that a crawl loads no Markdown
     parser. It takes a `Project` and the options, and gives the next step.
-    A site needs portable Markdown."""
+    """
 
     function: str
     is_site: bool = False

@@ -7,9 +7,10 @@ import yaml
 
 from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
-from storage.exports.site import has_math, language_of, shipped, template
+from storage.exports.site import has_math, shipped, template
 from storage.navigation import Node
 from utils.escaping import one_line
+from utils.labels import label
 
 # The build stops at any language that the theme lacks.
 _THEME_LANGUAGES = """
@@ -18,50 +19,44 @@ id is it ja ka kn ko ku-IQ lb lt lv mk mn ms my nb nl nn pl pt pt-BR ro ru sa
 sh si sk sl sq sr sv ta te th tl tr uk ur uz vi zh zh-Hant zh-TW
 """
 _LANGUAGES = {name.lower(): name for name in _THEME_LANGUAGES.split()}
-_THEME_FILES = ["main.html", "mirror.css"]
-_SEPARATE_THEME_FILES = [
+_THEME_FILES = [
+    "main.html",
     "search-box.html",
     "search-box.js",
     "search.js",
     "site.css",
 ]
-_SEPARATE_HOOKS = ["memory.py", "search.py", "sidebar.py"]
+_HOOKS = ["anchors.py", "callouts.py", "memory.py", "search.py", "sidebar.py"]
 
 
 def export_mkdocs(project: Project, options: ExportOptions) -> str:
-    tree, is_separate = project.tree, project.is_separate
-    language = language_of(project)
+    tree, language = project.tree, project.language
     math = has_math(project)
-    hooks = ["anchors.py", "callouts.py", *_SEPARATE_HOOKS * is_separate]
     config = template(
         "mkdocs.yml",
-        separate=is_separate,
         site_name=_yaml(_as_html(tree.title), default_style='"').strip(),
         language=_LANGUAGES.get(language)
         or _LANGUAGES.get(language.partition("-")[0], "en"),
         math=math,
-        hooks=hooks,
+        hooks=_HOOKS,
     )
     project.write("mkdocs.yml", config)
-    nav = [{"Index": "index.md"}, *map(_entry, _top_level(tree.roots))]
-    project.write("mkdocs-nav.yml", _yaml({"nav": nav}))
-    theme = (
-        _THEME_FILES + _SEPARATE_THEME_FILES * is_separate + ["math.js"] * math
+    nav = [*map(_entry, _top_level(tree.roots))]
+    if project.has_menu_page:
+        nav.insert(0, {label("Index", language): "index.md"})
+    # The front page's second copy is the only page outside the navigation.
+    validation = {"nav": {"omitted_files": "ignore"}}
+    project.write(
+        "mkdocs-nav.yml", _yaml({"nav": nav, "validation": validation})
     )
-    for name in theme:
+    for name in _THEME_FILES + ["math.js"] * math:
         project.write(f"mkdocs-theme/{name}", shipped(name))
-    for name in hooks:
+    for name in _HOOKS:
         project.write(f"mkdocs-hooks/{name}", shipped(f"hooks/{name}"))
-    if is_separate:
-        project.write("requirements.txt", shipped("requirements.txt"))
-        return (
-            f"In {project.root}, run `pip install -r requirements.txt` and "
-            "`mkdocs build --strict`. That installs mkdocs-material; the "
-            "search needs nothing more. Publish site/, or open its index.html."
-        )
+    project.write("requirements.txt", shipped("requirements.txt"))
     return (
-        f"In {project.root}, run `pip install mkdocs-material` and "
-        "`mkdocs serve`, or `pip install zensical` and `zensical serve`."
+        f"In {project.root}, run `pip install -r requirements.txt` and "
+        "`mkdocs build --strict`. Then publish site/, or open its index.html."
     )
 
 

@@ -1,28 +1,43 @@
 """Where an export writes, and the pages that it finds there."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from storage.exports.result import ExportResult
 from storage.mirror import Mirror
-from storage.navigation import Node, PageInfo, SiteTree
+from storage.navigation import PageInfo, SiteTree
 from storage.vault.parser import read_text
 
 Content = str | Iterable[bytes]
 
+# The user's own pages and attachments stand where a host's would.
+NOTES_FOLDER = "team-notes"
+
+
+class Note(NamedTuple):
+    """Words of the user's, and the line of a page that they follow."""
+
+    line: int
+    markdown: str
+
 
 @dataclass(frozen=True)
 class Project:
-    """`write` takes paths under `root`. `docs` is the folder of the pages
-    there, with its slash. Unless `is_separate`, that is the vault itself."""
+    """An export's folder, once its pages are written.
+
+    `write` takes paths under `root`. `docs` is the folder of the pages there,
+    with its slash. A page of the user's own has no URL. `annotated` holds, by
+    key, the site's text of each page that has notes, and those notes.
+    """
 
     mirror: Mirror
     root: Path
     docs: str
     tree: SiteTree
+    language: str
     write: Callable[[str, Content], None]
-    is_separate: bool = False
+    annotated: dict[str, tuple[str, list[Note]]] = field(default_factory=dict)
 
     def text(self, page: PageInfo) -> str:
         file = self.root / self.docs / page.path
@@ -33,28 +48,7 @@ class Project:
     def texts(self) -> Iterator[str]:
         return map(self.text, self.tree.pages())
 
-
-def around_the_vault(mirror: Mirror, result: ExportResult) -> Project:
-    """Its navigation lacks the pages that the user has deleted."""
-
-    def present(nodes: list[Node]) -> list[Node]:
-        kept = []
-        for node in nodes:
-            page = node.page
-            if page and not (mirror.output / page.path).is_file():
-                result.left_out.append(f"output/{page.path}")
-                page = None
-            if (children := present(node.children)) or page:
-                kept.append(Node(node.title, page, children))
-        return kept
-
-    def write(path: str, data: Content) -> None:
-        content = data.encode() if isinstance(data, str) else data
-        if mirror.writer.write(path, content):
-            result.written.append(path)
-        elif path not in mirror.writer.unwritten:
-            ours = mirror.writer.conflict_path(path)
-            result.kept[path] = ours if ours.exists() else None
-
-    tree = SiteTree(present(mirror.tree().roots), mirror.language)
-    return Project(mirror, mirror.root, "output/", tree, write)
+    @property
+    def has_menu_page(self) -> bool:
+        """False if `index.md` is the front page of the only manual."""
+        return all(page.path != "index.md" for page in self.tree.pages())

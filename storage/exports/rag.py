@@ -5,13 +5,16 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any
+
+from msgspec.structs import replace
 
 from storage.exports.chunking import join, sections, split
 from storage.exports.cutting import estimate_tokens
 from storage.exports.formats import ExportOptions
-from storage.exports.project import Project
+from storage.exports.project import Note, Project
 from storage.navigation import Node, PageInfo, SiteTree
 from storage.navigation.nodes import descend
 from storage.vault.hrefs import absolute
@@ -26,14 +29,15 @@ _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
 
 def export_rag(project: Project, options: ExportOptions) -> str:
-    project.write(f"{project.docs}llms.txt", _llms_txt(project.tree))
-    chunks = f"{project.docs}chunks.jsonl"
+    project.write("llms.txt", _llms_txt(project.tree))
     with TemporaryFile(dir=project.mirror.data) as full:
-        project.write(chunks, _chunk_lines(project, options.chunk_size, full))
+        project.write(
+            "chunks.jsonl", _chunk_lines(project, options.chunk_size, full)
+        )
         full.seek(0)
-        project.write(f"{project.docs}llms-full.txt", full)
+        project.write("llms-full.txt", full)
     return (
-        f"Embed the `text` of each line of {chunks}, "
+        f"Embed the `text` of each line of {project.root / 'chunks.jsonl'}, "
         "and store it under its `id`."
     )
 
@@ -44,14 +48,37 @@ def _chunk_lines(
     """Each page is read once, and its whole text goes to `full`."""
     mirror, tree = project.mirror, project.tree
     for page in tree.pages():
-        blocks = plain_blocks(VaultFile(project.text(page), mirror.flavor))
+        blocks = _blocks(project.text(page))
         full.write(_whole_page(page, blocks).encode())
-        headings = mirror.compiled(page.key).headings
+        # No chunk mixes the site's words with the user's.
+        site_text, notes = project.annotated.get(page.key, ("", []))
+        blocks = _blocks(site_text) if notes else blocks
+        headings = mirror.compiled(page.key).headings if page.url else ()
         trail = tree.breadcrumb(page.key)
-        for chunk in page_chunks(page, trail, blocks, headings, size):
+        for chunk in chain(
+            page_chunks(page, trail, blocks, headings, size),
+            _note_chunks(page, trail, site_text, notes, size),
+        ):
             line = json.dumps(chunk, ensure_ascii=False)
             line = _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", line)
             yield line.encode() + b"\n"
+
+
+def _blocks(markdown: str) -> list[Block]:
+    return plain_blocks(VaultFile(markdown, "portable"))
+
+
+def _note_chunks(
+    page: PageInfo, trail: list[str], text: str, notes: list[Note], size: int
+) -> Iterator[dict[str, Any]]:
+    lines = text.split("\n")
+    for number, note in enumerate(notes):
+        above = _blocks("\n".join(lines[: note.line + 1]))
+        titles = [each.parts[0] for each in above if each.kind == "heading"]
+        places = [at for each in sections(above)[-1:] for at in each.path]
+        own = replace(page, key=f"{page.key} note {number}", url="")
+        for chunk in page_chunks(own, trail, _blocks(note.markdown), (), size):
+            yield chunk | {"heading_path": [titles[at] for at in places]}
 
 
 def page_chunks(
@@ -77,7 +104,7 @@ def page_chunks(
                 "title": page.title,
                 "breadcrumb": breadcrumb,
                 "heading_path": path,
-                "source_url": url,
+                "source_url": url if page.url else None,
                 "path": page.path,
                 "tokens": estimate_tokens(text),
                 "text": text,
@@ -92,13 +119,16 @@ def _whole_page(page: PageInfo, blocks: list[Block]) -> str:
     title = Block("heading", (one_line(page.title),), level=1)
     if blocks and blocks[0].level == 1:
         title, *blocks = blocks
-    return f"{title.text}\nSource: {page.url}\n\n{join(blocks)}\n\n"
+    source = page.url or "the team's own notes"
+    return f"{title.text}\nSource: {source}\n\n{join(blocks)}\n\n"
 
 
 def _llms_txt(tree: SiteTree) -> str:
     """The form of llmstxt.org, with a section for each manual or chapter."""
     pages = list(tree.pages())
-    hosts = dict.fromkeys(page.key.partition("/")[0] for page in pages)
+    hosts = dict.fromkeys(
+        page.key.partition("/")[0] for page in pages if page.url
+    )
     lines = [
         f"# {escape(tree.title)}",
         "",

@@ -1,23 +1,11 @@
 """What the exports for site generators share."""
 
-import re
 from importlib.resources import files
 
 from jinja2 import StrictUndefined, Template
 
 from storage.exports.project import Project
 from storage.vault.parser import VaultFile
-
-_KANA = re.compile("[ぁ-ヿ]")
-
-
-def language_of(project: Project) -> str:
-    """Japanese sites often declare nothing, or a theme's default English."""
-    titles = [page.title for page in project.tree.pages()]
-    japanese = sum(bool(_KANA.search(title)) for title in titles)
-    if japanese * 5 > len(titles):
-        return "ja"
-    return project.mirror.language.replace("_", "-").lower() or "en"
 
 
 def has_math(project: Project) -> bool:

@@ -59,7 +59,8 @@ class ObsidianFileFinder:
         """The other files of that vault, without the mirror's old copies."""
         if self._root is None:
             return
-        own = (self._output, self._output.parent / "data")
+        root = self._output.parent
+        own = (self._output, root / "data", root / "exports")
         steps = len(self._output.relative_to(self._root).parts)
         for path, file in list_files(self._root):
             if not any(map(file.is_relative_to, own)):

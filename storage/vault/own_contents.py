@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from markdown_it.token import Token
 
@@ -19,33 +20,43 @@ _LABEL = re.compile(
 
 
 def own_contents(tokens: list[Token]) -> Iterator[range]:
-    """The places in `tokens` of each such list, with its label."""
-    headings = {
-        _words(tokens[at + 1]): _links(tokens[at + 1])
+    """The places in `tokens` of each such list, with its label.
+
+    The list comes before the page's first section, names every section, and
+    is labelled as contents or follows the title directly. Any other list is
+    part of the text, even if it links to headings.
+    """
+    titles = [
+        (at, int(token.tag[1]), tokens[at + 1])
         for at, token in enumerate(tokens)
         if token.type == "heading_open"
-    }
+    ]
+    headings = {_words(inline): _links(inline) for _, _, inline in titles}
+    later = [each for each in titles[1:] if not _is_label(each[2])]
+    if not later:
+        return
+    top_level = min(level for _, level, _ in later)
+    needed = {_words(inline) for _, n, inline in later if n == top_level}
     starts = [
         at for at, t in enumerate(tokens) if not t.level and t.nesting >= 0
     ]
     blocks = list(map(range, starts, [*starts[1:], len(tokens)]))
-    for before, block in zip([range(0), *blocks], blocks, strict=False):
+    for before, block in pairwise(blocks):
+        if block.start > later[0][0]:
+            return
         kind = tokens[block.start].tag
         inside = [t for t in tokens[block.start : block.stop] if not t.nesting]
         is_box = kind == "blockquote" and any(map(_is_label, inside[:1]))
-        if is_box:
-            del inside[0]
-        elif kind not in ("ul", "ol"):
-            continue
-        if not inside or not all(_is_entry(t, headings) for t in inside):
-            continue
-        if (
-            len(before) == 3
-            and tokens[before.start].tag == "p"
-            and _is_label(tokens[before.start + 1])
+        entries = inside[is_box:]
+        if not (
+            (is_box or kind in ("ul", "ol"))
+            and needed <= set(map(_words, entries))
+            and all(_is_entry(each, headings) for each in entries)
         ):
+            continue
+        if tokens[before.start].tag == "p" and _is_label(tokens[before[1]]):
             yield range(before.start, block.stop)
-        elif is_box or inside[1:]:
+        elif is_box or (before.start == titles[0][0] and entries[1:]):
             yield block
 
 

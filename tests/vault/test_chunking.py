@@ -226,7 +226,7 @@ def test_each_piece_of_a_long_call_out_has_its_title(opening, flavor):
     [
         ("**目次**\n\n- [B](#b)\n    - [1. C](#c)", ""),
         ("> **On this page**\n>\n> - [B](#b)", ""),
-        ("**First**\n\n1. [B](#b)\n2. [C](#c)", "\n\nFirst"),
+        ("**First**\n\n1. [B](#b)\n2. [C](#c)", "\n\nFirst\n1. B\n2. C"),
         ("- [B](#b): why\n- [C](#c)", "\n- B: why\n- C"),
         ("- [B](other.md#b)\n- [C](#c)", "\n- B\n- C"),
     ],

@@ -9,14 +9,7 @@ from storage.exports import folder as folder_module
 from storage.exports.formats import FORMATS
 from tests.support.cli import Vault
 from tests.vault.handbook import routes
-
-
-def files(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in folder.rglob("*")
-        if path.is_file()
-    }
+from tests.vault.sites import files
 
 
 def times(folder):
@@ -152,13 +145,28 @@ def test_the_export_of_another_site_is_replaced_only_by_force(
     other.run(str(source), "--render", "never")
     export(copy_of("awkward"))
     before = files(project)
-    assert "another site, 127.0.0.1_" in export(other, exit_code=2)
+    assert "another mirror" in export(other, exit_code=2)
     assert files(project) == before
 
     export(other, "--force")
     (page,) = project.glob("docs/markdown/**/*.md")
     # A source on disk has no original to link to.
-    assert '<footer class="original">© 2026' in page.read_text("utf-8")
+    footer = page.read_text("utf-8").partition("<footer")[2]
+    assert "© 2026" in footer and "<a " not in footer
+
+
+def test_a_mirror_of_a_part_of_the_site_takes_no_pages_out(
+    serve, vault, export, tmp_path
+):
+    site = serve(routes={f"/a{path}": x for path, x in routes().items()})
+    site.routes["/b/index.html"] = routes()["/city.html"]
+    other = Vault(tmp_path / "other")
+    vault.run(site.url + "a/index.html", "--render", "never")
+    other.run(site.url + "b/index.html", "--render", "never")
+    export(other)
+    before = files(tmp_path / "project")
+    assert "1 page that this mirror lacks" in export(vault, exit_code=2)
+    assert files(tmp_path / "project") == before
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="Windows only")
@@ -173,5 +181,6 @@ def test_docusaurus_draws_diagrams_where_there_are_any(
     export(copy_of("handbook"), format="docusaurus")
     exported = files(tmp_path / "project")
     assert b"theme-mermaid" in exported["package.json"]
+    assert b"layout-elk" in exported["package.json"]
     assert b"mermaid: true" in exported["docusaurus.config.mjs"]
     assert b"path: 'docs'" in exported["docusaurus.config.mjs"]

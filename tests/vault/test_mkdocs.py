@@ -25,7 +25,7 @@ def test_a_reader_finds_their_way_through_the_sample_site(reader):
         expect(article.locator("h1")).to_contain_text(title)
 
     article.get_by_role("link", name="セットアップガイド").click()
-    expect(article.locator("h1")).to_have_text("2. インストール")
+    expect(article.locator("h1")).to_contain_text("2. インストール")
     line = article.get_by_text("再起動中に届いたリクエスト")
     expect(line).to_be_in_viewport()
     header = reader.locator(".md-header").bounding_box()
@@ -38,17 +38,16 @@ def test_a_reader_finds_their_way_through_the_sample_site(reader):
 
     # The word stands inside a sentence, with no space around it.
     reader.get_by_role("textbox").fill("告知")
-    reader.keyboard.press("End")  # The theme searches when a key comes up.
     found = reader.locator(".md-search-result__link").first
     expect(found).to_contain_text("2. インストール")
 
 
-@pytest.mark.parametrize("to", [None, "project"])
-def test_awkward_names_build_and_their_titles_stay_text(to, copy_of, tmp_path):
-    site = built(copy_of("awkward"), to and tmp_path / to)
+def test_awkward_names_build_and_their_titles_stay_text(copy_of):
+    site = built(copy_of("awkward"))
     parser = lxml.html.HTMLParser(encoding="utf-8")
     titles = []
-    for file in site.glob("markdown/**/*.html"):
+    pages = {*site.glob("markdown/**/*.html"), site / "index.html"}
+    for file in pages - set(site.glob("markdown/*/index.html")):
         document = lxml.html.parse(file, parser)
         title = document.xpath("string(//article/h1)").removesuffix("¶")
         in_tab = document.findtext(".//title")
@@ -58,9 +57,3 @@ def test_awkward_names_build_and_their_titles_stay_text(to, copy_of, tmp_path):
         assert document.xpath(f"string({active})").split() == title.split()
         titles.append(title)
     assert sorted(titles) == sorted([SITE_NAME, *TITLES.values()])
-
-
-def test_inline_code_hides_no_anchor_from_the_strict_build(copy_of):
-    site = built(copy_of("handbook"))
-    (file,) = site.glob("markdown/*/dao.html")
-    assert "&lt;style&gt;" in file.read_text("utf-8")

@@ -9,12 +9,10 @@ from urllib.parse import unquote, urlsplit
 import cmarkgfm
 import lxml.html
 import pytest
-from cmarkgfm.cmark import Options
 
 from tests.support.cli import SAMPLE_SITE
+from tests.vault.sites import BLOCK_ID, shown
 
-# What Obsidian does not show: the id at the end of a block.
-BLOCK_ID = re.compile(r"(^| )\^[0-9a-f]{6,}$", re.M)
 OWN_CONTENTS = (
     "ul[not(.//text()[normalize-space()]"
     "[not(ancestor::a[starts-with(@href, '#')])])]"
@@ -33,19 +31,11 @@ def export(copy_of, command):
 
 
 def read(vault, path):
-    return (vault.output / path).read_text(encoding="utf-8")
+    return (vault.root / "exports/rag" / path).read_text(encoding="utf-8")
 
 
 def letters(text):
     return re.sub(r"[\W_]+", "", text)
-
-
-def shown(markdown):
-    body = BLOCK_ID.sub("", markdown.split("\n---\n", 1)[1])
-    html = cmarkgfm.github_flavored_markdown_to_html(
-        body, Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
-    )
-    return lxml.html.fromstring(f"<div>{html}</div>")
 
 
 def holds_in_order(whole, part):
@@ -53,7 +43,7 @@ def holds_in_order(whole, part):
     return all(letter in rest for letter in part)
 
 
-@pytest.mark.parametrize("name", ["sample", "sample_obsidian", "awkward"])
+@pytest.mark.parametrize("name", ["sample", "awkward"])
 @pytest.mark.parametrize("size", [40, 500])
 def test_the_chunks_of_a_page_hold_all_of_its_text(name, size, export):
     vault, chunks = export(name, "--chunk-size", str(size))
@@ -64,7 +54,7 @@ def test_the_chunks_of_a_page_hold_all_of_its_text(name, size, export):
     assert len(texts) == len(vault.pages())
     full = letters(read(vault, "llms-full.txt"))
     for path, text in texts.items():
-        document = shown(read(vault, path))
+        document = shown((vault.output / path).read_text("utf-8"))
         assert all(letters(piece) in full for piece in document.itertext())
         for contents in document.xpath(OWN_CONTENTS):
             if (label := contents.getprevious()).text_content() == "項目":
@@ -90,10 +80,9 @@ def test_each_chunk_has_an_id_a_hash_and_a_place_on_the_site(export):
     assert "/texts/install/index.html#" in chunk["source_url"]
 
 
-@pytest.mark.parametrize("name", ["sample", "sample_obsidian"])
-def test_prose_is_free_of_anchors_links_and_entities(name, export):
+def test_prose_is_free_of_anchors_links_and_entities(export):
     markup = []
-    for chunk in export(name)[1]:
+    for chunk in export("sample")[1]:
         prose = re.sub(r"(`+).*?\1", "", chunk["text"], flags=re.S)
         markup += re.findall(r"<a |<br>|\.md[#)]|&#?\w+;", prose)
         assert not BLOCK_ID.search(prose)

@@ -1,4 +1,4 @@
-"""The site of `export mkdocs --to`, opened from its folder in Chromium."""
+"""The site of `export mkdocs`, opened from its folder in Chromium."""
 
 import re
 
@@ -11,8 +11,8 @@ from tests.vault.sites import built, opened
 
 
 @pytest.fixture(scope="module")
-def site(shared_copy_of, tmp_path_factory):
-    return built(shared_copy_of("handbook"), tmp_path_factory.mktemp("team"))
+def site(shared_copy_of):
+    return built(shared_copy_of("handbook"))
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 // Edit freely: `export docusaurus` then leaves this file alone and still
 // refreshes sidebars.json.
+import path from 'node:path';
 import katex from 'rehype-katex';
 import alerts from 'remark-github-admonitions-to-directives';
 import math from 'remark-math';
@@ -19,11 +20,30 @@ const escapeBackslashes = () => (tree, {data}) => {
   }
 };
 
+// Docusaurus would bundle a linked download, which minifies a script and
+// stops at a malformed one. This makes each a link to the unchanged file.
+const linkToStaticFiles = () => (tree, file) => {
+  const folder = path.relative('docs', file.dirname).split(path.sep);
+  const base = `file:///${folder.map(encodeURIComponent).join('/')}/`;
+  const visit = (node) => {
+    if (node.type === 'link' && /^(\.\.\/)*assets\//.test(node.url)) {
+      const {pathname, hash} = new URL(node.url, base);
+      if (pathname.startsWith('/assets/')) {
+        node.url = `pathname://${pathname}${hash}`;
+      }
+    }
+    node.children?.forEach(visit);
+  };
+  visit(tree);
+};
+
 export default {
   title,
   url: 'http://localhost',
   baseUrl: '/',
   i18n: {defaultLocale: <<language>>, locales: [<<language>>]},
+  // For the downloads, and for the images in HTML tables.
+  staticDirectories: ['docs'],
   onBrokenLinks: 'throw',
   onBrokenAnchors: 'throw',
   markdown: {
@@ -47,12 +67,12 @@ export default {
         blog: false,
         pages: false,
         docs: {
-          path: '<<docs>>',
+          path: 'docs',
           routeBasePath: '/',
-          exclude: ['AGENTS.md', 'SUMMARY.md', 'updates/**', 'assets/**'],
+          exclude: ['assets/**'],
           numberPrefixParser: false,
           sidebarPath: './sidebars.json',
-          beforeDefaultRemarkPlugins: [alerts],
+          beforeDefaultRemarkPlugins: [alerts, linkToStaticFiles],
           remarkPlugins: [math, escapeBackslashes],
           rehypePlugins: [katex],
         },

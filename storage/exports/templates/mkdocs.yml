@@ -2,19 +2,10 @@
 # then leaves this file alone and still refreshes the navigation.
 INHERIT: mkdocs-nav.yml
 site_name: <<site_name>>
-docs_dir: <<"docs" if separate else "output">>
+docs_dir: docs
 # Images in HTML tables need this, and it lets the site open from a folder.
 use_directory_urls: false
 exclude_docs: |
-{% if not separate %}
-  /AGENTS.md
-  /SUMMARY.md
-  /navigation_tree.json
-  /llms-full.txt
-  /llms.txt
-  /chunks.jsonl
-  /updates/
-{% endif %}
   /assets/**/*.md
 theme:
   name: material
@@ -26,7 +17,6 @@ theme:
     - navigation.footer
     - navigation.indexes
     - navigation.prune
-{% if separate %}
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -34,14 +24,8 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       toggle: {icon: material/weather-sunny, name: Light}
-{% else %}
-    - search.highlight
-{% endif %}
 extra_css:
-  - mirror.css
-{% if separate %}
   - site.css
-{% endif %}
 {% if math %}
 extra_javascript:
   - math.js
@@ -49,13 +33,8 @@ extra_javascript:
 validation:
   links:
     anchors: warn
-{% if separate %}
 # The search is among the hooks. Zensical runs none, and brings its own.
 plugins: []
-{% else %}
-plugins:
-  - search
-{% endif %}
 hooks:
 {% for name in hooks %}
   - mkdocs-hooks/<<name>>
@@ -68,12 +47,10 @@ markdown_extensions:
   - tables
   - pymdownx.superfences:
       preserve_tabs: true
-{% if separate %}
       custom_fences:
         - name: mermaid
           class: mermaid
           format: !!python/name:pymdownx.superfences.fence_code_format
-{% endif %}
   - pymdownx.quotes:
       callouts: true
   - pymdownx.tilde:
@@ -83,7 +60,5 @@ markdown_extensions:
       inline_syntax: [dollar]
       block_syntax: [dollar]
   - toc:
-{% if separate %}
       permalink: true
-{% endif %}
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}

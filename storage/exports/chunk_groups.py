@@ -18,7 +18,7 @@ _REACH = 3
 _LEAD_INS, _LONGEST_LEAD_IN = 5, 150
 
 
-class Belonging:
+class ChunkGroups:
     """`ends[n]` holds the end of each run that starts at block `n`.
 
     `quotes[n]` holds, for each row of a table that explains a listing, the
