@@ -56,8 +56,6 @@ class Authorship:
         return text
 
     @cached_property
-    def _old_paths(self) -> dict[str, str | None]:
+    def _old_paths(self) -> dict[str, str]:
         """The pages that the user has moved since the last run."""
-        moved = moved_files(self._mirror)
-        path_of = self._mirror.catalog.page_path
-        return {path: path_of(key) for key, path in moved.items()}
+        return {each.path: each.old_path for each in moved_files(self._mirror)}

@@ -51,7 +51,7 @@ class VaultChecker:
         }
 
     def faults(self) -> Iterator[Finding]:
-        moved = moved_files(self._mirror)
+        moved = {each.key: each.path for each in moved_files(self._mirror)}
         pages = {moved.get(p.key, p.path): p for p in self._mirror.pages()}
         for path in [*pages, *(_NAVIGATION_FILES if pages else ())]:
             if path not in self._files:

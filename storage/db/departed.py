@@ -46,22 +46,18 @@ class PageHistory:
     def forget(self, key: str) -> None:
         self._db.run("DELETE FROM departed_pages WHERE key = ?", key)
 
-    def note_arrivals(self, keys: list[str]) -> None:
-        last = self._db.value("SELECT max(update_number) FROM page_arrivals")
-        self._db.run_many(
-            "REPLACE INTO page_arrivals VALUES (?, ?)",
-            ((key, (last or 0) + 1) for key in keys),
-        )
+    def note_arrivals(self, keys: list[str], moves: dict[str, str]) -> None:
+        """`keys` are new pages. `moves` has each moved page's new key."""
+        numbers = dict(self._db.rows("SELECT * FROM page_arrivals"))
+        this_update = max(numbers.values(), default=0) + 1
+        rows = [(key, this_update) for key in keys]
+        rows += [(new, numbers.get(old, 0)) for old, new in moves.items()]
+        self._db.run_many("REPLACE INTO page_arrivals VALUES (?, ?)", rows)
 
-    def later_namesakes(self, key: str, title: str) -> list[str]:
-        """The pages with this title that came later than the given page."""
-        return self._db.column(
-            "SELECT key FROM page_arrivals JOIN pages USING (key) "
-            "WHERE title = ?2 AND update_number > coalesce("
-            "(SELECT update_number FROM page_arrivals WHERE key = ?1), 0)",
-            key,
-            title,
-        )
+    def arrival(self, key: str) -> int:
+        """Zero for a page of the first crawl."""
+        query = "SELECT update_number FROM page_arrivals WHERE key = ?"
+        return self._db.value(query, key) or 0
 
 
 def _text(stored: bytes) -> str:

@@ -4,36 +4,53 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from storage.mirror import Mirror
 from storage.vault.on_disk import as_text, list_files
 from utils.files import read_bytes
 
 _WRITTEN = """
-SELECT key, url, pages.path FROM pages
-JOIN files ON files.path = 'output/' || pages.path
+SELECT key, page.path FROM (
+    SELECT key, path FROM departed_pages UNION ALL SELECT key, path FROM pages
+) AS page JOIN files ON files.path = 'output/' || page.path
 """
 
 
-def moved_files(mirror: Mirror) -> dict[str, str]:
-    """For each page whose file is elsewhere in the vault, the path there."""
+class MovedFile(NamedTuple):
+    """The file of the page with this key, which the user has moved."""
+
+    key: str
+    old_path: str
+    path: str
+
+
+def moved_files(mirror: Mirror) -> list[MovedFile]:
     missing = {
-        url: (key, path)
-        for key, url, path in mirror.db.rows(_WRITTEN)
+        path: key
+        for key, path in mirror.db.rows(_WRITTEN)
         if not os.path.lexists(mirror.output / path)
     }
     if not missing:
-        return {}
+        return []
     # A file that stood beside the page's own file is a copy or a note.
     known = set(mirror.db.column("SELECT path FROM user_files"))
-    candidates: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    by_url = defaultdict(list)
     for path, url, text in files_with_source_url(mirror):
-        if url in missing and path not in known:
-            key, old_path = missing[url]
-            base = mirror.writer.ledger.text(f"output/{old_path}") or ""
+        if path not in known:
+            by_url[url].append((path, text))
+    candidates = []
+    for old_path, key in missing.items() if by_url else ():
+        base = mirror.writer.ledger.text(f"output/{old_path}") or ""
+        for path, text in by_url[_source_url(base)]:
             if share := _share_kept(base, text):
-                candidates[key].append((-share, path))
-    return {key: min(found)[1] for key, found in candidates.items()}
+                candidates.append((-share, MovedFile(key, old_path, path)))
+    found, taken = [], set[str]()
+    for _, moved in sorted(candidates):
+        if taken.isdisjoint(moved):
+            found.append(moved)
+            taken.update(moved)
+    return found
 
 
 def remember_user_files(mirror: Mirror) -> None:
@@ -46,15 +63,19 @@ def remember_user_files(mirror: Mirror) -> None:
 
 def files_with_source_url(mirror: Mirror) -> Iterator[tuple[str, str, str]]:
     """The path, `source_url` and text of each file that we did not write."""
-    from storage.vault.merge.properties import Properties
-
     for path, file in _unknown_files(mirror):
         try:
             text = as_text(read_bytes(file)) or ""
         except OSError:
             continue
-        if url := Properties.take(text)[0].values.get("source_url"):
-            yield path, str(url), text
+        if url := _source_url(text):
+            yield path, url, text
+
+
+def _source_url(text: str) -> str:
+    from storage.vault.merge.properties import Properties
+
+    return str(Properties.take(text)[0].values.get("source_url", ""))
 
 
 def _unknown_files(mirror: Mirror) -> Iterator[tuple[str, Path]]:

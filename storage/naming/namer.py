@@ -35,14 +35,20 @@ class Namer:
             self._catalog.touch_all()
 
     def follow_moved_files(self) -> None:
-        moved = moved_files(self._mirror)
-        for key, path in moved.items():
-            old = self._catalog.page_path(key)
+        for key, old, path in moved_files(self._mirror):
             with self._db.transaction():
                 self._writer.ledger.copy(f"output/{old}", f"output/{path}")
-                self._catalog.move_page(key, path)
+                self._catalog.hand_over_files({(key, old): key})
                 self._catalog.paths.reserve(path, key)
-                self._db.run("REPLACE INTO page_names VALUES (?, 'user')", key)
+                if self._catalog.page_path(key) == old:
+                    self._catalog.name_page(key, path, "user")
+                self._db.run(
+                    "UPDATE departed_pages SET path = ?, named_by = 'user' "
+                    "WHERE path = ?",
+                    path,
+                    old,
+                )
+                self._catalog.touch(key)
         remember_user_files(self._mirror)
 
     def review_departed(self) -> None:

@@ -18,7 +18,7 @@ from storage.vault.hrefs import relative_link, relative_path
 from storage.vault.merge import user_lines
 from storage.vault.merge.units import split
 from storage.vault.on_disk import as_text, list_files
-from storage.vault.update_notes import FOLDER
+from storage.vault.update_notes import is_update_note
 from utils.files import read_bytes
 
 # Each named group holds a file's name without its fragment.
@@ -58,7 +58,7 @@ class UserLinks:
         left = {path for path, reason in conflicts if reason == "withdrawn"}
         found = set()
         for path, _, text, own in self._written_by_user():
-            if not path.startswith(f"{FOLDER}/"):
+            if not is_update_note(path):
                 found |= {x.target for x in self._links(path, text, own)}
             if f"output/{path}" in left:
                 # An edited page that the site dropped keeps its pictures.

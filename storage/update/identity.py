@@ -1,6 +1,8 @@
 """Decides which page is which after an update, so that each file follows."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from storage.db.departed import REPLACED, DepartedPage
@@ -9,7 +11,8 @@ from storage.vault.hrefs import absolute
 from storage.vault.merge.relinking import without_destinations
 from storage.vault.plain_text.lines import plain_line
 from utils.pairing import PageText, pair_pages
-from utils.text import share_in
+from utils.roots import root_of
+from utils.text import fingerprint, folded, share_in
 
 _DEPARTED = "departed:"
 _MOST_NEIGHBOURS = 40
@@ -81,15 +84,22 @@ class IdentityMatcher:
             redirects=self._redirects(),
             neighbours=self._neighbours(new_keys),
         )
+        unpaired = {
+            old: self._history.arrival(self._address(old))
+            for old in self._old_ids()
+            if old not in pairs
+        }
+        self._history.note_arrivals(
+            sorted(set(new_keys) - set(pairs.values())),
+            {self._address(a): b for a, b in pairs.items() if a != b},
+        )
         absorbed = {
             old: key
-            for old in (*self._left, *self._departed)
-            if old not in pairs and (key := self._absorbed_by(old))
+            for old, arrival in unpaired.items()
+            if (key := self._redirect_target(old) or self._twin(old, arrival))
         }
-        replaced = self._changed.keys() - pairs.keys()
+        replaced = self._changed.keys() - pairs.keys() - absorbed.keys()
         self._hand_over_files(pairs, absorbed, replaced)
-        arrived = set(new_keys) - set(pairs.values())
-        self._history.note_arrivals(sorted(arrived))
         successors = {
             old: key
             for old, key in (pairs | absorbed).items()
@@ -99,6 +109,9 @@ class IdentityMatcher:
 
     def _old_ids(self) -> list[str]:
         return [*self._changed, *self._left, *self._departed]
+
+    def _address(self, old: str) -> str:
+        return self._departed[old].key if old in self._departed else old
 
     def _text(self, key: str) -> str:
         return self._catalog.compiled(key).fill(absolute)
@@ -141,27 +154,52 @@ class IdentityMatcher:
                 )
         return map(self._text, sorted(found - busy))
 
-    def _absorbed_by(self, old: str) -> str | None:
-        """The page, already in the vault, into which a page's text went."""
-        page, departed = self._old(old), self._departed.get(old)
-        key = page.address
+    def _redirect_target(self, old: str) -> str | None:
+        """The page that a page redirects to, if its text went there."""
+        key = self._address(old)
         target = self._catalog.redirect_of(key)
-        if target and self._is_staying(target):
-            new = self._new(target)
-            if key not in self._temporary and (
-                share_in(_lines(page.text), _lines(new.text)) >= 0.5
-                or pair_pages([page], [new], redirects={key: target})
-            ):
-                return target
-        title = departed.title if departed else self._title(key)
-        later = filter(
-            self._is_staying, self._history.later_namesakes(key, title)
-        )
-        if not (keys := [each for each in later if each not in self._added]):
+        if key in self._temporary or not (target and self._is_staying(target)):
+            return None
+        page, new = self._old(old), self._new(target)
+        is_within = share_in(_lines(page.text), _lines(new.text)) >= 0.5
+        if is_within or pair_pages([page], [new], redirects={key: target}):
+            return target
+        return None
+
+    def _twin(self, old: str, arrival: int) -> str | None:
+        """The page that a page has become in two steps: for a while, the site
+        had both. Pages that came together, or that belong to two manuals
+        which both go on, are different pages."""
+        page = self._old(old)
+        root = root_of(page.address.removeprefix(REPLACED), self._manuals)
+        keys = [
+            key
+            for key, other_root in self._by_title.get(folded(page.title), ())
+            if key != old
+            and self._history.arrival(key) != arrival
+            and root in (other_root, "")
+        ]
+        if not 0 < len(keys) <= _MOST_NEIGHBOURS:
             return None
         return pair_pages(
             [page], map(self._new, keys), neighbours=self._neighbours(keys)
         ).get(old)
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[tuple[str, str]]]:
+        """The key and the manual of each page that stays."""
+        found = defaultdict(list)
+        for key, title, root in self._db.rows(
+            "SELECT key, title, root FROM pages JOIN page_manuals USING (key)"
+        ):
+            if key not in self._left:
+                found[folded(title)].append((key, root))
+        return found
+
+    @cached_property
+    def _manuals(self) -> set[str]:
+        """The roots of the manuals that go on."""
+        return {root for each in self._by_title.values() for _, root in each}
 
     def _is_staying(self, key: str) -> bool:
         return key not in self._left and bool(self._catalog.page_path(key))
@@ -195,10 +233,23 @@ class IdentityMatcher:
             self._catalog.name_page(key, self._catalog.url_path(key), "")
         for old, new in moving.items():
             self._pass_on_name(files[old], new, old in self._temporary)
+        for old, new in absorbed.items():
+            self._share_name(files[old], new)
+            self._catalog.touch(new)
+
+    def _share_name(self, old: DepartedPage, key: str) -> None:
+        """Of two files of one page, the one with the better name stays."""
+        page = self._catalog.as_departed(key)
+        is_better = old.named_by == "user" or (
+            old.named_by == "title" and len(old.path) < len(page.path)
+        )
+        if is_better and old.title == page.title and page.named_by != "user":
+            self._catalog.move_page(key, old.path)
+            self._catalog.name_page(key, old.path, old.named_by)
 
     def _depart(self, page: DepartedPage, text: str) -> str:
         """For a page whose address belongs to a different page now."""
-        key = REPLACED + page.path
+        key = f"{REPLACED}{page.key}#{fingerprint(page.path, text)}"
         self._history.note_departure(
             page._replace(key=key, title=heading_of(text), text=text)
         )

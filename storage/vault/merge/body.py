@@ -79,8 +79,14 @@ class _Merger:
     def _label_notes(self, alignment: Alignment) -> None:
         """A note whose section is gone must not seem to be about another."""
         for section in alignment.removed:
+            if not section.title or section.path == "#":
+                continue
+            for at in section.span:
+                mine = self._mine.pop(at, self._base[at])
+                if self._words(mine) != self._words(self._base[at]):
+                    self._added[at].insert(0, self._call_out([mine], ""))
             notes = next(filter(None, map(self._added.get, section.span)), [])
-            if notes and section.title and section.path != "#":
+            if notes:
                 notes[0] = notes[0]._replace(gap=notes[0].gap or 1)
                 if not removed_section_in(notes[0].text):
                     line = removed_section_line(section.path, self._language)
@@ -211,14 +217,16 @@ class _Merger:
     def _flush(self, indent: str) -> None:
         """The indent keeps a call-out inside the list that goes on."""
         if self.overruled and not self._in_code:
-            texts = [unit.text for unit in self.overruled if unit.text]
-            # A row or a tag makes no sense without its table.
-            as_code = any(text.lstrip()[:1] in "|<" for text in texts)
-            text = call_out(texts, as_code, self._language, indent)
-            self.merged.append(Unit(text, 1))
+            self.merged.append(self._call_out(self.overruled, indent))
             self.conflicts += 1
             self.overruled = []
         self._flush_notes()
+
+    def _call_out(self, units: list[Unit], indent: str) -> Unit:
+        texts = [unit.text for unit in units if unit.text]
+        # A row or a tag makes no sense without its table.
+        as_code = any(text.lstrip()[:1] in "|<" for text in texts)
+        return Unit(call_out(texts, as_code, self._language, indent), 1)
 
     def _flush_notes(self) -> None:
         self.merged += self._notes
