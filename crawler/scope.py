@@ -72,7 +72,7 @@ class URLManager:
         removed: Sequence[RemovedManual] = (),
     ) -> None:
         self.choice, self._removed = choice, removed
-        self._used_patterns: set[str] = set()
+        self.used_patterns: set[str] = set()
         self._config, self.render_flag = config, render_flag
         self._mirrored = [_Scope(site) for site in sites]
         self._configured = [_Scope(site) for site in config.sites]
@@ -144,7 +144,7 @@ class URLManager:
         includes = (*self._config.include, *site.include)
         if not includes:
             return ScopeDecision(True, f"it is under {prefix}")
-        if pattern := self._first_match(includes, url):
+        if pattern := self.first_match(includes, url):
             return ScopeDecision(
                 True, f"it matches the include pattern {pattern}"
             )
@@ -153,27 +153,21 @@ class URLManager:
     def excluded_by(self, url: str) -> str | None:
         site = self.site_for(url)
         patterns = (*self._config.exclude, *(site.exclude if site else ()))
-        return self._first_match(patterns, url)
+        return self.first_match(patterns, url)
 
-    def _first_match(self, patterns: Sequence[str], url: str) -> str | None:
+    def first_match(self, patterns: Sequence[str], url: str) -> str | None:
+        """Every pattern that matches is added to `used_patterns`."""
         found = [each for each in patterns if _first_match([each], url)]
-        self._used_patterns.update(found)
+        self.used_patterns.update(found)
         return next(iter(found), None)
 
-    def unused_patterns(self) -> list[str]:
-        """The patterns in the config that no URL of this run has matched."""
-        layers: list[Config | Site] = [self._config]
-        layers += [scope.site for scope in self._mirrored]
-        named = [
-            *(("include", each) for layer in layers for each in layer.include),
-            *(("exclude", each) for layer in layers for each in layer.exclude),
-            *(("rule", rule.match) for rule in self._config.rules),
-        ]
-        return [
-            f"The {kind} pattern {pattern} matches no URL that was found."
-            for kind, pattern in dict.fromkeys(named)
-            if pattern not in self._used_patterns
-        ]
+    def patterns(self) -> dict[str, str]:
+        """Each pattern in the config, with its kind."""
+        found = dict.fromkeys((r.match for r in self._config.rules), "rule")
+        for layer in (self._config, *(scope.site for scope in self._mirrored)):
+            for kind in ("include", "exclude"):
+                found |= dict.fromkeys(getattr(layer, kind), kind)
+        return found
 
     def is_site_host(self, url: str) -> bool:
         return split(url).host in self.site_hosts
@@ -207,7 +201,7 @@ class URLManager:
 
     def rules_for(self, url: str) -> list[Rule]:
         return [
-            r for r in self._config.rules if self._first_match([r.match], url)
+            r for r in self._config.rules if self.first_match([r.match], url)
         ]
 
     def render_mode(self, url: str) -> RenderMode:

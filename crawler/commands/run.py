@@ -14,6 +14,11 @@ from crawler.commands.periodic_linker import PeriodicLinker
 from crawler.commands.plan import Plan
 from crawler.commands.progress_display import show_progress
 from crawler.commands.progress_estimator import ProgressEstimator
+from crawler.commands.unused_patterns import (
+    assume_patterns_are_used,
+    describe_unused_patterns,
+    remember_used_patterns,
+)
 from crawler.committer import Committer
 from crawler.context import RunContext
 from crawler.crawler import DocumentationCrawler, TaskVisitor
@@ -91,7 +96,6 @@ class MirrorRun:
         # What ended the run early, or went wrong beyond single URLs.
         self._problems: list[str] = []
         self._notes: list[str] = []
-        self._meets_all_urls = False
         self._undo: Callable[[], None] | None = None
 
     def run(self) -> int:
@@ -148,10 +152,8 @@ class MirrorRun:
             db.get_meta(Meta.FINGERPRINT, fingerprint) != fingerprint
         )
         db.set_meta(Meta.FINGERPRINT, fingerprint)
-        # Only a run that reads every page meets every URL.
-        self._meets_all_urls = not self._plan.choice and (
-            settings_changed or not db.has_pages()
-        )
+        if not settings_changed:
+            assume_patterns_are_used(db, self._context.urls)
         if settings_changed:
             queue.forget([Cause.LIMIT])
             queue.retry(_SET_BY_CONFIG)
@@ -178,8 +180,8 @@ class MirrorRun:
         if self._has_session():
             queue.retry([Cause.LOGIN])
         if arguments.command == "update":
-            # Reading all of a source on disk costs no request.
-            # An earlier release did not fetch every index that is probed.
+            # Reading all of a source on disk costs no request. And an earlier
+            # release did not fetch every index that is probed.
             quick = arguments.quick and not (
                 self._context.is_on_disk or is_stale
             )
@@ -360,8 +362,11 @@ class MirrorRun:
             # One host that is gone must not hold up the others for ever.
             or hosts_down.keys() >= self._context.urls.site_hosts
         )
-        if went_through and self._meets_all_urls:
-            self._notes += self._context.urls.unused_patterns()
+        urls = self._context.urls
+        remember_used_patterns(mirror.db, urls)
+        # With --only, a pattern may be meant for the other manuals.
+        if went_through and not self._plan.choice:
+            self._notes += describe_unused_patterns(mirror.db, urls)
         for host, reason in hosts_down.items():
             self._problems.append(
                 f"Cannot reach {host}: {reason}. Its queue is intact; run "

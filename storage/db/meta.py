@@ -18,6 +18,8 @@ class Meta(StrEnum):
     # The texts that --only gave, and the manuals that they were held against.
     ONLY = "only"
     CHOICE = "choice"
+    # The patterns in the config that have matched a URL.
+    USED_PATTERNS = "used_patterns"
     # The manuals that `remove` took out.
     REMOVED = "removed_manuals"
     # The pages of each manual of a portal, as far as its front page tells.

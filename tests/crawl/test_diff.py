@@ -98,9 +98,10 @@ def test_a_release_under_a_new_prefix_is_one_line(serve, vault):
 
 def test_two_releases_and_removing_one(serve, vault):
     site = serve(routes=release("1.0", "v1") | release("2.0", "v2"))
-    vault.configure(exclude=["/nowhere/"])
+    vault.configure(exclude=["/nowhere/", "setup"])
     printed = vault.run(site.url + "v1/", site.url + "v2/", "--obsidian")
     assert "/nowhere/ matches no URL" in printed
+    assert vault.run().count("matches no URL") == 1
     assert "2 manuals:\n  手引き (1.0): " in vault.run("status")
     assert "[手引き (2.0)]" in vault.run("search", "WildFly")
     (kept,) = vault.output.rglob("稼動環境 (1.0).md")
