@@ -1,5 +1,6 @@
 """An answer that loses a page's own text needs evidence that it is real."""
 
+import itertools
 import random
 import sqlite3
 import zipfile
@@ -89,9 +90,8 @@ def test_each_answer_is_judged_by_its_evidence(serve, vault):
     site.routes |= {f"/{name}.html": new for name, new in answers.items()}
     site.routes["/sorry.html"] = page("Oh", "<p>Please try again later.</p>")
     for _ in ("at first", "and later on that day"):
-        assert "later day" in vault.run("update", exit_code=1) + vault.run(
-            "status"
-        )
+        vault.run("update", exit_code=1)
+        assert "later day" in vault.failures()["/stub.html"][1]
         held = names_of(vault.report()["unchecked"])
         assert held == {*NEVER_TAKEN, *TAKEN_A_DAY_LATER}
     assert "limit is 200" in vault.text("high.md")
@@ -102,6 +102,26 @@ def test_each_answer_is_judged_by_its_evidence(serve, vault):
     assert "sorry.md" not in vault.pages()
     for name in NEVER_TAKEN:
         assert prose(name)[-30:-4] in vault.text(f"{name}.md")
+
+
+def test_a_release_of_short_pages_and_a_wall_with_a_counter(serve, vault):
+    site, counter = serve(routes=book("abcd")), itertools.count(100)
+    vault.run(site.url)
+    for name in "abcd":
+        site.routes[f"/{name}.html"] = lambda request, name=name: page(
+            name, f"<p>Palvelu on poissa, viite {next(counter)}.</p>"
+        )
+    vault.run("update", exit_code=1)
+    assert names_of(vault.report()["unchecked"]) == set("abcd")
+    for name in "abcd":
+        echo = f"<p>Sivua {name.upper()} ei voi avata.</p>"
+        site.routes[f"/{name}.html"] = page(name, echo)
+    vault.run("update", exit_code=1)
+    assert names_of(vault.report()["unchecked"]) == set("abcd")
+    for name in "abcd":
+        limit = f"<p>The limit is {ord(name)}.</p>"
+        site.routes[f"/{name}.html"] = page(name, limit)
+    assert "4 changed" in vault.run("update")
 
 
 def test_short_pages_that_differ_in_their_numbers_are_saved(serve, vault):

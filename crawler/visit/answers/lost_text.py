@@ -2,11 +2,13 @@
 that the site means it. docs/updating.md lists the evidence."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from crawler.visit.answers.walls import (
     SAME_TEXT,
@@ -34,6 +36,7 @@ from utils.text import (
     without_address,
     words,
 )
+from utils.urls import split
 
 # How much text of its own proves an answer real, in letters: a full sentence
 # under the old title, and a paragraph under another title.
@@ -46,6 +49,8 @@ _OPENING = 300
 _FEWEST_OWN_WORDS = 4
 # Two runs around midnight may well meet the same outage.
 _LEAST_WAIT = timedelta(hours=6)
+# A wall says one thing, so this many different short texts are a release.
+_STUBS_OF_A_RELEASE = 3
 _CHAPTER_NUMBER = re.compile(r"^[\d.\s]+")
 
 
@@ -148,9 +153,20 @@ class _Replacement:
             needed = min(_ENOUGH_TEXT, had // 2) if self.added else 1
         return size >= needed + _MORE_TEXT_FOR_EACH_HINT * len(self.hints)
 
+    @property
+    def is_stub(self) -> bool:
+        """Whether a few harmless words stand under the old title."""
+        return self.has_lost_most and not (
+            self.is_retitled or self.hints or self.has_enough_text
+        )
+
     @cached_property
     def suspect(self) -> Suspect:
-        text = self.added.replace(self.old.title or "\0", " ")
+        # A wall may name the page that it withholds, by title or by file.
+        file = PurePosixPath(unquote(split(self.url).path)).stem
+        names = [self.old.title, "" if file.isdecimal() else file]
+        either = "|".join(re.escape(each or "\0") for each in names)
+        text = re.sub(rf"(?ai)(?<!\w)({either})(?!\w)", " ", self.added)
         titles = without_address(
             self.url, f"{self.old.title} {self.new.title}"
         )
@@ -168,6 +184,8 @@ class LostTextCheck:
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._suspects = mirror, mirror.suspects
         self._manual_text = cache(self._read_manual)
+        # The texts of the stubs that this run has met in each manual.
+        self._stubs: dict[str, set[int]] = defaultdict(set)
 
     def check(
         self,
@@ -181,7 +199,8 @@ class LostTextCheck:
         """Raise `Wall` unless `new`, which came from `url`, may stand."""
         if old.markdown == new.markdown:
             return
-        manual = self._manual_text(self._mirror.manuals.root_of(key))
+        root = self._mirror.manuals.root_of(key)
+        manual = self._manual_text(root)
         answer = _Replacement(url, old, new, manual)
         if not (answer.has_lost_most or answer.is_cut_short):
             return
@@ -190,11 +209,16 @@ class LostTextCheck:
         if answer.reads_as_wall and not answer.is_known_page:
             reason = "an error, a bot check or a teaser came in its place"
             raise Wall(reason, answer.suspect)
+        text, stubs = answer.suspect.text, self._stubs[root]
         if not (is_redirect or self._suspects.is_postponed(key)):
+            if answer.is_stub:
+                stubs.add(text)
             raise Postponed("much of its text is gone", answer.suspect)
         # Pages that are joined into one all redirect to the same text.
-        text = answer.suspect.text
         pages = 1 if is_redirect else self._suspects.pages_replaced_by(text)
+        # A text with a counter in it would not be the same at the second ask.
+        if pages == 1 and text in stubs and len(stubs) >= _STUBS_OF_A_RELEASE:
+            return
         reason = _objection(answer, pages, is_front)
         if reason and not self._is_confirmed(key, answer, pages):
             raise Wall(reason, answer.suspect)

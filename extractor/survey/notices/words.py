@@ -159,9 +159,10 @@ WALL_HINT = _any_of(
     r"\b(error|exception|fatal|fail(ed|ure)|unavailable|denied|forbidden"
     r"|blocked|refused|timed? ?out|sorry|oops|apolog\w+|maintenance|captcha"
     r"|(sign|log)[ -]?in|subscri\w+|expired|suspended|try again|not found"
-    r"|temporar\w+|outage|upstream|stack trace)\b",
+    r"|temporar\w+|outage|upstream|stack trace|unable|could ?n.t"
+    r"|could not|problem|warning)\b",
     r"エラー|失敗|障害|メンテナンス|ログイン|会員|拒否|ブロック|申し訳|迷惑|お待ちください",
-    r"错误|錯誤|抱歉|维护|登录|오류|점검|로그인",
+    r"できませんでした|错误|錯誤|抱歉|维护|登录|오류|점검|로그인",
     r"fehler|wartung|anmelden|erreur|désolé|errore|\berro\b|ошибка",
 )
 # How a release tells that a page's subject has gone, or gone elsewhere.
