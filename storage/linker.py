@@ -7,9 +7,12 @@ from storage.mirror import Mirror
 from storage.naming.file_mover import FileMover
 from storage.naming.namer import Namer
 from storage.naming.places import place_of, update_places
+from storage.shared.pulling import refuse_pull_during_run
+from storage.shared.writing import write_records
 from storage.vault.agents_note import AGENTS_NOTE
 from storage.vault.front_matter import front_matter
 from storage.vault.hrefs import Hrefs, ObsidianHrefs
+from storage.vault.on_disk import digest_on_disk
 from storage.vault.update_notes import UpdateNotes
 from utils.files import read_chunks
 
@@ -46,6 +49,11 @@ class Linker:
         self._writer, self._namer = mirror.writer, Namer(mirror)
 
     def link(self) -> None:
+        refuse_pull_during_run(self._mirror)
+        self._write_files()
+        write_records(self._mirror)
+
+    def _write_files(self) -> None:
         self._writer.unwritten.clear()
         mover = FileMover(self._mirror)
         mover.finish()
@@ -147,7 +155,9 @@ class Linker:
         }
 
     def _write_page(self, key: str) -> str | None:
-        if path := self._mirror.catalog.page_path(key):
+        path = self._mirror.catalog.page_path(key)
+        query = "SELECT 1 FROM pulled_pages WHERE key = ?"
+        if path and not self._db.value(query, key):
             self._write(path, self.page_text(key))
         return path
 
@@ -181,7 +191,7 @@ class Linker:
             self._withdraw(asset[0], keep_copy=False)
         elif (kept := mirror.assets.path_of(digest)).exists():
             mirror.writer.write_known(path, digest, read_chunks(kept))
-        else:
+        elif digest_on_disk(mirror.root / path) != digest:
             # Our copy was deleted, so the next crawl fetches it again.
             mirror.sources.drop(key)
             mirror.queue.reopen(key)

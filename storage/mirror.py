@@ -1,5 +1,6 @@
 """One mirror on disk: its folder, its database and the stores inside."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -23,7 +24,7 @@ from storage.navigation import PageInfo, SiteTree, build_tree
 from storage.vault.hrefs import Hrefs, absolute
 from storage.vault.writer import FileWriter
 from utils.errors import Docs2VaultError
-from utils.files import long_path
+from utils.files import long_path, write_atomically
 from utils.records.compiled import CompiledPage, Flavor
 from utils.urls import page_key
 
@@ -118,8 +119,9 @@ def open_mirror(
     """Only one process at a time gets a mirror to write to."""
     root = long_path(root)
     path = database_path(root)
-    if create:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    if create and not path.exists():
+        _keep_out_of_git(root / "data")
+        _keep_out_of_git(root / "logs")
     elif not path.exists():
         raise Docs2VaultError(
             f"There is no mirror in {root.resolve()}. Start one, or name its "
@@ -132,6 +134,15 @@ def open_mirror(
             stack.enter_context(_locked(root))
         db = stack.enter_context(closing(MetadataDB(path, writable=writable)))
         yield Mirror(root, db)
+
+
+def _keep_out_of_git(folder: Path) -> None:
+    """What the user already has in the folder stays visible to git."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (file := folder / ".gitignore").exists():
+        names = sorted(set(os.listdir(folder)) - {"lock"})
+        lines = ["/*", *(f"!/{name}" for name in names), ""]
+        write_atomically(file, [os.fsencode("\n".join(lines))])
 
 
 def _refuse_emptied(root: Path, create: bool) -> None:

@@ -11,6 +11,7 @@ from crawler.commands.run import MirrorRun
 from crawler.context import RunContext
 from storage.db.database import MetadataDB, database_path
 from storage.db.manuals import ManualStore
+from storage.db.meta import Meta
 from storage.mirror import open_mirror
 from utils.config.settings import RenderMode
 from utils.errors import ConfigError
@@ -45,6 +46,9 @@ def crawl(arguments: Arguments, secrets: Secrets) -> int:
         prepared[1].connect()
     with open_mirror(root, writable=True, create=creates) as mirror:
         plan, context = prepared or prepare(arguments, mirror.db, secrets)
+        if mirror.db.get_meta(Meta.IS_BEHIND):
+            # The site may have changed since the pulled pages were fetched.
+            arguments = arguments._replace(command="update", quick=False)
         with log_to_files(root / "logs", context.bus):
             return MirrorRun(arguments, plan, context, mirror).run()
 

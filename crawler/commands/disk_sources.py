@@ -10,6 +10,7 @@ from crawler.context import RunContext
 from crawler.disk.hosts import host_for, without_version
 from storage.db.database import MetadataDB
 from storage.db.meta import Meta
+from storage.shared.records import ABSENT_SOURCES
 from utils.errors import ConfigError
 
 
@@ -35,6 +36,13 @@ def disk_sources(arguments: Arguments, db: MetadataDB) -> dict[str, Path]:
             sources[_replaced_by(path, sources)] = path
         else:
             sources[host_for(path, sources)] = path
+    for path in sources.values():
+        if path.parent == _resolved(arguments.dir / ABSENT_SOURCES):
+            raise ConfigError(
+                f"This vault was made from {path.name}, and its place on this "
+                "machine is not known. Name it, or its next release, with "
+                "`update PATH`."
+            )
     return sources
 
 

@@ -13,6 +13,14 @@ from loguru import logger
 
 from crawler.commands.arguments import Arguments, names_a_path
 from crawler.commands.disk_sources import disk_sources, remember_disk_sources
+from crawler.commands.shared_settings import (
+    Settings,
+    merge_settings,
+    shareable,
+    shared_part,
+    with_shared,
+    without_stray_credentials,
+)
 from storage.db.database import MetadataDB
 from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
@@ -69,6 +77,10 @@ class Plan:
     # The manuals that stay removed, and those that this run brings back.
     removed: tuple[RemovedManual, ...] = ()
     returning: tuple[RemovedManual, ...] = ()
+    # What goes into the vault's shared records, and this machine's part of it.
+    shared_settings: Settings = field(default_factory=dict)
+    own_settings: Settings = field(default_factory=dict)
+    own_urls: tuple[str, ...] | None = None
 
     @property
     def sites(self) -> list[Site]:
@@ -120,6 +132,9 @@ class Plan:
 
     def remember(self, db: MetadataDB, arguments: Arguments) -> None:
         db.set_meta(Meta.URLS, self.urls)
+        db.set_meta(Meta.OWN_URLS, self.own_urls)
+        db.set_meta(Meta.SHARED_SETTINGS, self.shared_settings)
+        db.set_meta(Meta.OWN_SETTINGS, self.own_settings)
         db.set_meta(Meta.ONLY, self.only)
         ManualStore(db).remember(self.choice)
         remember_disk_sources(self.disk, arguments.dir, db)
@@ -163,14 +178,30 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     )
     # The flag is remembered, until the config is changed to say otherwise.
     flavor = db.get_meta(Meta.FLAVOR, config.flavor)
+    # A config that merely lies around does not reshape a new clone.
+    defers = not arguments.config and (
+        db.get_meta(Meta.IS_CLONE) and db.get_meta(Meta.OWN_SETTINGS) is None
+    )
     if config_flavor and config_flavor != db.get_meta(Meta.CONFIG_FLAVOR):
-        flavor = config_flavor
+        flavor = flavor if defers else config_flavor
     overrides: dict[str, Any] = {"flavor": arguments.flavor or flavor}
     if arguments.concurrency:
         overrides["concurrency"] = arguments.concurrency
     uses_config_sites = db.get_meta(Meta.USES_CONFIG_SITES, not urls)
     if new_urls and not db.has_pages():
         uses_config_sites = False
+    scope = None if uses_config_sites else urls
+    shared = own = shareable(config, scope)
+    own_urls = db.get_meta(Meta.OWN_URLS)
+    if own_urls is not None:
+        own_urls = tuple(dict.fromkeys([*own_urls, *map(as_url, new_urls)]))
+        last = own if defers else _last_settings(arguments, file, db)
+        pulled = shared_part(db.get_meta(Meta.SHARED_SETTINGS))
+        shared = merge_settings(last, own, pulled)
+        merged = (
+            config if shared == own else with_shared(config, shared, scope)
+        )
+        config = without_stray_credentials(merged, urls, config, own_urls)
     if disk:
         if uses_config_sites or {split(u).host for u in urls} - disk.keys():
             raise ConfigError(
@@ -189,7 +220,21 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
         config_flavor,
         disk,
         tuple(dict.fromkeys([*db.get_meta(Meta.ONLY, []), *arguments.only])),
+        shared_settings=shared,
+        own_settings=own,
+        own_urls=own_urls,
     )
+
+
+def _last_settings(
+    arguments: Arguments, file: ConfigFile, db: MetadataDB
+) -> Settings:
+    """On a clone, another config file takes nothing away from the team."""
+    remembered = arguments.dir / db.get_meta(Meta.CONFIG_PATH, "")
+    is_other = file.path and file.path.resolve() != remembered.resolve()
+    if is_other and db.get_meta(Meta.IS_CLONE):
+        return {}
+    return db.get_meta(Meta.OWN_SETTINGS) or {}
 
 
 def _new_urls(arguments: Arguments, disk: dict[str, Path]) -> list[str]:
@@ -215,7 +260,8 @@ def _find_config(
     if arguments.config:
         return load_config(arguments.config)
     own = arguments.dir / "config.yaml"
-    if own.is_file() and not db.get_meta(Meta.CONFIG_WAS_CHOSEN):
+    was_chosen = db.get_meta(Meta.CONFIG_WAS_CHOSEN)
+    if own.is_file() and not was_chosen and _is_trusted(own, arguments, db):
         return load_config(own)
     if remembered := db.get_meta(Meta.CONFIG_PATH):
         if (arguments.dir / remembered).is_file():
@@ -229,9 +275,27 @@ def _find_config(
         file = ConfigFile()
         return file.validate(Config, db.get_meta(Meta.CONFIG)), file
     for path in (Path("config.yaml"), _SHIPPED):
-        if path.is_file():
+        if path.is_file() and _is_trusted(path, arguments, db):
             return load_config(path)
     return Config(), ConfigFile()
+
+
+def _is_trusted(path: Path, arguments: Arguments, db: MetadataDB) -> bool:
+    """A config can load plugins, so one that git may have brought along with
+    the vault is used only once the user has named it."""
+    path, root = path.resolve(), arguments.dir.resolve()
+    remembered = root / db.get_meta(Meta.CONFIG_PATH, "")
+    if db.get_meta(Meta.OWN_URLS) is None or path in (_SHIPPED, remembered):
+        return True
+    folders = (root / "output", root, *root.parents)
+    clone = next((f for f in folders if (f / ".git").exists()), root)
+    if path.is_relative_to(clone):
+        logger.warning(
+            "{} is not used, because it may have come with the vault. If you "
+            "trust the file, name it once with --config.",
+            path,
+        )
+    return not path.is_relative_to(clone)
 
 
 def _layers(

@@ -380,11 +380,27 @@ class MirrorRun:
                 self._undo()
                 self._problems.append(write_refusal(mirror, gone))
                 return
+        if self._changes.lacks_pulled_pages():
+            self._leave_pulled_pages()
+            return
+        mirror.db.set_meta(Meta.IS_BEHIND, False)
         NoteKeeper(mirror).before_linking()
         self._link()
         self._notes += mirror.writer.notes()
         self._report_changes(share)
         self._problems += mirror.writer.problems()
+
+    def _leave_pulled_pages(self) -> None:
+        message = (
+            "The vault was not changed, because many of the pages that came "
+            "through git have not been fetched yet. Run `update` again."
+        )
+        if self._changes.updating:
+            self._notes.append(message)
+            return
+        self._problems += [*Status(self._mirror).summary()[1:-1], message]
+        if self._undo:
+            self._undo()
 
     def _report_changes(self, share: float) -> None:
         mirror, keeper = self._mirror, NoteKeeper(self._mirror)

@@ -152,7 +152,14 @@ class CorrectionWriter:
         arguments = self._arguments
         with open_mirror(arguments.dir, writable=True) as mirror:
             plan = make_plan(arguments, mirror.db)
-            _edit(config_path(arguments, plan, mirror), removes, added)
+            path = config_path(arguments, plan, mirror)
+            if (
+                not path.exists()
+                and mirror.db.get_meta(Meta.OWN_URLS) is not None
+            ):
+                # A shared vault uses no config file that it was not given.
+                mirror.db.set_meta(Meta.CONFIG_PATH, path.name)
+            _edit(path, removes, added)
             plan, context = prepare(arguments, mirror.db, self._secrets)
             with log_to_files(arguments.dir / "logs", context.bus):
                 run = MirrorRun(arguments, plan, context, mirror)

@@ -22,6 +22,7 @@ from storage.navigation import PageInfo
 from storage.vault.file_finder import ObsidianFileFinder
 from storage.vault.on_disk import list_files
 from storage.vault.parser import VaultFile, read_text
+from storage.vault.update_notes import is_update_note
 from storage.vault.your_version import without_call_outs
 
 _ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -100,7 +101,11 @@ class VaultChecker:
         self.files_read += 1
         for source, link in self._waiting.pop(path, ()):
             yield from self._check_fragment(source, link, path)
-        if follows == "none":
+        # A colleague's update note is kept up on the machine that wrote it.
+        if follows == "none" or (
+            is_update_note(path)
+            and not self._mirror.writer.ledger.digests(f"output/{path}")
+        ):
             return
         links = [x for x in scan.links if not _ABSOLUTE.match(x.destination)]
         links += links_in_properties(text)

@@ -81,6 +81,7 @@ class Catalog:
         for name, data in page.embedded.items():
             self.save_asset(_embedded_key(key, name), self._store.add(data))
         self._db.run("DELETE FROM retired_paths WHERE path = ?", path)
+        self._db.run("DELETE FROM pulled_pages WHERE key = ?", key)
         self._replace_links(key, page.references)
         self.doubts.replace(key, page.doubts)
         self.touch(key)
@@ -163,7 +164,12 @@ class Catalog:
         ):
             self._db.run("DELETE FROM pages WHERE key = ?", key)
             self._db.run("DELETE FROM compiled_pages WHERE key = ?", key)
-            for table in ("page_manuals", "page_names", "page_places"):
+            for table in (
+                "page_manuals",
+                "page_names",
+                "page_places",
+                "pulled_pages",
+            ):
                 self._db.run(f"DELETE FROM {table} WHERE key = ?", key)
             self._replace_links(key, ())
             self.doubts.replace(key, ())

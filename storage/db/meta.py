@@ -57,3 +57,14 @@ class Meta(StrEnum):
     UPDATE_NAME = "update_name"
     EDITIONS_BEFORE = "editions_before"
     DEAD_LINKS_BEFORE = "dead_links_before"
+
+    # The state of the shared records on disk when they were last read.
+    RECORDS_SIGNATURE = "records_signature"
+    # The mirror began as a clone. Pulled pages still wait to be fetched.
+    IS_CLONE = "is_clone"
+    IS_BEHIND = "is_behind"
+    # The shared settings, and what this machine's config last gave for them.
+    SHARED_SETTINGS = "shared_settings"
+    OWN_SETTINGS = "own_settings"
+    # The start URLs that were typed on this machine, once any were pulled.
+    OWN_URLS = "own_urls"

@@ -300,6 +300,15 @@ CREATE TABLE page_arrivals (
     update_number INTEGER NOT NULL
 ) WITHOUT ROWID;
 
+-- The shared records as they last were on disk; see storage.shared.
+CREATE TABLE shared_records (name TEXT PRIMARY KEY, record TEXT NOT NULL);
+
+-- Pages that came through git, and have not been fetched since.
+CREATE TABLE pulled_pages (
+    key TEXT PRIMARY KEY,
+    wording TEXT NOT NULL  -- see storage.vault.line_hashes
+) WITHOUT ROWID;
+
 -- The properties that say where a page stands, for Obsidian.
 CREATE TABLE page_places (
     key TEXT PRIMARY KEY,

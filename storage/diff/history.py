@@ -17,7 +17,11 @@ def _folder(mirror: Mirror) -> Path:
 def save_changes(mirror: Mirror, name: str, changes: SiteChanges) -> None:
     """Each update has its own file, so git never has to merge one."""
     data = msgspec.json.encode(changes)
-    write_atomically(_folder(mirror) / f"{name}.json", [data, b"\n"])
+    file = _folder(mirror) / f"{name}.json"
+    path = file.relative_to(mirror.root).as_posix()
+    with mirror.writer.going_on(path):
+        mirror.writer.refuse_links(path)
+        write_atomically(file, [data, b"\n"])
 
 
 def last_changes(mirror: Mirror) -> SiteChanges | None:

@@ -8,6 +8,9 @@ import os
 
 from storage.db.packing import digest_of
 from storage.mirror import Mirror
+from storage.vault.hrefs import absolute
+from storage.vault.line_hashes import UNKNOWN
+from storage.vault.on_disk import as_text
 from utils.files import read_bytes, write_atomically
 
 _MOVES = """
@@ -50,10 +53,27 @@ class FileMover:
                     "REPLACE INTO link_edits VALUES (?, ?, ?)",
                     ((path, digest_of(old), new) for path, old, new in edits),
                 )
+                for path, old, _ in edits:
+                    self._recover_base(path, moves.get(path, path), old)
                 self._add_moves(moves)
                 self._db.run("DELETE FROM former_paths")
             self.finish()
         self._db.run("DELETE FROM former_paths")
+
+    def _recover_base(self, path: str, new_path: str, data: bytes) -> None:
+        """On a clone, the links that are about to change may be the only
+        trace of a line that we wrote."""
+        from storage.vault.merge.recovery import recover_with_site
+
+        ledger, file = self._writer.ledger, f"output/{path}"
+        base, query = ledger.text(file), "SELECT key FROM pages WHERE path = ?"
+        if UNKNOWN in (base or "") and (
+            key := self._db.value(query, new_path)
+        ):
+            site = self._mirror.compiled(key).fill(absolute)
+            mine = as_text(data) or ""
+            ledger.keep_text(file, recover_with_site(base or "", mine, site))
+            ledger.confirm(file)
 
     def _add_moves(self, moves: dict[str, str]) -> None:
         # A file that could not be moved last time follows its page further.

@@ -107,6 +107,10 @@ class Namer:
     def _rename(self, tree: SiteTree) -> None:
         pinned = dict(self._db.rows(_NAMED, "user"))
         pinned |= self._db.rows(_NAMED, "redirect")
+        # Such a page could not be written again under another name.
+        pinned |= self._db.rows(
+            "SELECT key, path FROM pages JOIN pulled_pages USING (key)"
+        )
         edited = self._edited_and_not_fixed(tree, pinned)
         if not (self._writer.merges or self._writer.force):
             pinned |= edited

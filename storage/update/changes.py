@@ -7,6 +7,7 @@ from storage.update.quick import QuickUpdate
 from storage.update.records import LEFT, NotedChange, text_of
 from storage.update.records import Change as Change
 from storage.update.records import is_large_share as is_large_share
+from storage.vault.line_hashes import with_links_of, wording_digest
 from utils.records.compiled import CompiledPage
 from utils.records.tasks import Cause
 from utils.urls import page_key
@@ -52,8 +53,33 @@ class Changes:
             return
         if not self._catalog.page_path(key):
             self._note(key, "page", "added", url)
-        elif (old := text_of(self._catalog.compiled(key))) != text_of(new):
-            self._note(key, "page", "changed", url, old)
+            return
+        old_text, new_text = text_of(self._catalog.compiled(key)), text_of(new)
+        query = "SELECT wording FROM pulled_pages WHERE key = ?"
+        wording = self._db.value(query, key)
+        if wording is not None or self._db.get_meta(Meta.IS_BEHIND):
+            # Git tells what the pages said, but not where their links led.
+            is_same = wording == wording_digest(new_text)
+            old_text = (
+                new_text if is_same else with_links_of(new_text, old_text)
+            )
+        if old_text != new_text:
+            self._note(key, "page", "changed", url, old_text)
+
+    def lacks_pulled_pages(self) -> bool:
+        """Whether too many pages that came through git are still unfetched.
+
+        The navigation and the links cannot be made without them.
+        """
+        if not self._db.get_meta(Meta.IS_BEHIND):
+            return False
+        lacking = self._db.value(
+            "SELECT count(*) FROM pulled_pages WHERE key NOT IN "
+            "(SELECT key FROM failures WHERE cause = ?)",
+            Cause.SKIPPED,
+        )
+        total = self._db.value("SELECT count(*) FROM pages")
+        return self.updating or is_large_share(lacking, total, 0.2)
 
     def before_saving_asset(self, key: str, url: str, digest: str) -> None:
         old = self._catalog.asset(key)

@@ -98,7 +98,9 @@ class Outcome:
         if noted.change == "folded":
             yield self._folded(noted)
         elif noted.kind == "asset":
-            yield self._describe(noted)
+            # A file that no page shows is not in the vault.
+            if next(self._catalog.incoming(key), None) is not None:
+                yield self._describe(noted)
         elif key in self._added:
             if key not in arrived:
                 yield self._describe(noted)

@@ -48,6 +48,7 @@ class FileWriter:
         self.unwritten: dict[str, str] = {}
         self.merged: set[str] = set()
         self.relinked: set[str] = set()
+        self._safe_folders: set[Path] = set()
 
     @property
     def merges(self) -> bool:
@@ -129,6 +130,8 @@ class FileWriter:
         if path == new_path:
             return False
         with self.going_on(path):
+            self.refuse_links(path)
+            self.refuse_links(new_path)
             source, target = self._root / path, self._root / new_path
             # On a disk that ignores case, the two paths may be one file.
             is_same = target.exists() and source.samefile(target)
@@ -221,11 +224,27 @@ class FileWriter:
                 raise
             self.unwritten[path] = error.strerror or str(error)
 
+    def refuse_links(self, path: str) -> None:
+        """Git can bring a folder that is a link to any place."""
+        folder, output = (self._root / path).parent, self._root / "output"
+        if folder not in self._safe_folders and path.startswith("output/"):
+            is_outside = not folder.resolve().is_relative_to(output.resolve())
+            if is_outside and self._may_come_from_git(output):
+                raise OSError("a symbolic link leads it out of the vault")
+            self._safe_folders.add(folder)
+
+    def _may_come_from_git(self, output: Path) -> bool:
+        folders = (output, *output.resolve().parents)
+        return bool(self._db.get_meta(Meta.IS_CLONE)) or any(
+            (each / ".git").exists() for each in folders
+        )
+
     def _look_at(
         self, path: str, wanted: str = ""
     ) -> tuple[str | None, tuple[str, ...]]:
         """The file's digest, and ours. A file that says the same as one of
         ours in another spelling gives the digest of that."""
+        self.refuse_links(path)
         target = self._root / path
         found, ours = digest_on_disk(target), self.ledger.digests(path)
         if found in (None, NOT_A_FILE, wanted, *ours):

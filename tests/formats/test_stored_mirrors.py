@@ -9,7 +9,7 @@ import pytest
 
 from storage.db.database import APPLICATION_ID, FORMAT_VERSION
 from tests.formats.store import ADDRESS
-from tests.support.cli import SAMPLE_SITE
+from tests.support.cli import SAMPLE_SITE, Vault
 from tests.support.server import links, page
 
 
@@ -25,6 +25,9 @@ def test_a_stored_mirror(version, serve, vault):
     vault.run("check")
     vault.run()
     assert vault.files() == stored
+    clone = Vault(vault.root.with_name("clone"))
+    shutil.copytree(vault.output, clone.output)
+    assert f"{len(vault.pages())} pages" in clone.run("status")
     assert "left as you had them" not in vault.run("rebuild")
     assert vault.files().keys() >= stored.keys()
     assert site.log == []

@@ -79,11 +79,11 @@ class Vault:
         return list(map(str, words))
 
     def files(self):
-        """The bytes of each file under output/."""
+        """The bytes of each file under output/, but the shared records."""
         return {
             path.relative_to(self.output).as_posix(): path.read_bytes()
             for path in sorted(self.output.rglob("*"))
-            if path.is_file()
+            if path.is_file() and path.parent.name != ".docs2vault"
         }
 
     def pages(self):

@@ -58,7 +58,7 @@ class TeamNotes:
             if file.resolve().is_relative_to(top)
         }
         self._finder = ObsidianFileFinder(mirror.output, self._files)
-        moved = moved_files(mirror)
+        moved = {each.key: each.path for each in moved_files(mirror)}
         self._site_pages = {
             moved.get(p.key, p.path): p for p in mirror.pages()
         }

@@ -4,10 +4,12 @@ has (`mine`), and what we would write now (`site`)."""
 from pathlib import Path
 from typing import NamedTuple
 
+from storage.vault.line_hashes import UNKNOWN
 from storage.vault.merge.alignment import same_pieces
 from storage.vault.merge.body import merge_body
 from storage.vault.merge.line import without_block_id, words_of
 from storage.vault.merge.properties import Properties, merge_properties
+from storage.vault.merge.recovery import recover_for_merge
 from storage.vault.merge.units import Unit, join, split
 from storage.vault.your_version import call_out
 
@@ -26,6 +28,8 @@ def merge(
 
     `folder` holds the page's file, and `language` is that of the call-outs.
     """
+    if UNKNOWN in base:
+        base = recover_for_merge(base, mine, site)
     heads, bodies = zip(*map(Properties.take, (base, mine, site)), strict=True)
     head, overruled = merge_properties(*heads)
     old, own, new = map(split, bodies)

@@ -36,6 +36,11 @@ def without_block_id(line: str) -> str:
     return _BLOCK_ID.sub("", line)
 
 
+def with_marker_of(other: str, line: str) -> str:
+    """The line with the list marker, anchors and block id of another line."""
+    return "".join(_parts(other)._replace(text=_parts(line).text))
+
+
 def merge_line(base: str, mine: str, site: str, folder: Path) -> str | None:
     """None if both changed its words. `folder` holds the page's file."""
     old, own, new = map(_parts, (base, mine, site))

@@ -1,0 +1,1 @@
+"""`output/.docs2vault/`: the records with which a clone is a whole vault."""
