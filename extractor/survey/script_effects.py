@@ -21,7 +21,7 @@ _SENTENCE = re.compile(
 # Words for a developer or for a dialog box, and selectors.
 _NOT_FOR_THE_PAGE = re.compile(
     r"(?:Error|console\.\w+|alert|confirm|prompt|querySelector(?:All)?|\.find"
-    r"|Class|matchMedia)\s*\(\s*$|throw\s*$"
+    r"|Class|matchMedia)\s*\(\s*$|(?:throw|document\.title\s*=)\s*$"
 )
 _LOADS_DATA = re.compile(
     r"\bfetch\s*\(|XMLHttpRequest|ActiveXObject|\baxios\b|\bimport\b\s*[({*'\"]"

@@ -63,12 +63,15 @@
     element.getAttributeNames().some((name) => name.startsWith("data-")) &&
     isBlank(element);
 
-  // Brings into view each place that waits for it. Says whether any did.
+  // Brings into view each place that waits for it. Gives the length of the
+  // text before that, or null if there was nowhere to scroll to.
   const scroll = async () => {
     const stops = [...watched];
     if (hears("scroll")) {
       stops.push(...[...elementsIn(document)].filter(mayBeFilled));
     }
+    if (!stops.length && !hears("scroll")) return null;
+    const length = shown().length;
     let moves = 0;
     for (const stop of stops) {
       const { top, bottom } = stop.getBoundingClientRect();
@@ -83,10 +86,10 @@
     }
     const top = document.documentElement.scrollHeight;
     if (hears("scroll")) scrollTo({ top, behavior: "instant" });
-    if (!scrollY && !moves) return false;
+    if (!scrollY && !moves) return null;
     await frame();
     await frame();
-    return true;
+    return length;
   };
 
   // Links to places that the page does not have.
@@ -122,7 +125,7 @@
     return true;
   };
 
-  // The document with its shadow roots declared, or null if it has none.
+  // The document with its shadow roots declared.
   const markup = () => {
     const roots = [];
     const isLegacy = document.characterSet !== "UTF-8";
@@ -141,13 +144,17 @@
       }
     }
     const html = document.documentElement;
-    if (!roots.length || !html.getHTML) return null;
+    if (!html?.getHTML) return null;
+    const doctype = document.doctype
+      ? new XMLSerializer().serializeToString(document.doctype)
+      : "";
+    if (!roots.length) return doctype + html.outerHTML;
     const start = html.cloneNode().outerHTML.replace(/<\/html>$/, "");
     const inner = html.getHTML({ shadowRoots: roots });
-    return `${document.doctype ? "<!DOCTYPE html>" : ""}${start}${inner}</html>`;
+    return `${doctype}${start}${inner}</html>`;
   };
 
   Object.defineProperty(window, "__docs2vault", {
-    value: { shown, scroll, followFragment, markup },
+    value: { shown, scroll, looseLinks, followFragment, markup },
   });
 })();

@@ -66,6 +66,14 @@ class PlaywrightTab:
         tab = cls(page, session, tree["frameTree"]["frame"]["id"])
         session.on("Fetch.requestPaused", tab._on_request)
         await session.send("Fetch.enable")
+        # Even unseen, Chromium draws its toolbar anew for each page, at two
+        # fifths of the whole cost. A full screen has none.
+        with suppress(Error):
+            window = await session.send("Browser.getWindowForTarget")
+            await session.send(
+                "Browser.setWindowBounds",
+                {**window, "bounds": {"windowState": "fullscreen"}},
+            )
         return tab
 
     def attach(self, relay: Relay | None) -> bool:
@@ -199,17 +207,18 @@ class PlaywrightTab:
             return str(markup or await self.page.content())
 
     async def read_through(self, seconds: float) -> bool:
-        length = await self._explore("shown().length")
         for _ in range(_MOST_SCROLLS):
-            if not await self._explore("scroll()"):
+            if (before := await self._explore("scroll()")) is None:
                 return True
             await self.settle(seconds)
-            before, length = length, await self._explore("shown().length")
-            if (length or 0) <= (before or 0) + _SOME_TEXT:
+            length = await self._explore("shown().length")
+            if (length or 0) <= before + _SOME_TEXT:
                 return True
         return False
 
     async def follows_fragments(self, seconds: float) -> bool:
+        if not await self._explore("looseLinks().length"):
+            return False
         before = await self._words()
         # One of the links may lead to the topic that is shown already.
         for share in (1, 0.5, 0):

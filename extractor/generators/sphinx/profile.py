@@ -63,6 +63,8 @@ SPHINX = Profile(
         r"|translations|language_data|sphinx_highlight"
         r"|_sphinx_javascript_frameworks_compat|copybutton|sidebar|design-tabs"
         r"|scripts/(furo(-extensions)?|fontawesome))\.js(\?.*)?$",
+        # The PyData theme before 0.8.
+        r"^script .*_static/js/index\.[0-9a-f]{20}\.js$",
         r"^inline var DOCUMENTATION_OPTIONS = \{[^{}()]*\};?$",
         r"^inline \$\('#searchbox'\)\.show\(0\);$",
         r"^inline document\.getElementById\('searchbox'\)"
