@@ -187,7 +187,7 @@ class Committer:
         if loaded.kept.rendered:
             if group and not self._sources.group_needs_browser(group):
                 self._learn_from_rendering(page, loaded, kind)
-        elif kind is not TaskKind.VERIFY and (
+        elif not (kind is TaskKind.VERIFY or loaded.shortfall) and (
             self.policy.should_verify(
                 page.url, group, sampling=kind is not TaskKind.REBUILD
             )

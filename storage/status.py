@@ -14,7 +14,7 @@ _HEADLINES = {
     Cause.FAILED: "failed (run again with --retry-failed to try again)",
     Cause.LOGIN: "behind a login (sign in with `login URL`)",
     Cause.WALL: "answered with a bot check or a block page",
-    Cause.INCOMPLETE: "rendered without a file that the page loads",
+    Cause.INCOMPLETE: "saved without something that its scripts load",
     Cause.NO_BROWSER: "waiting for a browser",
     Cause.LIMIT: "over a limit in the settings",
     Cause.UNREADABLE: "unreadable",

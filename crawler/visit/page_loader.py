@@ -25,6 +25,8 @@ _NOTICES = ("login", "not_found", "maintenance")
 
 
 class PageLoader:
+    """Analyses a fetched page, and renders it if its scripts may add to it."""
+
     def __init__(
         self,
         context: RunContext,
@@ -105,11 +107,13 @@ class PageLoader:
         """An unchanged shell does not prove unchanged content."""
         key, mode = page_key(url), self._context.urls.render_mode(url)
         settings = self._context.urls.settings_for(url)
+        was_rendered, group = self._sources.rendering_of(key)
         if mode != "never" and (
             mode == "always"
             or settings.wait_for
             or settings.before_capture
-            or self._sources.rendering_of(key)[0]
+            or was_rendered
+            or self._sources.group_needs_browser(group)
         ):
             kept = self._sources.load(key)
             return kept.fetched if kept else None

@@ -164,6 +164,7 @@ class Visitor:
             not isinstance(result, LoadedPage)
             or result.kept.rendered
             or result.awaits_browser
+            or result.shortfall
         ):
             return result
         source, group = result.kept.fetched, result.plain.script_group

@@ -266,3 +266,14 @@ def test_scripts_that_cannot_add_anything_need_no_browser(serve, vault):
     site = serve(routes={"/": page("Home", SLOT, THEME), "/theme.js": script})
     vault.configure(browser_path="no-such-browser")
     assert "browser" not in vault.run(site.url)
+
+
+def test_a_page_whose_rendering_fails_keeps_its_plain_text(serve, vault):
+    routes = {"/": page("Home", PROSE, THEME), "/theme.js": "fetch('/notes')"}
+    site = serve(
+        routes=routes | {"/notes": lambda _: site.closed.wait(60) and ""}
+    )
+    vault.configure(limits={"render_seconds": 0.5})
+    vault.run(site.url)
+    assert "Enough words" in vault.text("index.md")
+    assert vault.failures()["/"][0] == "incomplete"

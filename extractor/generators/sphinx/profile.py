@@ -61,7 +61,7 @@ SPHINX = Profile(
     idle_scripts=(
         r"^script .*_static/(jquery|underscore|doctools|documentation_options"
         r"|translations|language_data|sphinx_highlight"
-        r"|_sphinx_javascript_frameworks_compat|copybutton|sidebar|design-tabs"
+        r"|_sphinx_javascript_frameworks_compat|copybutton|design-tabs"
         r"|scripts/(furo(-extensions)?|fontawesome))\.js(\?.*)?$",
         # The PyData theme before 0.8.
         r"^script .*_static/js/index\.[0-9a-f]{20}\.js$",
@@ -74,8 +74,8 @@ SPHINX = Profile(
         (r"^inline .*\bSphinxRtdTheme\.", r"^script .*_static/js/theme\.js"),
     ),
     stock_scripts=(
-        r"^script .*_static/(searchtools|js/versions|scripts/(pydata-sphinx"
-        r"|sphinx-book)-theme)\.js",
+        r"^script .*_static/(searchtools|sidebar|js/versions"
+        r"|scripts/(pydata-sphinx|sphinx-book)-theme)\.js",
         r"^script (.*/)?searchindex\.js|^script /_/static/javascript/",
     ),
 )
