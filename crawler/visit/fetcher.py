@@ -57,28 +57,21 @@ class Fetcher:
         """With `afresh`, what the mirror already has makes no difference."""
         fetched = await self._fetch_or_index_file(task, trail, afresh)
         if isinstance(fetched, Body) and task.kind is not TaskKind.INDEX:
-            await self._remove_session_ids(task, trail.urls[0], fetched)
+            body = await self._session_ids.clean(
+                fetched.source, trail.urls[0], self._html_at
+            )
+            fetched.source = replace(fetched.source, body=body)
         return fetched
 
-    async def _remove_session_ids(
-        self, task: Task, first_url: str, page: Body
-    ) -> None:
-        source = page.source
-        jar = self._network.credentials.jar_for(source.url)
-
-        async def fetch_again() -> bytes:
-            again = await self._fetch_or_index_file(
-                task, Trail([first_url]), afresh=True
-            )
-            return (again.source if isinstance(again, Body) else source).body
-
-        body = await self._session_ids.clean(
-            source.url,
-            source.body,
-            lambda: jar.header_for(source.url) or "",
-            fetch_again,
-        )
-        page.source = replace(source, body=body)
+    async def _html_at(self, url: str) -> bytes | None:
+        task = Task(TaskKind.PAGE, page_key(url), url)
+        with suppress(Declined):
+            fetched = await self._fetch_or_index_file(task, Trail([url]), True)
+            if isinstance(fetched, Body):
+                return fetched.source.body
+            if isinstance(fetched, Download):
+                discard(fetched.file)
+        return None
 
     async def _fetch_or_index_file(
         self, task: Task, trail: Trail, afresh: bool

@@ -17,7 +17,10 @@ _CODE_OR_DATA = XPath(
     "boolean(.//pre | .//tr[count(th | td[not(.//a)][normalize-space()]) > 1])"
 )
 _SENTENCE = re.compile(r"[。！？]|[^\W\d]{2}[)\"']?[.!?](\s|$)")
-_COPYRIGHT = re.compile(r"(?i)©|\(c\)|copyright|all rights reserved")
+# A line that names the maker or the version says nothing of the manual.
+_FOOTER_LINE = re.compile(
+    r"(?i)©|\(c\)|copyright|all rights reserved|^.{0,30}\b(ltd|inc|ver)\."
+)
 # The characters that a menu's own title and captions may have in any case.
 _CAPTIONS_LENGTH = 120
 
@@ -43,7 +46,7 @@ def is_frame_holder(document: HtmlElement) -> bool:
     if for_other_frame * 2 <= len(links) or _CODE_OR_DATA(body):
         return False
     captions = [
-        t.strip() for t in _UNLINKED_TEXT(body) if not _COPYRIGHT.search(t)
+        t.strip() for t in _UNLINKED_TEXT(body) if not _FOOTER_LINE.search(t)
     ]
     most = sum(len(link.text_content().strip()) for link in links)
     if for_other_frame > 1 and not body.xpath(".//img[not(ancestor::a)]"):

@@ -222,6 +222,18 @@ def test_session_ids_are_no_part_of_an_address(form, serve, vault):
     assert not any("=" in path for path in site.requested())
 
 
+def test_a_session_id_that_lasts_for_a_run(serve, vault):
+    def servlet(request):
+        body = links(*(f"{name}?sid={site.session}" for name in "abc"))
+        return page(request.route_path, body)
+
+    site = serve(routes=dict.fromkeys(("/", "/a", "/b", "/c"), servlet))
+    for command in (site.url, "update"):
+        site.session = os.urandom(16).hex()
+        vault.run(command)
+        assert set(vault.pages()) == {"index.md", "a.md", "b.md", "c.md"}
+
+
 def test_one_page_for_every_address_whatever_it_echoes(serve, vault):
     def front(request):
         stamp = f"<p>Served at {time.time():.6f}.</p><!-- {os.urandom(4)} -->"
