@@ -38,4 +38,5 @@ class PacEngine(JSInterpreter):  # type: ignore[misc]
         """dukpy would hand over the environment, with its passwords."""
 
     def _init_require(self) -> None:
-        """dukpy would let the script read files."""
+        """dukpy would let the script read files, by `require` or `import`."""
+        self._loader = None

@@ -276,3 +276,11 @@ def test_the_login_window_gets_each_host_s_own_route(serve, proxies, tmp_path):
 
     urls = ("http://sso.test/", near.url, secure.url, "http://docs.test/")
     assert asyncio.run(answers(*urls)) == ["gate", "near", "tls", "gate"]
+
+
+def test_a_script_cannot_import_a_file(scripted, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.mjs").write_text("export default 1")
+    reading = "var got; import('./own.mjs').then(() => got = 1, () => {});"
+    chosen = scripted(reading + pac("!got"))
+    assert chosen.for_url("https://docs.test/").url == "http://yes.test:1"
