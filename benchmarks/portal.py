@@ -54,7 +54,7 @@ def _vault(mirror: Path) -> dict[Path, bytes]:
     return {
         path.relative_to(output): path.read_bytes()
         for path in output.rglob("*")
-        if path.is_file() and path.parent != output / "updates"
+        if path.is_file() and output / "updates" not in path.parents
     }
 
 

@@ -171,15 +171,20 @@ class NoteComposer:
         worded = sorted(
             filter(self._size, pages), key=self._size, reverse=True
         )
+        others = [page for page in pages if not self._size(page)]
         items += [
             self._entry(page, [], 0)
-            for page in pages
-            if not self._size(page)
-            and (page.change != "changed" or page.old_url or page.files)
+            for page in others
+            if page.change != "changed" or page.old_url
         ]
         quoted = [
             self._entry(e, self._own_edits(e), _QUOTES * (e in self._quoted))
             for e in worded
+        ]
+        quoted += [
+            self._entry(page, [], 0)
+            for page in others
+            if page.files and not page.old_url
         ]
         lines = self._wording.listed(items) + self._wording.listed(quoted)
         if lines or manual.pages:
