@@ -59,8 +59,8 @@ class CopyFinder:
         for page in self._pages.values():
             by_digest[page.fingerprint.digest].append(page)
         for equals in by_digest.values():
-            if len(equals) > 1:
-                self._among_equals(equals)
+            for release in self._by_edition(equals) if equals[1:] else ():
+                self._among_equals(release)
         # A book is found while its chapters' print views are still pages.
         for page in sorted(
             self._pages.values(), key=lambda p: (-p.fingerprint.size, -p.found)
@@ -70,8 +70,22 @@ class CopyFinder:
         return {key: self._end_of(key) for key in self._originals}
 
     def _note(self, copy: FingerprintedPage, original: str | None) -> None:
-        if original is not None and not self._is_always_saved(copy.url):
+        if original is None or self._is_always_saved(copy.url):
+            return
+        # Each release of a manual stays whole, even where two are the same.
+        editions = set(map(self._loader.edition, (copy.key, original))) - {""}
+        if len(editions) < 2:
             self._originals[copy.key] = original
+
+    def _by_edition(
+        self, pages: list[FingerprintedPage]
+    ) -> Iterable[list[FingerprintedPage]]:
+        """A page that names no edition, such as a print view, joins one."""
+        editions = [self._loader.edition(page.key) for page in pages]
+        groups = defaultdict(list)
+        for page, edition in zip(pages, editions, strict=True):
+            groups[edition or max(editions)].append(page)
+        return groups.values()
 
     def _end_of(self, key: str) -> str:
         while key in self._originals:

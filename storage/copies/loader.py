@@ -28,6 +28,10 @@ class CandidateLoader:
         page = aside.compiled if aside else None
         return page or self._mirror.catalog.compiled(key)
 
+    def edition(self, key: str) -> str:
+        query = "SELECT edition FROM page_editions WHERE key = ?"
+        return str(self._db.value(query, key) or "")
+
     def whole_text(self, keys: Collection[str]) -> dict[str, bytes]:
         """Of their renderings if all have one, and else as fetched."""
         sources = self._mirror.sources

@@ -3,6 +3,7 @@
 Link targets and markup are not among those words, so they make no change.
 """
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
@@ -91,6 +92,7 @@ def _pair(olds: list[_Section], news: list[_Section]) -> dict[int, int]:
     pair_equal(lambda each: each.heading_path)
     # The rest were renamed or renumbered, or stand under another heading.
     pair_equal(lambda each: each.lines)
+    pair_equal(lambda each: tuple(map(_unnumbered, each.heading_path)))
     if free and len(origins) < len(news):
         pairs = pair_pages(
             (_as_page("old", at, each) for at, each in free.items()),
@@ -102,6 +104,10 @@ def _pair(olds: list[_Section], news: list[_Section]) -> dict[int, int]:
         )
         origins |= {int(new): int(old) for old, new in pairs.items()}
     return origins
+
+
+def _unnumbered(heading: str) -> str:
+    return re.sub(r"^\d[\d.]*[.\s]\s*(?=\D)", "", heading)
 
 
 def _as_page(side: str, at: int, section: _Section) -> PageText:

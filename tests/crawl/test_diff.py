@@ -22,15 +22,15 @@ def release(edition, folder):
     bodies = {
         "platform": ("稼動環境", f"<h2>製品</h2><ul>{systems}</ul>"),
         "setup": ("導入", f'<a href="https://x.example/{edition}">配布元</a>'),
+        "terms": ("規約", "<p>どの版でも同じ文章です。</p>"),
         "plan": ("構成", "<p>全体の図です。</p><img src=plan.png alt=図>"),
     }
     if is_new:
         bodies["batch"] = ("バッチ", "<p>夜間に Db2 を整理します。</p>")
     bodies["index"] = ("手引き", links(*(f"{name}.html" for name in bodies)))
+    head = "<link rel=stylesheet href=s.css><link rel=canonical href=/{}.html>"
     routes = {
-        f"/{folder}/{name}.html": page(
-            title, body, "<link rel=stylesheet href=s.css>"
-        )
+        f"/{folder}/{name}.html": page(title, body, head.format(name))
         .replace("</title>", f" — 手引き {edition}</title>")
         .replace('lang="en"', 'lang="ja"')
         for name, (title, body) in bodies.items()
@@ -104,6 +104,7 @@ def test_two_releases_and_removing_one(serve, vault):
     assert vault.run().count("matches no URL") == 1
     assert "2 manuals:\n  手引き (1.0): " in vault.run("status")
     assert "[手引き (2.0)]" in vault.run("search", "WildFly")
+    assert len(list(vault.output.rglob("規約 (?.0).md"))) == 2
     (kept,) = vault.output.rglob("稼動環境 (1.0).md")
     kept.write_text(kept.read_text("utf-8") + "\nMINE\n", "utf-8")
     before = vault.files()
@@ -137,8 +138,12 @@ def test_two_releases_and_removing_one(serve, vault):
             "## A\n\none\n\ntwo",
             [("B", "B", ""), ("B", "x", ""), ("B", "y", "")],
         ),
+        (
+            "## A\n\none\n\ntwo\n\n## 2. B\n\nw\n\nz",
+            [("2. B", "B", "2. B"), ("2. B", "x", "w"), ("2. B", "y", "z")],
+        ),
     ],
-    ids=["sections swap", "a line moves to another section", "one is removed"],
+    ids=["swapped", "a line moves", "removed", "renumbered"],
 )
 def test_sections(new, expected):
     old = "## A\n\n[one](a)\n\ntwo\n\n## B\n\nx\n\ny"
