@@ -14,7 +14,8 @@ from benchmarks.quality.vault import (
 )
 
 LAYOUT_ROWS = """.highlighttable tr, .hlist tr, .footnote tr, .field-list tr,
-    .admonitionblock > table tr, .colist tr, .memname tr"""
+    .admonitionblock > table tr, .colist tr, .memname tr, .citation tr,
+    .calloutlist tr"""
 # GFM numbers footnotes anew.
 CELL_TEXT = ".//text()[not(ancestor::a[contains(@class, 'footnote')])]"
 NO_LANGUAGE = {
@@ -49,9 +50,10 @@ def check_text(
     wanted, kept = letters(want).lower(), letters(got).lower()
     # TeX that has been through the browser's MathML gains \limits.
     plain = letters(got.replace("\\limits", "")).lower()
-    lost = [
-        t for t in set(phrases(source, 3)) if t not in kept and t not in plain
-    ]
+    # A typed "1." may have become a list's own number.
+    numbered = letters(with_numbers(mirror).text_content()).lower()
+    spellings = f"{kept} {plain} {numbered}"
+    lost = [text for text in set(phrases(source, 3)) if text not in spellings]
     enough = len(kept) >= 0.95 * len(wanted) - 20
     yield "text kept", enough and not lost, " ".join(lost) or "too short"
 
@@ -62,7 +64,8 @@ def check_text(
     shown = letters(parted.text_content()).lower()
     leaked = [text for text in around if text in shown]
     repeats = source.xpath("count(.//*[@rowspan or @colspan])")
-    bloated = len(kept) > (3 if repeats else 1.5) * len(wanted) + 200
+    allowed = len(wanted) + int(source.get("spare", "0"))
+    bloated = len(kept) > (3 if repeats else 1.5) * allowed + 200
     by_chance = len(leaked) < 2 and all(len(text) < 15 for text in leaked)
     yield "no chrome", by_chance and not bloated, " ".join(
         leaked
@@ -108,7 +111,7 @@ def check_code(source: HtmlElement, mirror: HtmlElement) -> Check:
         ".//pre[@lang or code[contains(@class, 'language-')]]"
     )
     with_language = spellings(tagged)
-    for pre in source.iter("pre"):
+    for pre in source.xpath(".//pre[not(ancestor::pre)][not(.//table)]"):
         if not (code := code_text(pre)):
             continue
         yield "code exact", code in blocks, code
@@ -207,5 +210,8 @@ def check_numbers(source: HtmlElement, mirror: HtmlElement) -> Check:
     kept = letters(with_numbers(mirror).text_content()).lower()
     for mark in with_numbers(source).iter("item-number"):
         after = "".join(mark.xpath("following::text()[normalize-space()][1]"))
-        start = (mark.text or "") + letters(after).lower()[:20]
-        yield "list numbers", start in kept, f"{mark.text}. {after.strip()}"
+        words, number = letters(after).lower()[:20], mark.text or "1"
+        # A style sheet, which is not read here, may count in letters.
+        labels = (number, chr(ord("a") + (int(number) - 1) % 26))
+        found = any(label + words in kept for label in labels)
+        yield "list numbers", found, f"{mark.text}. {after.strip()}"

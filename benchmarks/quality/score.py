@@ -16,6 +16,7 @@ from benchmarks.quality.content_checks import (
     check_text,
 )
 from benchmarks.quality.site_checks import (
+    check_chrome_pictures,
     check_copies,
     check_images,
     check_links,
@@ -66,6 +67,7 @@ def score(
         if note := vault.by_key.get(key):
             (body, around), mirror = source.split(key), note.render()
             checks += check_text(body, around, mirror)
+            checks += check_chrome_pictures(key, source, mirror)
             checks += check_title(key, source, note)
             checks += check_code(body, mirror)
             checks += check_structure(body, mirror)

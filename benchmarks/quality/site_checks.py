@@ -15,6 +15,7 @@ from lxml.html import HtmlElement
 from benchmarks.quality.source import INVISIBLE, Check, Source
 from benchmarks.quality.vault import HEADINGS, Note, Vault, letters, page_key
 
+TITLE_PARTS = r"\s[-|:»–—]\s|[｜：]"
 CODE_LINKS = (
     "pre a, div.symbol a, div.tsd-signature a"  # a fence holds no link
 )
@@ -60,6 +61,8 @@ def is_replaceable(body: HtmlElement, href: str) -> bool:
     """Footnotes get anchors of their own; headings and tabs need none."""
     if not href.startswith("#"):
         return False
+    if href.startswith("#co."):  # DocBook, from a remark to its listing
+        return True
     marks = ("footnote", "fn-backref", "toc-backref")
     marked = " or ".join(f"contains(@class, '{mark}')" for mark in marks)
     heading = " or ".join(
@@ -89,6 +92,7 @@ def lands_on(
         note.anchors.get(name, "").replace(" ", "").lower() for name in names
     )
     pieces = [piece.lower() for piece in pieces]
+    pieces[0] = pieces[0].lstrip("0123456789") or pieces[0]
     return any(
         pieces[0] in text[:120] and all(piece in text for piece in pieces)
         for text in landings
@@ -107,20 +111,42 @@ def check_images(
             yield "images", file.read_bytes() in kept, src
 
 
+def check_chrome_pictures(
+    key: str, source: Source, mirror: HtmlElement
+) -> Check:
+    """Logos, spacers and arrows of the theme, told by their file names."""
+
+    def names(roots: list[HtmlElement]) -> set[str]:
+        return {
+            unquote(urlsplit(src).path).rpartition("/")[2]
+            for root in roots
+            for src in root.xpath("descendant-or-self::img/@src")
+        }
+
+    page = source.parse(key)
+    allowed = page.cssselect(source.spec.get("either", "none"))
+    theme = names([page]) - names([source.split(key)[0], *allowed])
+    left = theme & names([mirror])
+    yield "no chrome picture", not left, " ".join(left)
+
+
 def check_title(key: str, source: Source, note: Note) -> Check:
-    page, titles = source.parse(key), []
+    page, titles, parts = source.parse(key), [], set()
     for selector in source.spec.get("title", "none").split(","):
         for element in page.cssselect(selector)[:1]:
             for chrome in element.cssselect(
                 f"{INVISIBLE}, {source.spec['chrome']}"
             ):
                 chrome.drop_tree()
-            titles.append(letters(element.text_content()).lower())
+            text = element.text_content().lower()
+            titles.append(letters(text))
+            if element.tag == "title":  # less the site's name at its end
+                cuts = list(re.finditer(TITLE_PARTS, text))[-1:]
+                parts |= {letters(text[: cut.start()]) for cut in cuts}
     got = letters(str(note.front_matter.get("title", ""))).lower()
     if any(titles):
-        yield "title", bool(got) and any(
-            each.endswith(got) for each in titles
-        ), got
+        found = got in parts or any(each.endswith(got) for each in titles)
+        yield "title", bool(got) and found, got
 
 
 def check_copies(source: Source, vault: Vault) -> Check:

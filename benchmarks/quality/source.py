@@ -69,6 +69,8 @@ class Source:
         either = body.cssselect(self.spec.get("either", "none"))
         beside = page.cssselect(f"title, {self.spec.get('either', 'none')}")
         harmless = "".join(e.text_content() for e in either + beside + tabs)
+        spare = sum(len(letters(e.text_content())) for e in either)
+        body.set("spare", str(spare))
         for element in either:
             element.drop_tree()
         content = letters(body.text_content() + harmless).lower()

@@ -90,7 +90,12 @@ class DropLearner:
         answers = [(b, a) in pairs for a, b in known if b in with_pager]
         arrivals = Counter(b for _, b in pairs)
         is_spread = len(arrivals) >= len(with_pager) - 1
-        if not is_spread or 2 * sum(answers) < len(answers):
+        two_way = sum(len(block.findall(".//a")) > 1 for _, block in guessed)
+        if (
+            3 * two_way < len(guessed)
+            or not is_spread
+            or 2 * sum(answers) < len(answers)
+        ):
             for page, block in guessed:
                 del self.judged[page][block]
 

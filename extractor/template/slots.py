@@ -20,6 +20,7 @@ _PAGES_TO_PROPOSE_FROM = 3
 # How much of its own text a page may have ahead of its title.
 _LEAD_IN = 200
 _FIRST_LINES = 4
+_LEAST_SENTENCE = 16
 # A page with less text of its own does not show where the content is.
 _LEAST_TEXT = 3
 
@@ -145,7 +146,7 @@ class SlotFinder:
         tag = str(element.tag)
         if tag in HEADINGS:
             yield tag
-        yield from self._selectors(element)[:4]
+        yield from (s for s in self._selectors(element)[:4] if "nth-" not in s)
         for outer in element.iterancestors():
             if names := self._maker.by_name(outer) * (tag in HEADINGS):
                 yield f"{names[0]} {tag}"
@@ -192,11 +193,16 @@ class SlotFinder:
         is_removed = mean(
             p.items_in(e)[0].vote != "" for p, e in matches.items()
         )
+        is_first = mean(
+            sum(self._weights[p][: p.spans[e].start]) < _LEAST_SENTENCE
+            for p, e in matches.items()
+        )
         if tag_varies:
             fits = agrees >= 0.6 or min(is_heading, single) >= 0.8
         else:
-            fits = is_heading >= 0.8 or single >= 0.8
-        votes = 3 * agrees + 2 * is_heading + single + is_found + is_listed
+            fits = is_heading >= 0.8 or min(single, is_first) >= 0.8
+        votes = 3 * (agrees + is_first) + 2 * is_heading + single
+        votes += is_found + is_listed
         return fits * (votes - is_removed + 1) * len(matches) / size
 
     def _may_be_title(self, page: SamplePage, element: HtmlElement) -> bool:

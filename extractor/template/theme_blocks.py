@@ -318,7 +318,7 @@ class ThemeBlockJudge:
         lists_itself = any(
             target == page.key and "#" not in link.get("href", "")[:-1]
             for link, target in zip(links, targets, strict=True)
-        ) or any(page.title.is_part(item.text) for item in words)
+        ) or any(map(self._names_page, words))
         shared = sum(item.kind == "link" and item.count > 1 for item in items)
         is_menu = is_outside or zone is Zone.ABOVE or 2 * shared > len(links)
         if len(links) >= _MENU_LINKS and lists_itself and is_menu:
@@ -334,8 +334,8 @@ class ThemeBlockJudge:
             return Judgement(TRAIL)
         host = page.key.partition("/")[0]
         is_pager = (
-            1 < len(links) <= _PAGER_LINKS
-            and zone is not Zone.LEAD
+            len(links) <= _PAGER_LINKS
+            and (zone is not Zone.LEAD or (bool(block.keys()) and not words))
             and all(t.startswith(host) or not t for t in targets)
             and not tree.holds(block, *HEADINGS)
             and len(words) in (0, len(links))
@@ -343,6 +343,10 @@ class ThemeBlockJudge:
             and (block.tag != "ul" or bool(block.keys()))
         )
         return Judgement(PAGER, 0.6) if is_pager else None
+
+    def _names_page(self, item: Item) -> bool:
+        title = "".join(self._page.items[at].key for at in self._title)
+        return item.key == title or self._page.title.is_part(item.text)
 
     def _leads_to_top(self, item: Item) -> bool:
         page, link = self._page, item.element
