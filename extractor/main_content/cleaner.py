@@ -10,7 +10,6 @@ from extractor.dom.canonical import BLOCKS, names_within
 from extractor.dom.selecting import (
     holds_phrase,
     outermost,
-    select,
     visible_text,
 )
 
@@ -50,16 +49,14 @@ class HTMLCleaner:
         self.removed: list[tuple[str, str]] = []
 
     def remove_matches(
-        self,
-        root: HtmlElement,
-        selectors: Iterable[str],
-        origin: str,
-        author: Author = "user",
+        self, found: dict[str, list[HtmlElement]], origin: str, author: Author
     ) -> None:
-        for selector in selectors:
-            for element in outermost(select(root, selector)):
-                if not holds_phrase(element, self.keep_text):
-                    self.remove(element, f"{origin}: {selector}", author)
+        """`found` has the matches of each selector."""
+        selectors = {e: s for s in reversed(found) for e in found[s]}
+        matches = list(dict.fromkeys(e for s in found for e in found[s]))
+        unwanted = [e for e in matches if not holds_phrase(e, self.keep_text)]
+        for element in outermost(unwanted):
+            self.remove(element, f"{origin}: {selectors[element]}", author)
 
     def remove(
         self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
+from extractor.dom.canonical import HEADINGS
 from extractor.dom.corrections import is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, select, visible_text
@@ -75,22 +76,25 @@ class HTMLExtractor:
         self, options: ExtractOptions, profile: Profile, has_title: bool
     ) -> Extracted:
         """With `has_title`, the user has said which element is the title."""
-        # The template is matched first, since its selectors count siblings.
-        self._match_template(all_drops=bool(options.content_selectors))
+        # All selectors are matched before any change, as some count siblings.
+        chosen = {
+            s: select(self._document, s) for s in options.content_selectors
+        }
+        unwanted = {
+            s: select(self._document, s) for s in options.remove_selectors
+        }
         if not has_title:
             self.heading = self._title_slot = self._find_title_slot()
-        self._cleaner.remove_matches(
-            self._document, options.remove_selectors, "remove_selectors"
-        )
+        self._match_template(all_drops=bool(chosen))
+        self._cleaner.remove_matches(unwanted, "remove_selectors", "user")
         if not self._is_attached(self.heading):
             self.heading = None
-        rule = self.locate(options.content_selectors, profile)
+        rule = self._take_chosen(chosen) or self.locate(profile)
         root, cleaner = _gather(self._document, self.parts), self._cleaner
         is_chosen = rule.startswith("content_selectors")
         cleaner.leave_behind(self._document, "user" if is_chosen else "finder")
-        cleaner.remove_matches(
-            root, profile.chrome, f"profile {profile.name}", "profile"
-        )
+        chrome = {each: select(root, each) for each in profile.chrome}
+        cleaner.remove_matches(chrome, f"profile {profile.name}", "profile")
         title = self.title.of_page(root) if has_title else self._title_of(root)
         audit = RemovalAudit(root, self.title, title, cleaner, self._template)
         audit.run()
@@ -99,7 +103,8 @@ class HTMLExtractor:
     def _match_template(self, all_drops: bool) -> None:
         document, layout = self._document, self.layout
         for _, parts in self._matches([layout.content]):
-            self._slot = parts
+            if not all(map(self._lacks_title_and_text, parts)):
+                self._slot = parts
         selectors = [
             drop.selector
             for drop in layout.drops
@@ -115,7 +120,7 @@ class HTMLExtractor:
 
     def _is_attached(self, element: HtmlElement | None) -> bool:
         return element is not None and (
-            self._document in element.iterancestors()
+            self._document in (element, *element.iterancestors())
         )
 
     def _find_title_slot(self) -> HtmlElement | None:
@@ -137,18 +142,20 @@ class HTMLExtractor:
             return writer.from_title_tag()
         return writer.from_content(self.has_searched)
 
-    def locate(self, selectors: Sequence[str], profile: Profile) -> str:
+    def _take_chosen(self, chosen: dict[str, list[HtmlElement]]) -> str:
+        """The user's content, less the chrome that would go without it."""
+        for selector, matches in chosen.items():
+            if parts := outermost(list(filter(self._is_attached, matches))):
+                self._take(parts)
+                is_slot = parts == self._slot and not self.layout.needs_finder
+                if not is_slot and parts[-1].tag not in ("html", "body"):
+                    self._trim(parts[-1], is_marked=True)
+                return f"content_selectors: {selector}"
+        return ""
+
+    def locate(self, profile: Profile) -> str:
         """Sets `parts`, removes the chrome in them, and names the rule."""
         layout = self.layout
-        for selector in selectors:
-            if parts := outermost(select(self._document, selector)):
-                self._take(parts)
-                is_slot = selector == layout.content
-                if parts[0].tag not in ("html", "body") and (
-                    layout.needs_finder or not is_slot
-                ):
-                    self._trim(parts[0], is_marked=True)
-                return f"content_selectors: {selector}"
         for selector, parts in self._matches(profile.content):
             self._take(parts)
             return f"profile {profile.name}: {selector}"
@@ -214,7 +221,9 @@ class HTMLExtractor:
 
     def _lacks_title_and_text(self, region: HtmlElement) -> bool:
         """Whether the title, and most of the prose, are somewhere else."""
-        if any(map(self._is_title, region.iter("h1", "h2"))):
+        if self.heading in region.iter(*HEADINGS) or any(
+            map(self._is_title, region.iter("h1", "h2"))
+        ):
             return False
         outside = sum(
             len(visible_text(p)) for p in region.xpath(_PROSE_OUTSIDE)

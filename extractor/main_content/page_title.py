@@ -40,7 +40,7 @@ class TitleWriter:
         if (
             may_be_section
             and heading.tag == "h1"
-            and self._has_only_sections()
+            and self._has_only_sections(is_slot=True)
         ):
             return self._insert(self._title.own_part)
         if heading.tag in ("td", "th") or tree.is_inside(heading, *_NESTING):
@@ -112,24 +112,25 @@ class TitleWriter:
                 break
         return None
 
-    def _has_only_sections(self) -> bool:
+    def _has_only_sections(self, is_slot: bool = False) -> bool:
         """Where each section has an h1, only `<title>` names the page."""
         title = self._title
         headings = [visible_text(each) for each in self._root.iter("h1")]
         return (
             len(headings) > 1
             and title.parts == (title.own_part,)
-            and not any(map(title.is_part, headings))
             and letters(title.own_part) not in letters(headings[0])
-            and (
-                self._template.has("manual") or not title.likeness(headings[0])
+            and not (
+                title.is_part(headings[0])
+                if is_slot
+                else any(map(title.likeness, headings))
             )
         )
 
     def _cut_site_name(self, heading: HtmlElement) -> None:
         text = visible_text(heading)
         start, end = self._title.span_without_site(text)
-        if (start, end) == (0, len(text)):
+        if (start, end) == (0, len(text)) or not self._template.has("affix"):
             return
         at, wanted = 0, range(_length(text[:start]), _length(text[:end]))
         node: Any

@@ -14,8 +14,9 @@ from utils.text import fingerprint, size_of
 # pattern  a line of the theme, less its numbers and the page's title
 # site     a part of <title> that names the site
 # heading  a first heading that most pages have
+# affix    with no text: most pages have the site's name in their heading
 # manual   with no text: the template was learnt from enough pages
-TextKind = Literal["text", "pattern", "site", "heading", "manual"]
+TextKind = Literal["text", "pattern", "site", "heading", "affix", "manual"]
 
 PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
 
@@ -76,6 +77,15 @@ def layout_marks(document: HtmlElement) -> set[str]:
     return {mark for body in bodies for mark in marks(body, _MARK_DEPTH)}
 
 
+def _shape_of(document: HtmlElement) -> int:
+    """The way down to the first heading, which a layout's pages share."""
+    heading = next(document.iter("h1", "h2"), document)
+    outer = [
+        e for e in heading.iterancestors() if e.tag not in ("html", "body")
+    ]
+    return fingerprint(*(f"{e.tag!s} {e.get('class')}" for e in outer))
+
+
 class TemplateLookup:
     """A manual's template, and a record of what one page looked up in it.
 
@@ -85,7 +95,7 @@ class TemplateLookup:
     def __init__(self, template: ManualTemplate | None = None) -> None:
         self._template = template or ManualTemplate()
         self._answers: dict[int, bool] = {}
-        self._layout = -1
+        self._layout, self._shape = -1, 0
 
     def has(self, kind: TextKind, text: str = "") -> bool:
         asked = text_fingerprint(kind, text)
@@ -94,6 +104,7 @@ class TemplateLookup:
 
     def choose_layout(self, document: HtmlElement) -> Layout:
         """The layout with most in common with the page, or an empty one."""
+        self._shape = _shape_of(document)
         layouts = self._template.layouts
         if not self._template.digest:
             return Layout()
@@ -113,4 +124,5 @@ class TemplateLookup:
             tuple(asked for asked, found in answers if found),
             tuple(asked for asked, found in answers if not found),
             extraction,
+            self._shape,
         )

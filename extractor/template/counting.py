@@ -49,15 +49,21 @@ def group_by_layout(
             differ or is_bare
         )
 
+    def overlap(one: SamplePage, other: SamplePage) -> float:
+        a, b = marks[one], marks[other]
+        return (len(a & b) + 1) / (len(a | b) + 1)
+
     left = list(pages)
     while left:
-        groups = ([p for p in left if are_alike(seed, p)] for seed in left)
-        if len(group := max(groups, key=len)) < ENOUGH_PAGES:
-            return
+        seed = max(
+            left, key=lambda p: sum(overlap(p, other) for other in left)
+        )
+        group = [page for page in left if are_alike(seed, page)]
         left = [page for page in left if page not in group]
         own = Counter(mark for page in group for mark in marks[page])
         shared = (m for m, count in own.items() if count >= 0.8 * len(group))
-        yield tuple(sorted(shared)), group
+        if len(group) >= ENOUGH_PAGES:
+            yield tuple(sorted(shared)), group
 
 
 class LayoutSample:
@@ -122,6 +128,9 @@ class LayoutSample:
                 page.items, keys[page], strict=True
             ):
                 item.count, item.share = found[exact]
+                if item.vote and item.count == len(self.inner_pages) == 2:
+                    # With the finder's vote, two pages are enough.
+                    item.share = 1
                 item.pattern_share = max(item.share, found[loose][1])
                 item.is_own = (
                     item.kind in ("text", "code", "picture")

@@ -150,25 +150,36 @@ class _LayoutLearner:
 
     def repeated(self) -> Iterator[int]:
         """The fingerprints of the texts that belong to the theme."""
-        patterns: Counter[str] = Counter()
+        of_theme: Counter[int] = Counter()
+        anywhere: Counter[int] = Counter()
         for page in self._pages:
             names, found = names_of(page), set()
             for at, item in enumerate(page.items):
-                if item.kind not in ("text", "code"):
-                    continue
-                is_theme = self._drops.is_theme(page, at)
-                if is_theme or (item.vote and item.pattern_share >= 0.95):
-                    found.add(pattern_of(item.text, names))
-                    if item.count > 1:
-                        yield text_fingerprint("text", item.text)
-            patterns.update(found)
-        for pattern, count in patterns.items():
-            if count > 1:
-                yield text_fingerprint("pattern", pattern)
+                is_theme = self._drops.is_theme(page, at) or (
+                    item.vote and item.pattern_share >= 0.95
+                )
+                if is_theme and item.kind in ("text", "code"):
+                    exact = text_fingerprint("text", item.text)
+                    pattern = pattern_of(item.text, names)
+                    found |= {exact, text_fingerprint("pattern", pattern)}
+                    anywhere[exact] = item.count
+            of_theme.update(found)
+        for text, count in of_theme.items():
+            if count > 1 and 2 * count >= anywhere[text]:
+                yield text
         for heading in self._common_headings:
             yield text_fingerprint("heading", heading)
-        for name in self._site_names():
-            yield text_fingerprint("site", name)
+        sites = tuple(self._site_names())
+        yield from (text_fingerprint("site", name) for name in sites)
+        with_name = (
+            page
+            for page in self._pages
+            if page.heading is not None
+            for key in [site_key(heading_text(page.heading))]
+            if key.startswith(sites) or key.endswith(sites)
+        )
+        if self._sample.share_of(with_name) > 0.5:
+            yield text_fingerprint("affix", "")
 
     def _site_names(self) -> Iterator[str]:
         """The parts of `<title>` that most pages have.

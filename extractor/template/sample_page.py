@@ -86,7 +86,7 @@ class SamplePage:
         tree.retag(copy.iter(LOOSE_TEXT), "div")
         cleaner = HTMLCleaner()
         finder = HTMLExtractor(copy, self._resolver, cleaner, TemplateLookup())
-        finder.locate((), profile)
+        finder.locate(profile)
         self.title = finder.title
         self.is_by_profile = not finder.has_searched
         self.parts = [originals[e] for e in finder.parts if e in originals]

@@ -15,6 +15,7 @@ from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.main_content import vocabulary
 from extractor.main_content.blocks import CONTAINERS
 from extractor.main_content.cleaner import OUTSIDE
+from extractor.main_content.deletions import is_prose
 from extractor.main_content.edges import BEFORE_TITLE, BESIDE
 from extractor.main_content.pagers import PAGER, TRAIL
 from extractor.main_content.text_stats import INLINE, is_footer_text
@@ -308,7 +309,9 @@ class ThemeBlockJudge:
         text = " ".join(item.text for item in items)
         if not links or vocabulary.SEE_ALSO.match(text):
             return None
-        if tree.holds(block, *_CONSTRUCTS):
+        if tree.holds(block, *_CONSTRUCTS) or any(
+            item.pattern_share < _ALL and is_prose(item.text) for item in words
+        ):
             return None
         targets = [page.target_of(link) for link in links]
         is_outside = self._is_outside(page.spans[block])
@@ -357,11 +360,10 @@ class ThemeBlockJudge:
             return False
         named = page.document.xpath("//*[@id=$n] | //a[@name=$n]", n=name)
         start = page.spans.get(named[0], range(0)).start if named else 0
-        is_again = len(
-            page.document.xpath("//a[@href=$h]", h=link.get("href", ""))
-        )
+        same = page.document.xpath("//a[@href=$h]", h=link.get("href", ""))
+        keys = [each.key for a in same for each in page.items_in(a)]
         return start <= self._title.start or (
-            start < page.spans[link].start and is_again > 2
+            start < page.spans[link].start and keys.count(item.key) > 1
         )
 
     def _judge_small_items(self) -> None:

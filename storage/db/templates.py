@@ -1,6 +1,7 @@
 """Each manual's template, and what each kept page was converted with."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ from utils.urls import page_key
 # A profile leaves less to learn, so fewer of its pages are read.
 _SAMPLE_SIZE = 32
 _SAMPLE_SIZE_WITH_PROFILE = 16
+_PAGES_SEARCHED_FOR_SHAPES = 2000
+_MOST_SHAPES = 6
+_PAGES_OF_EACH_SHAPE = 5
 # Longer pages are sampled only if there are too few others.
 _LONG_PAGE = 300_000
 _NOT_LEAVING = (
@@ -155,16 +159,28 @@ class TemplateStore:
     def sample(self, manual: str) -> list[SampledPage]:
         """The same pages, in whatever order the manual was crawled."""
         where = "manual = ?1" if "/" in manual else "instr(key, ?1 || '/') = 1"
-        rows = self._db.rows(
-            "SELECT key, version, is_drawn, layout, has_profile "
+        pages: list[SampledPage] = []
+        by_shape: dict[int, list[SampledPage]] = defaultdict(list)
+        for *row, use in self._db.rows(
+            "SELECT key, version, is_drawn, layout, has_profile, template_use "
             f"FROM conversions WHERE {where} AND rank NOTNULL "
             f"AND {_NOT_LEAVING} ORDER BY rank, key LIMIT ?2",
             manual,
-            _SAMPLE_SIZE,
-        )
-        pages = list(map(SampledPage._make, rows))
+            _PAGES_SEARCHED_FOR_SHAPES,
+        ):
+            pages.append(SampledPage(*row))
+            shape = msgpack.decode(use, type=TemplateUse).shape
+            by_shape[shape].append(pages[-1])
         is_known = all(page.has_profile for page in pages)
-        return pages[:_SAMPLE_SIZE_WITH_PROFILE] if is_known else pages
+        sample = pages[
+            : _SAMPLE_SIZE_WITH_PROFILE if is_known else _SAMPLE_SIZE
+        ]
+        # A layout that few pages have needs some pages of its own.
+        shapes = sorted(by_shape.values(), key=len, reverse=True)
+        for alike in shapes[:_MOST_SHAPES]:
+            if len(alike) >= ENOUGH_PAGES:
+                sample += alike[:_PAGES_OF_EACH_SHAPE]
+        return list(dict.fromkeys(sample))
 
     def outdated_pages(self) -> Iterator[str]:
         """Those that their manual's present template might change."""

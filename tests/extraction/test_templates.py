@@ -6,6 +6,7 @@ from extractor.analyzer import PageAnalyzer
 from extractor.converter import MarkdownConverter
 from extractor.generators import BUILTIN_PROFILES
 from tests.extraction.themes import Manual
+from tests.support.prose import prose, sentence
 from utils.records.analysis import ExtractOptions, ManualContext, Source
 
 ROOT = "docs.example/"
@@ -45,3 +46,123 @@ def test_content_comes_back_from_any_theme(seed, convert, markdown):
     for name, found in convert(manual.pages).items():
         url, plain = f"https://{ROOT}{name}", manual.plain[name]
         assert found == markdown(plain, url, content_selectors=("body",)), name
+
+
+TOPICS = "Install Backup Logging Upgrade Mail Cache Queue Users Themes".split()
+BANNER = "<div class=qx>Harbour is made by the people of the docks.</div>"
+
+
+def book(**parts):
+    """`parts` give, for a page's number, the HTML in each place."""
+    pages = {"index.html": "<title>Harbour</title><main><h1>Harbour</h1>"}
+    pages["index.html"] += prose("front")
+    for at, topic in enumerate(TOPICS):
+        above, top, tail, side = (
+            parts.get(place, lambda at: "")(at)
+            for place in ("above", "top", "tail", "side")
+        )
+        pages[f"{topic}.html"] = (
+            f"<title>{topic} - Harbour</title><body>"
+            '<div class="zz"><a href="index.html">Harbour</a></div>'
+            f"<main>{above}<h1>{topic}</h1>{top}{prose(topic)}{tail}</main>"
+            f"{side}<footer>Copyright 2026 Harbour</footer>"
+        )
+    return pages
+
+
+def pages_with(text, found):
+    return sum(text in markdown for markdown in found.values())
+
+
+@pytest.mark.parametrize("place", ["above", "top", "tail", "side"])
+@pytest.mark.parametrize(
+    "block",
+    [
+        '<div class="admonition warning"><p>This erases all orders.</p></div>',
+        '<p>This erases all orders. See <a href="Backup.html">Backup</a>.</p>',
+        "<aside>Deprecated: erases all orders</aside>",
+    ],
+)
+def test_a_block_that_most_pages_have_stays(place, block, convert):
+    found = convert(book(**{place: lambda at: block * (at > 0)}))
+    assert pages_with("erases all orders", found) == len(TOPICS) - 1
+
+
+@pytest.mark.parametrize("value", ["81{}0", "1.{}5"])
+def test_a_side_table_whose_numbers_differ_stays(value, convert):
+    table = (
+        "<div><table><tr><th>Limit</th><th>Value</th></tr>"
+        f"<tr><td>Most connections</td><td>{value}</td></tr></table></div>"
+    )
+    found = convert(book(side=table.format))
+    for at, topic in enumerate(TOPICS):
+        row = f"| Most connections | {value.format(at)} |"
+        assert row in found[f"{topic}.html"]
+
+
+def test_sections_that_every_page_has_stay(convert):
+    ending = "<h2>Exceptions</h2><p>This call raises nothing at all.</p>"
+    found = convert(
+        book(top=lambda at: "<h2>Summary</h2>", tail=ending.format)
+    )
+    for text in ("## Summary", "## Exceptions", "raises nothing"):
+        assert pages_with(text, found) == len(TOPICS)
+
+
+def test_own_text_in_a_dropped_block_stays_on_a_page_not_sampled(convert):
+    pages = book(top=lambda at: BANNER)
+    pages["Mail.html"] = pages["Mail.html"].replace(
+        BANNER, "<div class=qx>Mail is going away next year.</div>"
+    )
+    found = convert(pages, sample=[p for p in pages if p != "Mail.html"])
+    assert pages_with("people of the docks", found) == 0
+    assert "# Mail\n\nMail is going away" in found["Mail.html"]
+
+
+def test_a_page_that_does_not_fit_the_template_is_whole(convert):
+    pages = book()
+    sample = list(pages)
+    pages["odd.html"] = (
+        f"<title>Odd</title><main>Menu</main><h1>Odd</h1><div>{prose(1)}</div>"
+    )
+    found = convert(pages, sample)["odd.html"]
+    assert found.startswith("# Odd\n") and found.endswith(
+        sentence("1-3") + "\n"
+    )
+
+
+@pytest.mark.parametrize("selector", ["main", "body"])
+def test_content_selectors_bring_no_box_back(selector, convert):
+    pages = book(tail=lambda at: BANNER)
+    assert convert(pages, content_selectors=(selector,))["Mail.html"] == (
+        convert(pages)["Mail.html"]
+    )
+    found = convert(pages, learn_template=False)
+    assert pages_with("people of the docks", found) == len(TOPICS)
+
+
+def test_a_title_is_not_cut_at_its_first_dash(convert):
+    pages = {
+        f"{topic}.html": f"<title>{topic} - {sentence(topic, 1)} - Harbour"
+        f"</title>{prose(topic)}"
+        for topic in TOPICS
+    }
+    title = f"# Mail - {sentence('Mail', 1)}\n"
+    assert convert(pages)["Mail.html"].startswith(title)
+
+
+def test_each_layout_has_its_own_template(convert):
+    other = Manual(3)
+    pages = book(tail=lambda at: BANNER) | {
+        f"api-{name}": html for name, html in other.pages.items()
+    }
+    found = convert(pages)
+    assert pages_with("people of the docks", found) == 0
+    assert pages_with(other.sentences[0], found) == 0
+    assert pages_with(other.sentences[2], found) == len(other.pages) - 3
+
+
+def test_the_users_selectors_are_matched_before_any_removal(convert):
+    unwanted = ("main > p:nth-of-type(1)", "main > p:nth-of-type(2)")
+    found = convert(book(), remove_selectors=unwanted)["Mail.html"]
+    assert [sentence(f"Mail-{n}") in found for n in range(4)] == [0, 0, 1, 1]

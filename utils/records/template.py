@@ -83,6 +83,7 @@ class TemplateUse(Struct, frozen=True, array_like=True):
     `digest` is the template's, and `layout` indexes its layouts, or is -1.
     The page looked up the fingerprints in `found` and `not_found`.
     `extraction` is a fingerprint of all that was handed to the converter.
+    Pages of one `shape` are likely to have one layout.
     """
 
     digest: int = 0
@@ -90,6 +91,7 @@ class TemplateUse(Struct, frozen=True, array_like=True):
     found: tuple[int, ...] = ()
     not_found: tuple[int, ...] = ()
     extraction: int = 0
+    shape: int = 0
 
     def agrees_with(self, repeated: frozenset[int]) -> bool:
         return repeated.issuperset(self.found) and repeated.isdisjoint(

@@ -1,4 +1,4 @@
-"""A manual settles what one page cannot know, and `check` names the rest."""
+"""A crawl learns what a manual repeats, and `check` names what is in doubt."""
 
 import json
 
@@ -67,7 +67,7 @@ def test_what_one_page_has_stays_and_check_is_quiet(depot):
     assert doubts(depot) == []
 
 
-def test_the_order_of_the_crawl_settles_nothing(serve, vault, tmp_path):
+def test_the_order_of_the_crawl_changes_nothing(serve, vault, tmp_path):
     site = serve(routes=ROUTES)
     vault.run(site.url, "--max-pages", 2)
     vault.run(site.url)
