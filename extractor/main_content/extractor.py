@@ -221,7 +221,7 @@ class HTMLExtractor:
 
     def _lacks_title_and_text(self, region: HtmlElement) -> bool:
         """Whether the title, and most of the prose, are somewhere else."""
-        if self.heading in region.iter(*HEADINGS) or any(
+        if self.heading in set(region.iter(*HEADINGS)) or any(
             map(self._is_title, region.iter("h1", "h2"))
         ):
             return False

@@ -8,6 +8,7 @@ from collections import Counter
 from enum import Enum, auto
 from typing import NamedTuple
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
@@ -34,6 +35,11 @@ _NEARLY_ALL = 0.85
 _TABLE_PARTS = ("table", "tbody", "tr", "td")
 _WRAPPING_TAGS = ("div", "section", "aside", "footer", "header", "nav", "form")
 _CONSTRUCTS = ("pre", "code", "dl", "th")
+# Tabs may have the same labels on every page, and are content all the same.
+_HOLDS_TABS = XPath(
+    "boolean(descendant-or-self::*[@role='tab' or @data-toggle='tab'"
+    " or @data-bs-toggle='tab' or @type='radio' and not(ancestor::form)])"
+)
 _LABEL_SIZE = 16
 _MENU_LINKS = 4
 _PAGER_LINKS = 3
@@ -183,6 +189,8 @@ class ThemeBlockJudge:
                 return Judgement(vote, 0)
             if not self._is_remark(items):
                 return Judgement(vote)
+        if not self._is_outside(span) and _HOLDS_TABS(block):
+            return None
         if page.is_by_profile and zone in (Zone.ABOVE, Zone.WITHIN):
             # What a generator puts above a title, such as a package, is meant.
             return None
@@ -260,11 +268,11 @@ class ThemeBlockJudge:
         has_heading = block.tag in HEADINGS or tree.holds(block, *HEADINGS)
         is_plain = self._looks_like_text(block, siblings)
         before = block.getprevious()
-        if not size:
+        if not size and not is_active:
             # Within the text, a picture beside one other block is its icon.
             return zone is not Zone.WITHIN or len(siblings) > 2
         if zone is Zone.WITHIN:
-            is_long = size >= 2 * _LABEL_SIZE or is_active
+            is_long = size >= (1 if is_active else 2) * _LABEL_SIZE
             same_links = all(i.kind != "link" or i.size > 8 for i in items)
             return is_exact and is_long and same_links and not is_plain
         if zone is Zone.AFTER and before is not None and before.tag == "hr":
@@ -359,12 +367,16 @@ class ThemeBlockJudge:
         if page.target_of(link) not in ("", page.key):
             return False
         named = page.document.xpath("//*[@id=$n] | //a[@name=$n]", n=name)
-        start = page.spans.get(named[0], range(0)).start if named else 0
+        if not named:
+            return name.lower() in ("", "top")
+        start = page.span_of(named[0]).start
+        if start <= self._title.start and named[0] in page.spans:
+            return True
+        # A link back to the page's contents list follows each section.
         same = page.document.xpath("//a[@href=$h]", h=link.get("href", ""))
-        keys = [each.key for a in same for each in page.items_in(a)]
-        return start <= self._title.start or (
-            start < page.spans[link].start and keys.count(item.key) > 1
-        )
+        later = [a for a in same if page.span_of(a).start > start + 1]
+        keys = [each.key for a in later for each in page.items_in(a)]
+        return link in later and keys.count(item.key) > 1
 
     def _judge_small_items(self) -> None:
         """Links to the top, and spacers, may stand anywhere in the text."""
