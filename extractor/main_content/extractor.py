@@ -18,7 +18,7 @@ from extractor.main_content.blocks import (
     wrap_mixed_content,
 )
 from extractor.main_content.cleaner import PLACE_OF_CONTENT, HTMLCleaner
-from extractor.main_content.page_title import TitleWriter
+from extractor.main_content.page_title import LEAD_IN, TitleWriter
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.text_stats import letters
 from extractor.main_content.title_tag import LONGEST, DocumentTitle
@@ -26,6 +26,7 @@ from extractor.main_content.trimmer import Trimmer
 from utils.records.analysis import ExtractOptions
 from utils.records.compiled import Doubt
 from utils.records.template import TITLE_TAG
+from utils.text import size_of
 
 _LANDMARK = "main, [role=main]"
 _PROSE_OUTSIDE = (
@@ -207,10 +208,21 @@ class HTMLExtractor:
         for match in outermost(found):
             rule = f"template: {self._drops[match]}"
             self._cleaner.remove_in_place(match, rule)
+        if title is not None and self._comes_late(title):
+            self.heading = self._title_slot = title = None
         # A table that holds the title and more is there for the layout.
         for table in () if title is None else title.iterancestors("table"):
             if not set(parts).isdisjoint(table.iterancestors()):
                 untable(table)
+
+    def _comes_late(self, heading: HtmlElement) -> bool:
+        """Whether the title slot has matched the heading of a section."""
+        before = (
+            size_of(visible_text(each))
+            for each in heading.xpath("preceding::p")
+            if not set(self.parts).isdisjoint(each.iterancestors())
+        )
+        return not self._is_title(heading) and sum(before) > LEAD_IN
 
     def _trim(self, region: HtmlElement, is_marked: bool) -> None:
         trimmer = Trimmer(

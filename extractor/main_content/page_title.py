@@ -16,7 +16,7 @@ from extractor.main_content.title_tag import DocumentTitle, heading_text
 from utils import urls
 
 # How much text may stand ahead of a heading that titles the page.
-_LEAD_IN = 200
+LEAD_IN = 200
 _NESTING = ("a", "blockquote", "dl", "li", "table", *HEADINGS)
 
 
@@ -108,7 +108,7 @@ class TitleWriter:
                 return element
             if element.tag not in ("script", "style"):
                 length += len(letters(element.text or ""))
-            if length > _LEAD_IN:
+            if length > LEAD_IN:
                 break
         return None
 

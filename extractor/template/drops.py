@@ -105,11 +105,11 @@ class DropLearner:
         """Each with whether it tells the block by a name or by its content."""
         maker = self._maker
         names = maker.by_name(block)
-        texts = [i.text for i in page.items_in(block) if i.share >= COMMON]
+        usual = [item for item in page.items_in(block) if item.count > 2]
         yield from ((each, "." in each or "#" in each) for each in names)
         others = (
             *maker.by_path(block)[: 2 * bool(names or block.tag == "div")],
-            *maker.by_content(block, texts),
+            *maker.by_content(block, usual),
             # Far from both ends, a position depends on the content.
             *(s for s in maker.by_position(block) if not _FAR.search(s)),
         )
@@ -157,7 +157,8 @@ class DropLearner:
         is_apart = (
             span.stop <= page.column.start or span[0] >= page.column.stop
         )
-        is_at_edge = self._judges[page].zone(span) is not Zone.WITHIN
+        judge = self._judges[page]
+        is_at_edge = judge.zone(span) is not Zone.WITHIN or not judge.has_text
         usual = sum(i.kind == "link" and i.share >= COMMON for i in items)
         is_same_bar = usual > 1 and 3 * usual > len(items)
         return (

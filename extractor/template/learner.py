@@ -19,7 +19,7 @@ from extractor.template.counting import (
 )
 from extractor.template.drops import DropLearner
 from extractor.template.sample_page import SamplePage
-from extractor.template.slots import SlotFinder
+from extractor.template.slots import Role, SlotFinder
 from extractor.template.theme_blocks import WEAK_VOTES
 from utils.records.template import (
     ENOUGH_PAGES,
@@ -101,8 +101,8 @@ class _LayoutLearner:
         self._drops.learn()
         content = ""
         if not self._is_by_profile and self._have_own_text():
-            wanted = {page: self._wanted(page) for page in self._pages}
-            content = self._slots.content(wanted)
+            roles = {page: list(self._roles(page)) for page in self._pages}
+            content = self._slots.content(roles)
         slots = {page: _slot_of(page, content) for page in self._pages}
         drops = [
             replace(drop, is_inside=_is_ever_inside(drop.selector, slots))
@@ -125,17 +125,16 @@ class _LayoutLearner:
             >= 0.5
         )
 
-    def _wanted(self, page: SamplePage) -> list[int]:
-        """The items that neither a drop nor the finder would remove."""
-        title = page.span_of(page.heading)
-        return [
-            at
-            for at, item in enumerate(page.items)
-            if not (
-                item.vote or at in self._drops.covered[page] or at in title
-            )
-            and (item.is_own or not self._drops.is_theme(page, at))
-        ]
+    def _roles(self, page: SamplePage) -> Iterator[Role]:
+        for at, item in enumerate(page.items):
+            if at in self._drops.covered[page]:
+                yield "dropped"
+            elif at in page.span_of(page.heading):
+                yield "title"
+            elif item.vote or self._drops.is_theme(page, at):
+                yield "chrome"
+            else:
+                yield "content"
 
     def _needs_finder(self, slots: dict[SamplePage, range]) -> bool:
         """Whether the finder removes chrome that no drop describes."""

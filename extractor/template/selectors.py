@@ -9,7 +9,8 @@ from lxml.html import HtmlElement
 
 from extractor.main_content.blocks import LOOSE_TEXT
 from extractor.main_content.template_lookup import PLAIN_NAME
-from extractor.template.sample_page import file_name
+from extractor.template.counting import COMMON
+from extractor.template.sample_page import Item, file_name
 
 _UNIQUE_TAGS = ("body", "main")
 _TELLING_TAGS = ("article", "nav", "aside", "header", "footer", "address")
@@ -66,17 +67,21 @@ class SelectorMaker:
                 steps.append(_tag(each) + _position(each, from_end))
 
     def by_content(
-        self, element: HtmlElement, constant_texts: list[str]
+        self, element: HtmlElement, usual: list[Item]
     ) -> Iterator[str]:
-        """Those that name a link, a picture or some words in the element."""
-        tests = []
-        for inner in element.iter("a", "img"):
-            if test := _address_test(inner):
-                is_self = inner is element
-                tests.append(test if is_self else f":has({inner.tag!s}{test})")
-            if tests[_MOST_NAMES:]:
-                break
-        phrases = [p for text in constant_texts for p in _PHRASE.findall(text)]
+        """Those that name a link, a picture or some words among the `usual`
+        items, which other pages have too."""
+        tests = [
+            test if inner is element else f":has({inner.tag!s}{test})"
+            for item in usual[:_MOST_NAMES]
+            if item.kind in ("link", "picture")
+            for inner in item.element.iter("a", "img")
+            if (test := _address_test(inner))
+        ]
+        texts = (item.text for item in usual if item.share >= COMMON)
+        phrases = [
+            phrase for text in texts for phrase in _PHRASE.findall(text)
+        ]
         words = " ".join(phrases).split()
         longest = [max(each, key=len) for each in (phrases, words) if each]
         words = [f":contains({_quoted(each[:24])})" for each in longest]

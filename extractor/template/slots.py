@@ -1,7 +1,8 @@
 """Finds where a layout puts each page's title and content."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import mean
+from typing import Literal
 
 from lxml.html import HtmlElement
 
@@ -9,6 +10,7 @@ from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import outermost
 from extractor.main_content.blocks import CONTAINERS
+from extractor.main_content.page_title import LEAD_IN
 from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE, letters
 from extractor.main_content.title_tag import LONGEST, heading_text
 from extractor.template.counting import LayoutSample
@@ -16,10 +18,12 @@ from extractor.template.sample_page import Item, SamplePage
 from extractor.template.selectors import SelectorMaker, is_loose
 from utils.records.template import TITLE_TAG
 
+# "chrome" is an item of the theme that no drop removes.
+Role = Literal["content", "title", "chrome", "dropped"]
+
 _PAGES_TO_PROPOSE_FROM = 3
-# How much of its own text a page may have ahead of its title.
-_LEAD_IN = 200
 _FIRST_LINES = 4
+_LARGE_MENU = 15
 _LEAST_SENTENCE = 16
 # A page with less text of its own does not show where the content is.
 _LEAST_TEXT = 3
@@ -32,6 +36,7 @@ class SlotFinder:
         self._sample, self._pages = sample, sample.inner_pages
         self._maker = SelectorMaker(sample.name_counts)
         self._weights = {page: _weights(page) for page in sample.pages}
+        self._is_slot: dict[str, bool] = {}
         by_size = sorted(self._pages, key=lambda p: -sum(self._weights[p]))
         # A typical page is a better model than the longest.
         self._models = by_size[len(by_size) // 4 :][:_PAGES_TO_PROPOSE_FROM]
@@ -54,71 +59,63 @@ class SlotFinder:
 
     def column(self) -> str:
         """The smallest element that holds nearly all of each page's text."""
-        best, depth = "body", 0
-        for page in self._models:
-            holders = [
-                element
-                for element in page.body.iter(*CONTAINERS, "td")
-                if page.spans.get(element)
-                and sum(self._weights[page]) >= _LEAST_TEXT
-                if self._share_held(page, element) >= 0.7
-            ]
-            for element in reversed(holders):
-                level = len(list(element.iterancestors()))
-                if level <= depth:
-                    break
-                if selector := self._selector_for(element, self._holds_text):
-                    best, depth = selector, level
-        return best
+        depths = {
+            selector: len(list(element.iterancestors()))
+            for page in self._models
+            if sum(self._weights[page]) >= _LEAST_TEXT
+            for element in page.body.iter(*CONTAINERS, "td")
+            if self._share_held(page, element) >= 0.7
+            if (selector := self._selector_for(element))
+        }
+        return max(depths, key=depths.__getitem__, default="body")
 
-    def _holds_text(self, matches: dict[SamplePage, HtmlElement]) -> bool:
-        shares = [self._share_held(*each) for each in matches.items()]
-        return mean(shares) >= 0.85
-
-    def _selector_for(
-        self,
-        element: HtmlElement,
-        test: Callable[[dict[SamplePage, HtmlElement]], bool],
-    ) -> str:
-        """A selector with one match on most pages, whose matches pass."""
+    def _selector_for(self, element: HtmlElement) -> str:
+        """A selector with one match on most pages, which holds their text."""
         for selector in self._selectors(element):
-            found = {p: outermost(p.select(selector)) for p in self._pages}
-            single = {p: e[0] for p, e in found.items() if len(e) == 1}
-            several = sum(len(each) > 1 for each in found.values())
-            is_usual = self._sample.share_of(single) >= 0.8
-            if several <= len(found) // 15 and is_usual and test(single):
+            if selector not in self._is_slot:
+                found = {p: outermost(p.select(selector)) for p in self._pages}
+                single = {p: e[0] for p, e in found.items() if len(e) == 1}
+                several = sum(len(each) > 1 for each in found.values())
+                self._is_slot[selector] = (
+                    several <= len(found) // 15
+                    and self._sample.share_of(single) >= 0.8
+                    and mean(map(self._share_held, single, single.values()))
+                    >= 0.85
+                )
+            if self._is_slot[selector]:
                 return selector
         return ""
 
-    def content(self, wanted: dict[SamplePage, list[int]]) -> str:
-        """The element that holds all the `wanted` items of each page.
+    def content(self, roles: dict[SamplePage, list[Role]]) -> str:
+        """The element that loses the least content and holds the least chrome.
 
-        Of several that show the same, the outermost is taken, since another
-        page may have more in it.
+        Of several that do equally well, the outermost is taken, since a page
+        outside the sample may have more in it.
         """
 
-        def holds_all(matches: dict[SamplePage, HtmlElement]) -> bool:
-            misses = sum(
-                not all(at in page.spans.get(e, ()) for at in wanted[page])
-                for page, e in matches.items()
-            )
-            return misses <= len(matches) // 10 and self._holds_text(matches)
+        def cost(selector: str) -> tuple[float, int]:
+            faults, chrome = 0.0, 0
+            for page, items in roles.items():
+                for match in page.select(selector)[:1]:
+                    span = page.span_of(match)
+                    inside = items[span.start : span.stop]
+                    lacks = inside.count("content") < items.count("content")
+                    faults += 3 * lacks + ("chrome" in inside)
+                    held = inside.count("chrome") + inside.count("dropped")
+                    chrome += held
+                    # A page outside the sample may have another menu there.
+                    faults += (held > _LARGE_MENU) / 6
+            return faults, chrome
 
-        best, depth = "body", 0
-        for page in self._models:
-            holders = [
-                element
-                for element in page.body.iter(*CONTAINERS, "td")
-                if _contains(page.span_of(element), page.column)
-                and not _is_only_child(element, page)
-            ]
-            for element in reversed(holders):
-                level = len(list(element.iterancestors()))
-                if level <= depth:
-                    break
-                if selector := self._selector_for(element, holds_all):
-                    best, depth = selector, level
-        return best
+        candidates = [
+            (*cost(selector), element.tag != "main", depth, selector)
+            for page in self._models
+            for element in page.body.iter(*CONTAINERS, "td")
+            if _contains(page.span_of(element), page.column)
+            if (selector := self._selector_for(element))
+            for depth in [len(list(element.iterancestors()))]
+        ]
+        return min(candidates)[-1] if candidates else "body"
 
     def title(self) -> str:
         """The selector whose first match is most like each page's title."""
@@ -157,13 +154,16 @@ class SlotFinder:
             yield page.found_heading
         lines: dict[HtmlElement, None] = {}
         for item, before in _with_text_before(page, self._weights[page]):
-            if before > _LEAD_IN or len(lines) == _FIRST_LINES:
+            if before > LEAD_IN or len(lines) == _FIRST_LINES:
                 break
             if item.kind == "text" and item.share < 0.5:
                 line = item.element
                 for outer in line.iterancestors():
-                    if line.tag not in INLINE or not _is_only_child(
-                        line, page
+                    is_alone = page.spans[outer] == page.spans[line]
+                    if (
+                        line.tag not in INLINE
+                        or not is_alone
+                        or outer.tag == "td"
                     ):
                         break
                     line = outer
@@ -209,7 +209,7 @@ class SlotFinder:
         items = page.items_in(element)
         if not items or not 0 < sum(i.size for i in items) < LONGEST:
             return False
-        if sum(self._weights[page][: page.spans[element].start]) > _LEAD_IN:
+        if sum(self._weights[page][: page.spans[element].start]) > LEAD_IN:
             return False
         if element.tag in HEADINGS:
             return True
@@ -254,12 +254,3 @@ def _contains(outer: range, inner: range) -> bool:
     return (
         bool(outer) and outer.start <= inner.start <= inner.stop <= outer.stop
     )
-
-
-def _is_only_child(element: HtmlElement, page: SamplePage) -> bool:
-    """Whether its parent shows no more, and could be a slot in its place."""
-    parent = element.getparent()
-    if parent is None or element.tag in ("main", "article", "body", "td"):
-        return False
-    is_marked = element.get("role") == "main"
-    return not is_marked and page.spans.get(parent) == page.spans[element]

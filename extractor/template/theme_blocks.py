@@ -89,6 +89,7 @@ class ThemeBlockJudge:
         # With no text of its own, a page has no edges to judge by.
         self._text = range(own[0], own[-1] + 1) if own else after_title
         self._own_size = sum(page.items[at].size for at in own)
+        self.has_text = any(page.items[at].is_own for at in own)
         self._frame = self._common_frame()
         self.judged: dict[HtmlElement, Judgement] = {}
         self._judge_children(page.body)
@@ -189,7 +190,8 @@ class ThemeBlockJudge:
                 return Judgement(vote, 0)
             if not self._is_remark(items):
                 return Judgement(vote)
-        if not self._is_outside(span) and _HOLDS_TABS(block):
+        is_button = len(items) == 1 and items[0].kind == "control"
+        if not self._is_outside(span) and (is_button or _HOLDS_TABS(block)):
             return None
         if page.is_by_profile and zone in (Zone.ABOVE, Zone.WITHIN):
             # What a generator puts above a title, such as a package, is meant.
@@ -277,6 +279,9 @@ class ThemeBlockJudge:
             return is_exact and is_long and same_links and not is_plain
         if zone is Zone.AFTER and before is not None and before.tag == "hr":
             is_plain = is_plain and (has_heading or block.tag == "table")
+        if zone is Zone.LEAD and any(item.key.isdigit() for item in items):
+            # The version in which something was added, for example.
+            return False
         if (
             zone is Zone.LEAD
             and not is_active
