@@ -15,6 +15,9 @@ import main as product
 from benchmarks.exports.site import build, export, visiting
 
 _HEADINGS = ".//h1 | .//h2 | .//h3 | .//h4 | .//h5 | .//h6"
+_ADDED = ".//footer | .//*[@class='headerlink' or @class='page-contents']"
+# A menu, or a second copy of the only manual's front page.
+_HOME = "index.md"
 
 
 class Term(NamedTuple):
@@ -33,14 +36,17 @@ def _read_site(site: Path) -> tuple[dict[str, str], list[Term]]:
     """Each page's text and all terms, from the HTML and not from an index."""
     texts, terms = {}, []
     parser = lxml.html.HTMLParser(encoding="utf-8")
-    for file in sorted(site.glob("markdown/**/*.html")):
+    for file in [
+        site / "index.html",
+        *sorted(site.glob("markdown/**/*.html")),
+    ]:
         path = file.relative_to(site).with_suffix(".md").as_posix()
         (article,) = lxml.html.parse(file, parser).xpath("//article")
-        for added in article.xpath(".//footer | .//a[@class='headerlink']"):
+        for added in article.xpath(_ADDED):
             added.drop_tree()
         texts[path] = _spaced(article.text_content())
         for each in article.xpath(f"{_HEADINGS} | .//code[not(../self::pre)]"):
-            if text := _spaced(each.text_content()):
+            if path != _HOME and (text := _spaced(each.text_content())):
                 terms.append(Term(text, path, each.tag != "code"))
     return texts, terms
 
@@ -91,7 +97,10 @@ def _measure(mirror: Path, site: Path, seed: int) -> None:
     hits = {term: _command(mirror, term.text) for term in {*drawn, *headings}}
     _report(
         "`search` finds every page that holds it",
-        {t: holders[t] <= {hit["path"] for hit in hits[t]} for t in drawn},
+        {
+            t: holders[t] - {_HOME} <= {hit["path"] for hit in hits[t]}
+            for t in drawn
+        },
     )
     _report(
         "`search` gives a heading's own section among its first three",

@@ -1,6 +1,8 @@
 """A site configuration that MkDocs Material and Zensical both build."""
 
+from functools import partial
 from html import escape
+from inspect import getsource
 from typing import Any
 
 import yaml
@@ -9,6 +11,7 @@ from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
 from storage.exports.site import has_math, shipped, template
 from storage.navigation import Node
+from storage.search import words
 from utils.escaping import one_line
 from utils.labels import label
 
@@ -19,14 +22,21 @@ id is it ja ka kn ko ku-IQ lb lt lv mk mn ms my nb nl nn pl pt pt-BR ro ru sa
 sh si sk sl sq sr sv ta te th tl tr uk ur uz vi zh zh-Hant zh-TW
 """
 _LANGUAGES = {name.lower(): name for name in _THEME_LANGUAGES.split()}
-_THEME_FILES = [
-    "main.html",
-    "search-box.html",
-    "search-box.js",
-    "search.js",
-    "site.css",
-]
-_HOOKS = ["anchors.py", "callouts.py", "memory.py", "search.py", "sidebar.py"]
+_THEME_FILES = """
+404.html figures.js main.html marks.js search-box.html search-box.js search.js
+site.css words.js
+""".split()
+_HOOKS = """
+anchors.py callouts.py memory.py search.py sidebar.py sitemap.py
+""".split()
+# The words that the theme's templates and scripts show.
+_LABELS = {
+    "not_found": "Page not found",
+    "more": "More results",
+    "partial": "Partial match",
+    "all_partial": "No page has every word. These are the closest.",
+    "failed": "The search index could not be loaded. Reload the page.",
+}
 
 
 def export_mkdocs(project: Project, options: ExportOptions) -> str:
@@ -38,21 +48,32 @@ def export_mkdocs(project: Project, options: ExportOptions) -> str:
         language=_LANGUAGES.get(language)
         or _LANGUAGES.get(language.partition("-")[0], "en"),
         math=math,
+        label=partial(label, language=language),
         hooks=_HOOKS,
     )
     project.write("mkdocs.yml", config)
     nav = [*map(_entry, _top_level(tree.roots))]
     if project.has_menu_page:
         nav.insert(0, {label("Index", language): "index.md"})
-    # The front page's second copy is the only page outside the navigation.
-    validation = {"nav": {"omitted_files": "ignore"}}
-    project.write(
-        "mkdocs-nav.yml", _yaml({"nav": nav, "validation": validation})
-    )
+    # These stay current even if the user has edited mkdocs.yml.
+    inherited = {
+        "nav": nav,
+        # The home page's copy at its usual address is not in the navigation.
+        "validation": {"nav": {"omitted_files": "ignore"}},
+        "extra": {
+            "labels": {k: label(v, language) for k, v in _LABELS.items()}
+        },
+    }
+    project.write("mkdocs-nav.yml", _yaml(inherited))
     for name in _THEME_FILES + ["math.js"] * math:
         project.write(f"mkdocs-theme/{name}", shipped(name))
     for name in _HOOKS:
-        project.write(f"mkdocs-hooks/{name}", shipped(f"hooks/{name}"))
+        # The site is built where docs2vault may not be installed.
+        hook = shipped(f"hooks/{name}").replace(
+            "from storage.search import words", "import search_words as words"
+        )
+        project.write(f"mkdocs-hooks/{name}", hook)
+    project.write("mkdocs-hooks/search_words.py", getsource(words))
     project.write("requirements.txt", shipped("requirements.txt"))
     return (
         f"In {project.root}, run `pip install -r requirements.txt` and "

@@ -1,5 +1,7 @@
 """A small site with the words and constructs that searches trip over."""
 
+from tests.support.server import Reply
+
 COPYRIGHT = "© 2026 Kumo <Labs> & Co. All rights reserved."
 STEPS = 60
 # Spellings of one word. No page of this site has them.
@@ -16,6 +18,10 @@ VARIANTS = [
     ("statuses", "status"),
 ]
 
+_WIDE_PICTURE = Reply(
+    '<svg xmlns="http://www.w3.org/2000/svg" width="2000" height="300"/>',
+    headers={"Content-Type": "image/svg+xml"},
+)
 _PAGES = {
     "dao.html": (
         "ユニバーサルDAO",
@@ -54,6 +60,16 @@ _PAGES = {
         '<div class="admonition warning"><p class="admonition-title">注意</p>'
         "<p>駐車場はない。</div>",
     ),
+    "long.html": (
+        "長いページ",
+        '<h2>概観</h2><ul><li>項目<div class="admonition important">'
+        '<p class="admonition-title">重要</p><p>入れ子の囲み。</div></ul>'
+        '<img src="wide.svg"><p><a href="http://elsewhere.test/a.zip">見本</a>'
+        f"<h2>一覧表</h2><table><tr><td><code>{'x' * 50}</code>"
+        f"<td>{'横に長い説明。' * 12}<tr><td>y<td>短い</table>"
+        + "".join(f"<p>{n}番目の段落。" for n in range(60))
+        + "<p>最後に<b>ディスパッチャ</b>が働く。",
+    ),
     **{
         f"step{n:02}.html": (f"手順{n:02}", f"<p>共通の作業を{n}回行う。")
         for n in range(STEPS)
@@ -76,4 +92,4 @@ def routes():
     )
     front = _page("手引き", f"<p>この手引きの構成を示す。<ul>{menu}</ul>")
     pages = {f"/{name}": _page(*parts) for name, parts in _PAGES.items()}
-    return {"/index.html": front, **pages}
+    return {"/index.html": front, "/wide.svg": _WIDE_PICTURE, **pages}

@@ -125,5 +125,5 @@ def test_mkdocs_gets_a_language_it_knows_and_math_where_there_is_any(
     text = (project / "mkdocs.yml").read_text(encoding="utf-8")
     config = yaml.load(text, yaml.BaseLoader)
     assert config["theme"]["language"] == language
-    assert ("extra_javascript" in config) == has_math
+    assert ("math.js" in config["extra_javascript"]) == has_math
     assert (project / "mkdocs-theme/math.js").exists() == has_math

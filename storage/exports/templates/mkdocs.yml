@@ -2,6 +2,8 @@
 # then leaves this file alone and still refreshes the navigation.
 INHERIT: mkdocs-nav.yml
 site_name: <<site_name>>
+# The address at which you publish. The sitemap needs it.
+site_url: !ENV [SITE_URL, ""]
 docs_dir: docs
 # Images in HTML tables need this, and it lets the site open from a folder.
 use_directory_urls: false
@@ -20,14 +22,15 @@ theme:
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
-      toggle: {icon: material/weather-night, name: Dark}
+      toggle: {icon: material/weather-night, name: <<label("Dark mode")>>}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
-      toggle: {icon: material/weather-sunny, name: Light}
+      toggle: {icon: material/weather-sunny, name: <<label("Light mode")>>}
 extra_css:
   - site.css
-{% if math %}
 extra_javascript:
+  - figures.js
+{% if math %}
   - math.js
 {% endif %}
 validation:
@@ -41,7 +44,8 @@ hooks:
 {% endfor %}
 # This list replaces Zensical's own, which would rewrite ordinary text.
 markdown_extensions:
-  - footnotes
+  - footnotes:
+      BACKLINK_TITLE: <<label("Back to the text")>>
   - md_in_html
   - sane_lists
   - tables
@@ -61,4 +65,5 @@ markdown_extensions:
       block_syntax: [dollar]
   - toc:
       permalink: true
+      permalink_title: <<label("Link to this heading")>>
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}

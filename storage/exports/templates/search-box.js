@@ -14,6 +14,8 @@
   const prompt = status.textContent;
   let current;
   let timer;
+  // Enter was pressed before the results had come.
+  let opensFirstResult = false;
 
   function setOpen(isOpen) {
     if (toggle.checked !== isOpen) toggle.click();
@@ -25,30 +27,10 @@
     return made;
   }
 
-  // Where the words are in the text as it is written, whatever its width.
-  function matches(text, words) {
-    const places = [];
-    let plain = "";
-    for (const { 0: letter, index } of text.matchAll(/\S[\p{M}ﾞﾟ]*/gu)) {
-      const normal = siteSearch.normalised(letter);
-      plain += normal;
-      while (places.length < plain.length) {
-        places.push([index, index + letter.length]);
-      }
-    }
-    const pattern = [words.join(""), ...words]
-      .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-    return [...plain.matchAll(new RegExp(pattern, "g"))].map((found) => [
-      places[found.index][0],
-      places[found.index + found[0].length - 1][1],
-    ]);
-  }
-
-  function marked(text, words) {
+  function marked(text, query) {
     const pieces = [];
     let done = 0;
-    for (const [start, end] of matches(text, words)) {
-      if (start < done) continue;
+    for (const [start, end] of siteMarks.matches(text, query)) {
       const match = element("mark", "", text.slice(start, end));
       pieces.push(text.slice(done, start), match);
       done = end;
@@ -56,26 +38,33 @@
     return [...pieces, text.slice(done)];
   }
 
-  function excerpt(text, words) {
-    const length = ([start, end]) => end - start;
-    const [best] = matches(text, words).sort((a, b) => length(b) - length(a));
+  function excerpt(text, query) {
+    const best = siteMarks.best(siteMarks.matches(text, query));
     const start = Math.max((best?.[0] ?? 0) - BEFORE_MATCH, 0);
     const end = start + EXCERPT;
     return (start ? "…" : "") + text.slice(start, end) +
       (end < text.length ? "…" : "");
   }
 
-  function item({ url, title, trail, heading, text }, words) {
+  function item({ url, title, trail, heading, text, isPartial }, query) {
+    const facts = [isPartial && status.dataset.partial, trail].filter(Boolean);
     const article = element(
       "article", "md-search-result__article md-typeset",
       element("div", "md-search-result__icon md-icon"),
-      element("h1", "", ...marked(title, words)),
-      element("p", "search-trail", trail),
-      heading === title ? "" : element("h2", "", ...marked(heading, words)),
-      element("p", "", ...marked(excerpt(text, words), words)));
+      element("h1", "", ...marked(title, query)),
+      element("p", "search-trail", facts.join(" · ")),
+      heading === title ? "" : element("h2", "", ...marked(heading, query)),
+      element("p", "", ...marked(excerpt(text, query), query)));
     const link = element("a", "md-search-result__link", article);
     link.href = url;
     return element("li", "md-search-result__item", link);
+  }
+
+  function summary(results) {
+    const count = list.children.length + (more.hidden ? "" : "+");
+    const { none, one, other, allPartial } = status.dataset;
+    if (list.children.length && !results.hasFullMatch()) return allPartial;
+    return { 0: none, 1: one }[count] ?? other.replace("#", count);
   }
 
   async function show(search, { isFirst }) {
@@ -86,16 +75,18 @@
       const found = await results.next();
       if (search !== current) return;
       if (isFirst) list.replaceChildren();
-      list.append(...found.map((each) => item(each, results.words)));
+      list.append(...found.map((each) => item(each, results.query)));
       more.hidden = !results.hasMore();
-      const count = list.children.length + (more.hidden ? "" : "+");
-      const { none, one, other } = status.dataset;
-      status.textContent =
-        { 0: none, 1: one }[count] ?? other.replace("#", count);
+      status.textContent = summary(results);
     } catch (error) {
-      status.textContent = error.message;
+      console.error(error);
+      if (search !== current) return;
+      if (isFirst) list.replaceChildren();
+      status.textContent = status.dataset.failed;
     }
-    if (isFirst) list.ariaBusy = "false";
+    if (!isFirst) return;
+    list.ariaBusy = "false";
+    if (opensFirstResult) list.querySelector("a")?.click();
   }
 
   function start() {
@@ -111,16 +102,27 @@
 
   function queryChanged() {
     current = undefined;
+    opensFirstResult = false;
     more.hidden = true;
     list.ariaBusy = "true";
     clearTimeout(timer);
     timer = setTimeout(start, TYPING_PAUSE);
   }
 
+  // A reader who comes back from a result gets the results again.
+  function restoreQuery() {
+    if (!history.state?.query) return;
+    input.value = history.state.query;
+    history.replaceState(null, "");
+    setOpen(true);
+    queryChanged();
+  }
+
   input.addEventListener("input", queryChanged);
   input.form.addEventListener("reset", queryChanged);
   input.addEventListener("focus", () => setOpen(true));
   toggle.addEventListener("change", () => {
+    opensFirstResult = false;
     if (toggle.checked) input.focus();
     else if (box.contains(document.activeElement)) {
       document.activeElement.blur();
@@ -128,9 +130,17 @@
   });
   input.form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (list.ariaBusy === "false") list.querySelector("a")?.click();
+    if (list.ariaBusy === "true") opensFirstResult = true;
+    else list.querySelector("a")?.click();
   });
-  list.addEventListener("click", () => setOpen(false));
+  list.addEventListener("click", (event) => {
+    // With these keys the result opens in another tab.
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    history.replaceState({ query: input.value }, "");
+    setOpen(false);
+  });
+  addEventListener("pageshow", restoreQuery);
+  addEventListener("popstate", restoreQuery);
   more.addEventListener("click", () => show(current, { isFirst: false }));
   scroller.addEventListener("scroll", () => {
     const left = scroller.scrollHeight - scroller.scrollTop;

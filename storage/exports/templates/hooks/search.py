@@ -1,16 +1,18 @@
 """Writes the index that search.js reads, a few small files for each query.
 
-A term is a word, a word's tail from a capital on, or two adjacent characters
-that are not both in a word. So Japanese needs no dictionary. The index names
-the sections that may hold a query, and search.js checks their text.
-
-index.js     the first term of each terms file, and where the texts lie
-terms/N.js   for each term, a posting for each of its sections
+rules.js     the patterns by which words.js splits a query
+index.js     the first term of each terms file, and the sizes of the sections
+terms/N.js   for each term, a posting for each section that has the term
 texts/N.js   some sections of one page
 
-A posting is a section's number, two bits of weight, and five bits for the
-term's places in the section, modulo five. Those rule out most sections that
-have the parts of a phrase but not the phrase.
+The terms that rank a page are those of the `search` command. Two more kinds
+only narrow down the sections that may hold a word: any pair of characters
+that are not both letters, and an identifier's tail from each capital on.
+
+A posting holds the section's number, four bits that count the term, one bit
+for a term in the heading, and five bits for the term's places in the section,
+modulo five. The places rule out most sections that have the parts of a word
+but not the word.
 
 The files are scripts, as a browser lets a site in a folder load nothing else.
 """
@@ -18,29 +20,29 @@ The files are scripts, as a browser lets a site in a folder load nothing else.
 import hashlib
 import json
 import re
-import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from html import unescape
-from itertools import chain, cycle
+from html import escape, unescape
+from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-# The scripts that put spaces between words.
-LETTERS = "0-9A-Za-z\u00df-\u0dff\u1e00-\u1fff"
-LONGEST_TERM = 32
-ONCE, OFTEN, IN_HEADING, IN_TITLE = range(4)
+from storage.search import words
 
-_WORD = re.compile(f"[{LETTERS}]+")
+LONGEST_TERM = 48
+
 _TAIL = re.compile(r"(?<=[a-z0-9])[A-Z]|(?<=[A-Z])[A-Z][a-z]|(?<=\D)\d")
 # At each character, the pair that starts there, or "" within a word.
-_PAIR = re.compile(f"(?=([^{LETTERS}].|.[^{LETTERS}])?).")
+_OTHER = f"(?!{words.LETTER})."
+_PAIR = re.compile(f"(?=({_OTHER}.|.{_OTHER})?).")
 _PLACES = (1, 2, 4, 8, 16)
 _ANYWHERE = sum(_PLACES)
-_SECTION_NUMBER = re.compile(r"^\d+(?:\.\d+)*[.\s]\s*")
-_HEADING = re.compile(r'<h[1-6] id="([^"]*)">(.*?)</h[1-6]>', re.DOTALL)
+_MOST_COUNTED = 15
+_LENGTH_STEP = 50
+_HEADING = re.compile(r'<h([1-6]) id="([^"]*)">(.*?)</h[1-6]>', re.DOTALL)
+_CODE = re.compile("<code>[^<]*</code>")
 _NOT_CONTENT = re.compile(
     r'<a class="headerlink".*?</a>|<footer.*?</footer>', re.DOTALL
 )
@@ -51,52 +53,65 @@ _PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{4000}")
 _TERMS_FILE_BYTES = 24_000
 
 
-class Index:
+class Section(NamedTuple):
+    """A heading and its text. A long text comes in several of these."""
+
+    fragment: str
+    heading: str
+    text: str
+    names: list[str]
+
+
+class SiteIndex:
+    """Collects the postings of all pages, and writes the files."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
-        self._sections = 0
+        self._lengths: list[int] = []
         self._per_page: list[int] = []
         self._per_text: list[int] = []
         self._version = hashlib.sha256()
 
     def add(self, about: dict[str, str], html: str) -> None:
-        sections = list(_sections(html))
-        for at, (_, heading, text) in enumerate(sections):
-            if at and sections[at - 1][0] == sections[at][0]:
-                heading = ""
-            self._add_section(
-                self._sections + at, heading, text, is_first=not at
-            )
-        self._sections += len(sections)
+        sections = list(_sections(html, about["title"]))
+        for section in sections:
+            self._add_section(section)
         self._per_page.append(len(sections))
         while sections:
             taken = size = 0
             while taken < len(sections) and size < _TEXT_FILE_CHARACTERS:
-                size += len(sections[taken][2])
+                size += len(sections[taken].text)
                 taken += 1
+            texts = [section[:3] for section in sections[:taken]]
             name = f"texts/{len(self._per_text)}"
-            self._write(name, {**about, "sections": sections[:taken]})
+            self._write(name, {**about, "sections": texts})
             self._per_text.append(taken)
             del sections[:taken]
 
-    def _add_section(
-        self, number: int, heading: str, text: str, *, is_first: bool
-    ) -> None:
+    def _add_section(self, section: Section) -> None:
+        # Only the first piece of a long section has names.
+        heading = section.heading if section.names else ""
+        text = f"{heading}\n{section.text}"
+        folded = words.fold(text)
+        counts = Counter(_ranking_terms(text, folded))
+        in_heading = set(_ranking_terms(heading, words.fold(heading)))
         places: dict[str, int] = defaultdict(int)
-        pairs, words = _terms(f"{heading} {text}")
+        pairs = _PAIR.findall("".join(folded.split()) + " ")
         for pair, place in zip(pairs, cycle(_PLACES)):
             places[pair] |= place
-        names = _names(heading) if heading else []
-        places |= dict.fromkeys(words + names, _ANYWHERE)
         places.pop("", None)
-        times = Counter(pairs + words)
-        in_heading = {*names, *chain(*_terms(heading))}
-        highest = IN_TITLE if is_first else IN_HEADING
+        # The count of a name says how much of the heading it is.
+        for at, name in enumerate(section.names):
+            counts[name[:LONGEST_TERM]] = max(3 - at, 1)
+        for term in (*counts, *_tails(text)):
+            places.setdefault(term, _ANYWHERE)
+        number = len(self._lengths)
+        self._lengths.append(len(folded) // _LENGTH_STEP + 1)
         for term, bits in places.items():
-            weight = OFTEN if times[term] > 2 else ONCE
-            weight = highest if term in in_heading else weight
-            self._postings[term].append(number << 7 | weight << 5 | bits)
+            bits |= min(counts[term], _MOST_COUNTED) << 6
+            bits |= (term in in_heading) << 5
+            self._postings[term].append(number << 10 | bits)
 
     def finish(self) -> None:
         files: list[tuple[str, int]] = []
@@ -105,13 +120,14 @@ class Index:
             files.append((terms[0][0], size))
         index = {
             "version": self._version.hexdigest()[:12],
-            "letters": LETTERS,
+            "lengths": "".join(map(_digits, self._lengths)),
             "longestTerm": LONGEST_TERM,
             "terms": files,
             "sectionsPerPage": self._per_page,
             "sectionsPerText": self._per_text,
         }
         self._write("index", index)
+        self._write("rules", words.RULES)
 
     def _term_files(self) -> Iterator[tuple[list[tuple[str, str]], int]]:
         """A very common term is alone in its file, so that no other pays."""
@@ -138,14 +154,20 @@ class Index:
         path.write_bytes(data)
 
 
-def _sections(html: str) -> Iterator[tuple[str, str, str]]:
-    """Each one's id, heading and text. A long one comes in pieces."""
+def _sections(html: str, title: str) -> Iterator[Section]:
+    """The first section's heading stands for the page's title."""
     before, *rest = _HEADING.split(_NOT_CONTENT.sub("", html))
-    if _text(before):
-        rest = ["", "", before, *rest]
-    for at in range(0, len(rest), 3):
-        for piece in _PIECE.findall(_text(rest[at + 2])) or [""]:
-            yield unescape(rest[at]), _text(rest[at + 1]), piece
+    if _text(before) or not rest:
+        rest = ["0", "", escape(title), before, *rest]
+    for at in range(0, len(rest), 4):
+        level, fragment, markup, body = rest[at : at + 4]
+        heading, is_code = _text(markup), bool(_CODE.fullmatch(markup))
+        names = words.names_of(
+            heading, title, level=int(level), is_code=is_code
+        )
+        for piece in _PIECE.findall(_text(body)) or [""]:
+            yield Section(unescape(fragment), heading, piece, names)
+            names = []
 
 
 def _text(html: str) -> str:
@@ -154,28 +176,15 @@ def _text(html: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _normalised(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text)
-    return re.sub("[“”]", '"', re.sub("[‘’]", "'", text))
+def _ranking_terms(text: str, folded: str) -> list[str]:
+    stems = [stem[:LONGEST_TERM] for stem in words.stems(text)]
+    return stems + words.unspaced_terms(folded)
 
 
-def _terms(text: str) -> tuple[list[str], list[str]]:
-    """The pairs, and the words with their tails."""
-    text = _normalised(text)
-    words = [
-        word[start : start + LONGEST_TERM].lower()
-        for word in _WORD.findall(text)
-        for start in (0, *(tail.start() for tail in _TAIL.finditer(word)))
-    ]
-    return _PAIR.findall("".join(text.lower().split()) + " "), words
-
-
-def _names(heading: str) -> list[str]:
-    """A heading as one term, also without its number or its parameters."""
-    whole = _normalised(heading).lower()
-    words = _SECTION_NUMBER.sub("", whole)
-    names = (whole, words, words.partition("(")[0])
-    return [" " + "".join(name.split())[:LONGEST_TERM] for name in names]
+def _tails(text: str) -> Iterator[str]:
+    for word in sorted(set(words.words(text))):
+        for start in (0, *(tail.start() for tail in _TAIL.finditer(word))):
+            yield word[start : start + LONGEST_TERM].lower()
 
 
 def _utf16(term: str) -> bytes:
@@ -185,7 +194,7 @@ def _utf16(term: str) -> bytes:
 def _encoded(postings: "array[int]") -> str:
     """Each section is counted from the one before."""
     steps = zip(postings, [0, *postings], strict=False)
-    return "".join([_digits(now - (before & ~127)) for now, before in steps])
+    return "".join([_digits(now - (before & ~1023)) for now, before in steps])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -196,18 +205,26 @@ def _digits(number: int) -> str:
     return chr(ord("^") + number % 32) + _digits(number // 32)
 
 
-_index: Index
+_index: SiteIndex
+_in_navigation: set[str]
 
 
 def on_pre_build(config: Any) -> None:
     global _index
-    _index = Index(Path(config.site_dir, "search"))
+    _index = SiteIndex(Path(config.site_dir, "search"))
     config.extra["has_search_index"] = True
 
 
+def on_nav(nav: Any, **_: Any) -> None:
+    global _in_navigation
+    _in_navigation = {page.file.src_uri for page in nav.pages}
+
+
 def on_page_content(html: str, page: Any, **_: Any) -> None:
-    # The front page only repeats the titles of others.
-    if page.file.src_uri != "index.md":
+    path, is_mirrored = page.file.src_uri, "source_url" in page.meta
+    is_menu = path == "index.md" and not is_mirrored
+    is_copy_of_home = is_mirrored and path not in _in_navigation
+    if not (is_menu or is_copy_of_home):
         title = str(page.meta.get("title") or unescape(page.title))
         above = [unescape(each.title) for each in reversed(page.ancestors)]
         trail = " › ".join(each for each in above if each != title)
