@@ -1,6 +1,6 @@
 """Takes manuals out of a mirror, keeps them out, and brings them back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from storage.db.manuals import Manual
 from storage.mirror import Mirror
@@ -39,7 +39,7 @@ class ManualRemoval:
             if is_removed(page.key, removed):
                 paths.append(page.path)
                 mirror.catalog.remove_page(page.key, may_return=True)
-        for key, _ in list(self._tasks_of(removed)):
+        for key, _ in self._tasks_of(removed):
             mirror.sources.drop(key)
             mirror.sources.drop_refused(key)
             mirror.catalog.drop_alias(key)
@@ -48,7 +48,7 @@ class ManualRemoval:
 
     def close_tasks(self) -> None:
         """An update queues every URL again, also those of removed manuals."""
-        tasks = list(self._tasks_of(self._mirror.manuals.removed()))
+        tasks = self._tasks_of(self._mirror.manuals.removed())
         self._set_state("done", tasks)
         self._db.run_many(
             "DELETE FROM failures WHERE key = ? AND kind = ?", tasks
@@ -57,7 +57,7 @@ class ManualRemoval:
     def bring_back(self, manuals: Sequence[RemovedManual]) -> None:
         if not manuals:
             return
-        self._set_state("pending", list(self._tasks_of(manuals)))
+        self._set_state("pending", self._tasks_of(manuals))
         removed = self._mirror.manuals.removed()
         self._mirror.manuals.set_removed(
             e for e in removed if e not in manuals
@@ -65,18 +65,14 @@ class ManualRemoval:
 
     def _tasks_of(
         self, manuals: Sequence[RemovedManual]
-    ) -> Iterator[tuple[str, str]]:
-        """An image may be in any folder. It goes if no page shows it."""
-        if not manuals:
-            return
-        for key, kind, role in self._db.rows(
-            "SELECT key, kind, role FROM crawl_queue"
-        ):
-            if kind == "asset":
-                if next(self._mirror.catalog.incoming(key), None) is None:
-                    yield key, kind
-            elif role != "robots" and is_removed(key, manuals):
-                yield key, kind
+    ) -> list[tuple[str, str]]:
+        """Images are not among them, as another manual may show them too."""
+        query = (
+            "SELECT key, kind FROM crawl_queue "
+            "WHERE kind != 'asset' AND role != 'robots'"
+        )
+        rows = self._db.rows(query) if manuals else ()
+        return [(key, kind) for key, kind in rows if is_removed(key, manuals)]
 
     def _set_state(self, state: str, tasks: list[tuple[str, str]]) -> None:
         self._db.run_many(

@@ -9,6 +9,8 @@ from storage.linker import Linker
 from storage.mirror import open_mirror
 from storage.naming.namer import Namer
 from storage.removal import ManualRemoval
+from storage.shared.writing import write_records
+from storage.update.dropped_assets import forget_dropped_assets
 from utils.errors import Docs2VaultError
 from utils.terminal import count, show
 
@@ -35,6 +37,8 @@ def remove(arguments: Arguments) -> int:
             lambda url: urls.settings_for(url).always_save,
         ).fold_copies()
         Linker(mirror).link()
+        forget_dropped_assets(mirror, all_unused=True)
+        write_records(mirror)
         lines = [f"Removed {each.name} ({each.url})" for each in manuals]
         kept = [path for path in paths if (mirror.output / path).exists()]
         lines.append(

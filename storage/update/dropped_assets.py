@@ -5,11 +5,14 @@ from storage.mirror import Mirror
 _TABLES = ("crawl_queue", "failures", "validators")
 
 
-def forget_dropped_assets(mirror: Mirror) -> None:
-    """They are not missing, and are found anew if a page shows them again."""
-    db = mirror.db
+def forget_dropped_assets(mirror: Mirror, *, all_unused: bool = False) -> None:
+    """They are not missing, and are found anew if a page shows them again.
+
+    With `all_unused`, that includes those which the site still serves.
+    """
+    db, source = mirror.db, "crawl_queue" if all_unused else "failures"
     with db.transaction():
-        for key in db.column("SELECT key FROM failures WHERE kind = 'asset'"):
+        for key in db.column(f"SELECT key FROM {source} WHERE kind = 'asset'"):
             if next(mirror.catalog.incoming(key), None) is not None:
                 continue
             for table in _TABLES:

@@ -75,6 +75,10 @@ def test_the_last_update_and_two_mirrors_show_the_same(serve, vault, tmp_path):
     assert "(1.0 → 2.0)" in printed and "バッチ" not in printed
     assert "- Db2 は 0.0 で動作します\n+ Db2 は 0.1 で動作します" in printed
     assert "nothing" in vault.run("diff", "--only", "nothing", exit_code=2)
+    clone = Vault(tmp_path / "clone")
+    shutil.copytree(vault.output, clone.output)
+    assert changes(clone) == changes(vault)
+    assert changes(clone, old.root) == changes(vault, old.root)
     assert not site.log
 
     (note,) = vault.output.glob("updates/*.md")
@@ -119,6 +123,7 @@ def test_two_releases_and_removing_one(serve, vault):
         assert left == [kept]
     assert not [path for path in site.requested() if "/v1/" in path]
     assert len(list(vault.output.rglob("plan.png"))) == 1
+    assert " 1 asset " in vault.run("status")
 
     vault.run("--only", "/v1/")
     assert vault.files().keys() >= before.keys()
