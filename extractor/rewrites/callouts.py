@@ -48,8 +48,12 @@ _TITLE_CLASS = re.compile(r"title|head(ing|er)|label|\bttl\b", re.IGNORECASE)
 _BOX_TITLES = re.compile(r"(\S+[-_])?(title|ttl|heading)")
 _AROUND_A_LABEL = ("p", "div", "blockquote", "span", "font")
 _AROUND_A_WORD = " \u3000:：!！【】[]［］<>＜＞《》■●◆※⚠\ufe0f"
-_LABEL = re.compile(r"\W*(\w+)(?:\s*[:：!！】\]］>＞》)）]\W*|\W*$)")
-_ICON_WORDS = re.compile(r"(?i)icon?|mark|img|[-_\d]|(?<=_)[sml]$")
+_LABEL = re.compile(
+    r"\W*(\w+)(?:\s*[:：!！】\]］>＞》)）]\W*|\W*$|(?<![ -~])\s)"
+)
+_ICON_WORDS = re.compile(
+    r"(?i)icon?|mark|img|アイコン|マーク|の|[-_\d]|(?<=_)[sml]$"
+)
 _WIDEST_ICON = 100
 _DEEPEST_RANK = "99"
 _LONGEST_TITLE = 200
@@ -169,14 +173,18 @@ def _icon_kind(content: Content, box: HtmlElement) -> str:
             if width.isdecimal() and int(width) > _WIDEST_ICON:
                 return ""
             pictures.append(layer.get("src", ""))
-        names += (_ICON_WORDS.sub("", file_stem(each)) for each in pictures)
+        names += map(file_stem, pictures)
         layer = tree.first_child(layer)
-    kinds = (_KINDS.get(name.strip(_AROUND_A_WORD).lower()) for name in names)
+    words = (_ICON_WORDS.sub("", name).strip(_AROUND_A_WORD) for name in names)
+    kinds = (_KINDS.get(word.lower()) for word in words)
     return next(filter(None, kinds), "")
 
 
 def _is_aside(box: HtmlElement) -> bool:
-    return not tree.holds(box, "h1", "h2") and tree.shows(box)
+    """A main heading makes a section of it, unless that says only "Note"."""
+    return tree.shows(box) and all(
+        each.tag == "h2" and _title_kind(each) for each in box.iter("h1", "h2")
+    )
 
 
 def _class_kind(box: HtmlElement) -> str:

@@ -66,7 +66,7 @@ def _as_definitions(table: HtmlElement) -> None:
 def is_layout(table: HtmlElement) -> bool:
     if table.get("role") in ("presentation", "none"):
         return True
-    if tree.has_class(table, "hlist"):
+    if tree.has_class(table, "hlist") or tree.is_inside(table, *HEADINGS):
         return True
     rows = [tree.cells_of(row) for row in tree.rows_of(table)]
     has_header = any(cell.tag == "th" for row in rows for cell in row)

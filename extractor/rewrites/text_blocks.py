@@ -82,6 +82,8 @@ def _only_indents(quote: HtmlElement) -> bool:
     if _UNRULED.search(quote.get("style", "")):
         return True
     body = tree.only_child(quote)
+    if body is not None and body.tag == "blockquote":
+        return True
     is_docutils = body is not None and body.tag == "div" and not body.keys()
     kinds = set(_kinds_within(quote))
     if is_docutils or CALLOUT in kinds:

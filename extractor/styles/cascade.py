@@ -110,12 +110,15 @@ class Cascade:
                 pending += [(child, path) for child in reversed(element)]
         return styles
 
-    def drawing_styles(self, drawing: HtmlElement) -> dict[HtmlElement, Style]:
-        """The style of an inline SVG drawing, and of each part of it."""
+    def drawing_styles(
+        self, drawing: HtmlElement
+    ) -> tuple[dict[HtmlElement, Style], dict[str, str]]:
+        """The style of each part of an SVG drawing, and its variables."""
         paths: dict[HtmlElement | None, _Path] = {None: self._top}
         for each in (*reversed([*drawing.iterancestors()]), *drawing.iter()):
             paths[each] = self._path(each, paths[each.getparent()])
-        return {part: paths[part].style for part in drawing.iter()}
+        styles = {part: paths[part].style for part in drawing.iter()}
+        return styles, paths[drawing].variables
 
     def _path(self, element: HtmlElement, parent: _Path) -> _Path:
         tag, get = element.tag, element.get

@@ -9,6 +9,7 @@ import copy
 import re
 
 import filetype
+from lxml.etree import tostring
 from lxml.html import HtmlElement
 
 from extractor.dom.parsing import decode, parse_html
@@ -18,17 +19,14 @@ from utils.urls import resolve
 
 _ADDRESSES = ("href", "xlink:href", "src")
 _LINKING = ("image", "feImage", "img", "use")
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)")
 _REFERENCE = re.compile(r"""url\(["']?#([^"')]+)""")
 
 
 def complete_drawing(
     drawing: HtmlElement, base_url: str, cascade: Cascade, fetch: FetchFiles
 ) -> None:
-    styles = cascade.drawing_styles(drawing)
-    for part, style in styles.items():
-        if style.paint:
-            css = ";".join(f"{name}:{value}" for name, value in style.paint)
-            part.set("style", f"{part.get('style', '')};{css}".lstrip(";"))
+    _copy_styles(drawing, cascade)
     linked = {
         part: url
         for part in drawing.iter(*_LINKING)
@@ -49,6 +47,22 @@ def complete_drawing(
             part.attrib.pop(attribute, None)
         part.set("src" if part.tag == "img" else "href", url)
     _borrow_parts(drawing, documents)
+
+
+def _copy_styles(drawing: HtmlElement, cascade: Cascade) -> None:
+    styles, variables = cascade.drawing_styles(drawing)
+    markup = tostring(drawing, encoding="unicode", with_tail=False)
+    used = map(str.lower, _VARIABLE.findall(markup))
+    inherited = {name: variables[name] for name in used if name in variables}
+    if "currentcolor" in markup.lower() and styles[drawing].colour:
+        inherited["color"] = styles[drawing].colour
+    # A drawing's own sheet would lose against rules copied into attributes.
+    has_own_sheet = drawing.find(".//style") is not None
+    for part, style in styles.items():
+        paint = {} if has_own_sheet else dict(style.paint)
+        if paint := inherited | paint if part is drawing else paint:
+            css = ";".join(f"{name}:{value}" for name, value in paint.items())
+            part.set("style", f"{part.get('style', '')};{css}".lstrip(";"))
 
 
 def _address(part: HtmlElement) -> str:

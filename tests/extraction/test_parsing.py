@@ -80,3 +80,19 @@ def test_links_by_source(analyze):
     assert analysis.links["anchor"] == (root + "v2/a.html", root + "m.html")
     assert analysis.links["rel"] == (root + "v2/b.html",)
     assert analysis.links["frame"] == (root + "v2/f.html",)
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<font size=2><b>", "<ul><li>"])
+def test_tags_that_are_never_closed_lose_nothing(opening, markdown):
+    lines = "".join(f"{opening}Fix {n}.<br>" for n in range(1100))
+    text = markdown(f"<h1>Log</h1>{lines}<h2>Use</h2><pre>a\n  b</pre>")
+    assert text.count("Fix") == 1100
+    assert "## Use" in text and "  b\n" in text
+
+
+def test_xhtml_that_is_served_as_html(markdown):
+    text = markdown(
+        '<?xml version="1.0"?><h1>Log</h1><pre/><p>One.<code/> Two.</p>'
+        '<p><a href="a.html"/>Three</a></p><xmp><b/></xmp>'
+    )
+    assert "One. Two.\n\n[Three](" in text and "```\n<b/>\n```" in text

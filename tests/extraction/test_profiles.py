@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from extractor.generators.javadoc.indexes import read_javadoc_packages
 from utils.errors import PageError
+from utils.records.analysis import Source
 
 PAGES = Path(__file__).with_name("generators")
 ROOT = "https://docs.example/"
@@ -138,3 +140,14 @@ def test_a_list_of_yard_is_a_menu_and_no_page(analyze):
     )
     assert found.kind == "index"
     assert found.links["navigation"] == (ROOT + "A.html", ROOT + "B.html")
+
+
+@pytest.mark.parametrize(
+    "name", ["unnamed package", "<Unnamed>", "名前のないパッケージ"]
+)
+def test_javadocs_unnamed_package_is_the_top_folder(name):
+    source = Source("https://docs.example/", f"{name}\r\na.b\r\n".encode())
+    assert read_javadoc_packages(source, 1000).pages == [
+        "./package-summary.html",
+        "./a/b/package-summary.html",
+    ]

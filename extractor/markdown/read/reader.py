@@ -76,7 +76,8 @@ class Reader:
             handler(self, element, marks)
         elif is_block:
             handler = self._containers.get(tag)
-            if handler and self._depth < _DEEPEST:
+            is_heading = tag in canonical.HEADINGS
+            if handler and self._depth < _DEEPEST + is_heading:
                 self._depth += 1
                 handler(self, element, marks)
                 self._depth -= 1

@@ -8,12 +8,13 @@ import re
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import BLOCKS, CALLOUT, HEADINGS, MATH
+from extractor.dom.canonical import CALLOUT, HEADINGS, MATH
 from extractor.dom.content import Content
-from extractor.dom.lines import is_box, lines_of, text_holders
+from extractor.dom.lines import is_box, line_of, lines_of, text_holders
 from extractor.rewrites.styled.listings import collapse_spaces
 
 _NO_CODE = ("pre", "img", "table", "ul", "ol", "dl", "hr", MATH, *HEADINGS)
+_MAY_BE_CODE = ("div", "p", "blockquote", "font", "span")
 _CODE_TAGS = ("pre", "code", "tt", "samp")
 _CODE_LINE = re.compile(
     r"[;{}]\s*(//.*|/\*.*)?$|^<[^<]*[!-~].*>$|^([$%>] |[A-Z]:\\.*>|//|/\*|#!)"
@@ -59,14 +60,15 @@ def _candidates(content: Content) -> list[HtmlElement]:
         cell = table.find(".//td")
         if cell is not None and is_box(content, cell):
             found.append(cell)
-    found += (
-        block
+    indented = (
+        line_break.getparent()
         for line_break in tree.with_tag(content, "br")
         if (line_break.tail or "").lstrip(" \t\n").startswith(_INDENTS)
-        and (block := next(line_break.iterancestors(*BLOCKS))).tag
-        in ("div", "p", "blockquote")
-        and block is not content.root
     )
+    for holder in dict.fromkeys(indented):
+        block = None if holder is None else line_of(holder)
+        if block is not None and block.tag in _MAY_BE_CODE:
+            found += [block] * (block is not content.root)
     return list(dict.fromkeys(found))
 
 
@@ -98,11 +100,18 @@ def _looks_like_code(lines: list[str], is_boxed: bool) -> bool:
 
 
 def _make_listing(content: Content, box: HtmlElement) -> None:
+    caption = tree.first_child(box)
     collapse_spaces(content, box)
-    if box.tag == "td":
-        tree.wrap_contents(box, "pre")
-    else:
-        box.tag = "pre"
+    listing = tree.wrap_contents(box, "pre")
+    listing.set("class", box.get("class", ""))
+    box.tag = "td" if box.tag == "td" else "div"
+    if (
+        caption is not None
+        and caption.tag in ("b", "strong")
+        and tree.text_of(caption) == lines_of(listing)[0].strip()
+        and not _CODE_LINE.search(tree.text_of(caption))
+    ):
+        listing.addprevious(tree.take(caption))
 
 
 def find_numbered_listings(content: Content) -> None:
