@@ -158,8 +158,11 @@ class UserLinks:
         folder = posixpath.dirname(f"{top}/{new_source}")
         if kind != "wiki":
             is_right = _joined(new_source, unquote(name)) == target
-            link_text = relative_link(folder, f"{top}/{target}")
-            return None if is_right else link_text
+            href = relative_link(folder, f"{top}/{target}")
+            if self._mirror.flavor == "obsidian" and href[:3] != "../":
+                # Obsidian would look at the vault's root first.
+                href = f"./{href}"
+            return None if is_right else href
         path = relative_path(folder, f"{top}/{target}").removesuffix(".md")
         find = self._finder_afterwards.find
         for choice in (name, posixpath.basename(path)):
