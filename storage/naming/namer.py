@@ -111,10 +111,9 @@ class Namer:
         pinned |= self._db.rows(
             "SELECT key, path FROM pages JOIN pulled_pages USING (key)"
         )
-        edited = self._edited_and_not_fixed(tree, pinned)
         if not (self._writer.merges or self._writer.force):
-            pinned |= edited
-        paths = self._paths(tree, pinned | edited) | pinned
+            pinned |= self._edited_and_not_fixed(tree, pinned)
+        paths = self._paths(tree, pinned) | pinned
         for page in tree.pages():
             if page.path != paths[page.key]:
                 page.path = paths[page.key]
