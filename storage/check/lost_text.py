@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from storage.mirror import Mirror
 from storage.navigation import PageInfo
+from storage.vault.line_hashes import UNKNOWN
 from storage.vault.merge.alignment import align
+from storage.vault.merge.recovery import recover_for_merge
 from storage.vault.merge.units import split
 from storage.vault.parser import FRONT_MATTER, VaultFile
 from storage.vault.plain_text.blocks import plain_blocks
@@ -33,6 +35,9 @@ def _must_remain(mirror: Mirror, page: PageInfo, text: str) -> str:
     base = writer.ledger.text(path)
     if not (writer.merges and base) or writer.conflict_path(path).exists():
         return mirror.compiled(page.key).fill(lambda _: "link")
+    if UNKNOWN in base:
+        # A clone knows the lines that the user changed only by their hashes.
+        base = recover_for_merge(base, text, text)
     ours, mine = (
         [unit.text for unit in split(FRONT_MATTER.sub("", each))]
         for each in (base, text)

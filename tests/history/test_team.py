@@ -76,6 +76,7 @@ def test_a_clone_takes_over_and_the_first_checkout_catches_up(
     vault.run(site.url, *flags)
     annotate(vault, "Backup", "FIRST NOTE")
     edit(vault, "Mail", "uses port 80", "uses port 2525")
+    edit(vault, "Jobs", "of Jobs.", "of Jobs. We do.")
     edit(vault, "Cache", "Keep [a copy]", "==Keep== [a copy]")
     edit(vault, "Backup", 'title: "Backup"', "title: Backup")
     git(vault.output, "init", "-q")

@@ -64,8 +64,8 @@ def test_names_stay_until_asked_for_and_notes_go_with_them(site, vault):
     by_url = vault.files()
     edited = vault.pages()["web/more.md"]
     edited.write_bytes(edited.read_bytes() + b"\nMy note.\n")
-    vault.run("rebuild", "--names", "titles")
-    assert edited.exists(), "without --merge it is not touched"
+    vault.run("rebuild", "--names", "titles", "--no-merge")
+    assert edited.exists(), "with --no-merge it is not touched"
     vault.run("rebuild", "--merge")
     assert b"My note." in vault.files()[WEB_MORE]
     assert not edited.exists()
