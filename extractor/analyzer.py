@@ -10,11 +10,9 @@ from lxml.html import HtmlElement
 from msgspec.structs import replace
 
 from extractor.converter import MarkdownConverter
-from extractor.dom.composing import read_document
 from extractor.dom.content import Content
 from extractor.dom.corrections import Corrections
 from extractor.dom.links import LinkResolver, find_links
-from extractor.dom.restoring import restore
 from extractor.dom.routes import has_routes
 from extractor.dom.xslt import as_html
 from extractor.generators import Profile
@@ -23,6 +21,7 @@ from extractor.main_content.deletions import prepare
 from extractor.main_content.extractor import Extracted, HTMLExtractor
 from extractor.main_content.suggestions import candidate_selectors
 from extractor.main_content.template_lookup import TemplateLookup
+from extractor.page_reader import read_page
 from extractor.rewrites.images import diagrams_in
 from extractor.styles.drawings import complete_drawing
 from extractor.styles.library import PageSheets, SheetLibrary
@@ -40,8 +39,8 @@ from extractor.survey.scripts import PageScripts
 from extractor.template.learner import learn_template
 from extractor.template.sample_page import SamplePage
 from utils import urls
-from utils.errors import PageError
 from utils.records.analysis import (
+    ONLY_SHOWN,
     Analysis,
     Explanation,
     ExtractOptions,
@@ -53,7 +52,6 @@ from utils.records.template import ManualTemplate, template_for
 from utils.text import fingerprint
 
 _NO_CONTEXT = ManualContext()
-_NO_PROFILE = Profile(name="")
 # Enough of a page's text to tell its language, and that it is no notice.
 _SAMPLE_LENGTH = 2000
 _UNREAD = ("script", "style", "noscript", "template")
@@ -81,28 +79,13 @@ class PageAnalyzer:
         """The template of a sample. `fronts` are the keys of front pages."""
         sample = []
         for source, options in pages:
-            document, _, profile = self._read(source, options)
+            document, _, profile = read_page(source, options, self._profiles)
             prepare(document, profile)
             resolver = LinkResolver(document, source.url, profile.hash_routes)
             is_front = urls.page_key(source.url) in fronts
             for body in document.findall("body")[:1]:
                 sample.append(SamplePage(body, resolver, profile, is_front))
         return learn_template(sample)
-
-    def _read(
-        self, source: Source, options: ExtractOptions
-    ) -> tuple[HtmlElement, PageScripts, Profile]:
-        document = read_document(source, options.max_nesting)
-        scripts = PageScripts(document)
-        profile = self._profile_for(scripts, options.profile)
-        if source.plain:
-            restore(
-                document,
-                read_document(source.plain, options.max_nesting),
-                source.url,
-                acted_on=options.has_steps or bool(profile.before_capture),
-            )
-        return document, scripts, profile
 
     def analyze(
         self,
@@ -113,7 +96,7 @@ class PageAnalyzer:
         digests: dict[str, str] = {}
         fetch = partial(self._sheets.files, digests=digests)
         source = as_html(source, fetch)
-        document, scripts, profile = self._read(source, options)
+        document, scripts, profile = read_page(source, options, self._profiles)
         prepared_away = prepare(document, profile)
         loose = scripts.loose_fragments(profile, source.url)
         routes = loose if has_routes(document, source.url) else frozenset()
@@ -133,6 +116,10 @@ class PageAnalyzer:
         sheets = PageSheets(None, {})
         if profile.reads_sheets and not is_index:
             sheets = self._sheets.of_page(document, resolver.base_url)
+        elif not is_index:
+            host = urls.split(source.url).host
+            kept = self._sheets.of_page(document, resolver.base_url, host)
+            sheets = PageSheets(None, dict.fromkeys(kept.digests, ONLY_SHOWN))
         styles = read_styles(document, sheets.sheets)
         for drawing in () if is_index else diagrams_in(document):
             cascade = cascade_for(sheets.sheets or ())
@@ -226,14 +213,6 @@ class PageAnalyzer:
             copyright=found.copyright,
         )
         return explained(replace(analysis, compiled=compiled))
-
-    def _profile_for(self, scripts: PageScripts, name: str | None) -> Profile:
-        if not name:
-            return scripts.recognise(self._profiles) or _NO_PROFILE
-        for profile in self._profiles:
-            if profile.name == name:
-                return profile
-        raise PageError(f"there is no profile named {name!r}")
 
 
 def _fingerprint_of(content: Content, source: Source, *more: object) -> int:

@@ -1,4 +1,4 @@
-"""Signs that the pages of a manual were converted wrongly."""
+"""Signs that a manual was converted wrongly, and what its template drops."""
 
 import re
 import zlib
@@ -11,6 +11,7 @@ from storage.db.manuals import Manual
 from storage.mirror import Mirror
 from storage.vault.plain_text.lines import plain_line
 from utils.records.compiled import SLOT, CompiledPage
+from utils.records.template import Drop, template_for
 from utils.terminal import count
 
 _SAMPLE_SIZE = 24
@@ -48,15 +49,31 @@ class ManualPages:
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror = mirror
-        self.manual_of = mirror.manuals.by_page()
+        # Any first part of the pages in this order is a fair sample.
+        by_page = mirror.manuals.by_page()
+        self.manual_of = {
+            k: by_page[k] for k in sorted(by_page, key=_scattered)
+        }
         self.titles = dict(mirror.db.rows("SELECT key, title FROM pages"))
         self.keys: dict[Manual, list[str]] = defaultdict(list)
-        # Any first part of a list in this order is a fair sample.
-        for key in sorted(self.manual_of, key=_scattered):
-            self.keys[self.manual_of[key]].append(key)
+        for key, manual in self.manual_of.items():
+            self.keys[manual].append(key)
 
     def all_warnings(self) -> list[ManualWarning]:
         return [w for each in sorted(self.keys) for w in self.warnings(each)]
+
+    def all_drops(self) -> dict[Manual, list[Drop]]:
+        """The blocks that each manual's template removes, if it has any."""
+        templates = self._mirror.templates.all()
+        found = {}
+        for manual in sorted(self.keys):
+            layouts = template_for(templates, manual.root).layouts
+            drops = {d.selector: d for each in layouts for d in each.drops}
+            # A mistake is likeliest among those inside the content.
+            found[manual] = sorted(
+                drops.values(), key=lambda d: not d.is_inside
+            )
+        return {manual: drops for manual, drops in found.items() if drops}
 
     def warnings(self, manual: Manual) -> Iterator[ManualWarning]:
         keys = self.keys[manual]
@@ -95,10 +112,13 @@ def _repeated_block(
     manual: Manual, sample: dict[str, CompiledPage]
 ) -> Iterator[ManualWarning]:
     holders = defaultdict(list)
-    for key, page in sample.items():
+    least = max(_FEWEST_PAGES_TO_REPEAT, _NEARLY_ALL * len(sample))
+    for read, (key, page) in enumerate(sample.items(), 1):
         for line in _text_lines(page):
             holders[line].append(key)
-    least = max(_FEWEST_PAGES_TO_REPEAT, _NEARLY_ALL * len(sample))
+        most = max(map(len, holders.values()), default=0)
+        if most + len(sample) - read < least:
+            return
     repeated = [line for line in holders if len(holders[line]) >= least]
     text = " ".join(plain_line(line.strip("-> ")) for line in repeated).strip()
     has_link = any("](" in line for line in repeated)
@@ -124,9 +144,10 @@ def _text_lines(page: CompiledPage) -> dict[str, None]:
 def _no_headings(
     manual: Manual, sample: dict[str, CompiledPage]
 ) -> Iterator[ManualWarning]:
-    long = [key for key, page in sample.items() if _is_long(page)]
-    flat = [key for key in long if len(sample[key].headings) <= 1]
-    if len(flat) >= max(_FEWEST_PAGES, len(long) / 2):
+    flat = [k for k, p in sample.items() if not p.headings[1:] and _is_long(p)]
+    if len(flat) < _FEWEST_PAGES:
+        return
+    if 2 * len(flat) >= sum(map(_is_long, sample.values())):
         reason = (
             f"{_of(len(flat), manual)} are long and have no heading below "
             "the title"

@@ -8,6 +8,7 @@ from storage.manual_lines import manual_lines
 from storage.manual_warnings import ManualPages
 from storage.mirror import Mirror
 from utils.records.tasks import Cause
+from utils.records.template import Drop
 from utils.terminal import count
 
 _HEADLINES = {
@@ -79,6 +80,13 @@ def _describe_failures(
     return [*lines, hint]
 
 
+def _describe_drops(name: str, drops: list[Drop]) -> str:
+    texts = list(dict.fromkeys(d.example[:40] or d.selector for d in drops))
+    shown = ", ".join(f"“{text}”" for text in texts[:_EXAMPLES])
+    more = f" and {len(texts) - _EXAMPLES} more" * (len(texts) > _EXAMPLES)
+    return " ".join(f"{name}: {shown}{more}".split())
+
+
 class Status:
     """Describes what a mirror holds, what it lacks, and why."""
 
@@ -144,7 +152,13 @@ class Status:
         ]
 
     def _reports(self) -> Iterator[tuple[str, list[str]]]:
-        warnings = ManualPages(self._mirror).all_warnings()
+        manuals = ManualPages(self._mirror)
+        warnings, drops = manuals.all_warnings(), manuals.all_drops()
+        noun = "template" if len(drops) == 1 else "templates"
+        yield f"{noun} learnt; these blocks are removed (see `check`)", [
+            _describe_drops(manual.name, each)
+            for manual, each in drops.items()
+        ]
         noun = "warning" if len(warnings) == 1 else "warnings"
         yield f"{noun} that a manual looks wrong (see `review`)", [
             str(each) for each in warnings

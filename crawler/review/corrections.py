@@ -33,6 +33,7 @@ _SETTINGS = {
     "keep text": "keep_text",
 }
 _SET_BY_THE_PLAN = ("flavor", "obey_robots", "download_large_files")
+_SHORT_PATTERN = 200
 _NEW_FILE = b"# The settings of this mirror. `review` adds its rules here.\n"
 
 
@@ -77,25 +78,38 @@ def corrections_in(rule: Rule) -> list[Correction]:
     ]
 
 
-def manual_pattern(
-    root: str, keys: Iterable[str], roots: Iterable[str]
-) -> str:
-    """A pattern for the pages of a manual, without the manuals inside it."""
+def url_pattern(root: str, own: set[str], keys: Iterable[str]) -> str:
+    """A pattern for the `own` pages under a folder, and none of the others.
+
+    Another manual may lie inside the folder, or even share it.
+    """
     start = f"^https?://{re.escape(root)}"
-    inner = [r[len(root) :] for r in roots if r != root and r.startswith(root)]
-    if not inner:
+    mine = {key.removeprefix(root) for key in own}
+    others = {key[len(root) :] for key in keys if key.startswith(root)} - mine
+    if not others:
         return start
-    paths = (re.split("[?#]", key[len(root) :])[0] for key in keys)
-    folders = {path[: path.rfind("/") + 1] for path in paths}
-    return start + min(
-        f"(?!{_either(inner)})",
-        f"({_either(folders)})[^/?#]*([?#]|$)",
-        key=len,
-    )
+    # Naming the others is better, as it lets in pages that come later.
+    without, only = f"(?!{_either(others, mine)})", _either(mine, others)
+    is_short = len(without) <= max(len(only), _SHORT_PATTERN)
+    return start + (without if is_short else f"({only})")
 
 
-def _either(texts: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(texts)))
+def _either(paths: set[str], unwanted: set[str]) -> str:
+    """Names each path by its topmost folder without an unwanted path."""
+    mixed = {folder for path in unwanted for folder in _folders(path)}
+    names = set()
+    for path in paths:
+        folder = next((f for f in _folders(path) if f not in mixed), "")
+        file, *query = re.split("([?#].*)", path)
+        index = r"(index\.html)?" * (file[-1:] in ("", "/"))
+        exact = f"{re.escape(file)}{index}{re.escape(''.join(query))}$"
+        names.add(re.escape(folder) or exact)
+    return "|".join(sorted(names))
+
+
+def _folders(path: str) -> list[str]:
+    slashes = re.finditer("/", re.split("[?#]", path)[0])
+    return [path[: slash.end()] for slash in slashes]
 
 
 def config_path(arguments: Arguments, plan: Plan, mirror: Mirror) -> Path:

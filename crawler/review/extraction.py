@@ -1,68 +1,139 @@
-"""What the extractor keeps of a page, and what it removes and why."""
+"""What the extractor keeps of a page, and what it removes and why.
 
-from collections.abc import Iterator, Sequence
+This is the only module of `review` that knows how content is extracted.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from extractor.dom.composing import read_document
 from extractor.dom.corrections import Corrections
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import visible_text
+from extractor.dom.tree import raw_text, shows
 from extractor.generators import Profile
 from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
+from extractor.main_content.deletions import prepare
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
-from extractor.survey.scripts import PageScripts
+from extractor.page_reader import read_page
 from utils.records.analysis import ExtractOptions, Source
 from utils.records.template import ManualTemplate
 
+# Other rewrites put something in the place of what they take out.
+_REMOVING_REWRITES = ("rewrite clutter", "rewrite pinned-outlines")
+_NOT_SHOWN = ("script", "style", "template")
+
 
 class Mark(NamedTuple):
-    """An element to draw on the original: "content", "title" or "removed".
+    """A part to draw on the original, as "content", "title" or "removed".
 
-    `element` is its number in the order of the document.
+    `element` is a number in the order of the document. With a `text`, the
+    mark is only for that text directly inside the element.
     """
 
     element: int
     role: str
     reason: str
+    text: str = ""
 
 
-def parse(source: Source, options: ExtractOptions) -> HtmlElement:
-    return read_document(source, options.max_nesting)
+def parse(
+    source: Source, options: ExtractOptions, profiles: Sequence[Profile]
+) -> HtmlElement:
+    return _prepared(source, options, profiles)[0]
 
 
-def find_marks(
-    source: Source,
-    options: ExtractOptions,
-    profiles: Sequence[Profile],
-    template: ManualTemplate,
-) -> list[Mark]:
-    document = parse(source, options)
-    elements = list(document.iter())
-    numbers = {element: at for at, element in enumerate(elements)}
-    named = (each for each in profiles if each.name == options.profile)
-    profile = next(named, None) or PageScripts(document).recognise(profiles)
-    corrections, cleaner = Corrections(document, options), HTMLCleaner()
-    lookup = TemplateLookup(template if options.learn_template else None)
-    found = HTMLExtractor(
-        document, LinkResolver(document, source.url), cleaner, lookup
-    ).extract(options, profile or Profile(name=""), bool(corrections.title))
-    corrections.restore_kept(found.root)
-    kept = {numbers[e] for e in found.root.iter() if e in numbers}
-    reasons = {numbers.get(e.element): e.rule for e in cleaner.removals}
-    whole = list(parse(source, options).iter())
-    numbers = {element: at for at, element in enumerate(whole)}
+def _prepared(
+    source: Source, options: ExtractOptions, profiles: Sequence[Profile]
+) -> tuple[HtmlElement, Profile]:
+    """The tree that the user's selectors are matched against."""
+    document, _, profile = read_page(source, options, profiles)
+    prepare(document, profile)
+    return document, profile
 
-    def marks(element: HtmlElement, is_inside: bool) -> Iterator[Mark]:
-        number = numbers[element]
-        if number in kept and not is_inside:
-            yield Mark(number, "content", found.rule)
-        if any(numbers[each] in kept for each in element.iter()):
+
+class PageMarks:
+    """Extracts a page once more, and follows each of its elements."""
+
+    def __init__(
+        self,
+        source: Source,
+        options: ExtractOptions,
+        profiles: Sequence[Profile],
+        template: ManualTemplate,
+    ) -> None:
+        document, profile = _prepared(source, options, profiles)
+        self._uncut = deepcopy(document)
+        twins = dict(zip(document.iter(), self._uncut.iter(), strict=True))
+        self._numbers = {each: at for at, each in enumerate(twins.values())}
+        corrections = Corrections(document, options)
+        cleaner = HTMLCleaner(keep_text=options.keep_text)
+        lookup = TemplateLookup(template if options.learn_template else None)
+        resolver = LinkResolver(document, source.url, profile.hash_routes)
+        extractor = HTMLExtractor(document, resolver, cleaner, lookup)
+        found = extractor.extract(options, profile, bool(corrections.title))
+        corrections.restore_kept(found.root)
+
+        self._rule = found.rule
+        self._kept = {twins[e] for e in found.root.iter() if e in twins}
+        title = corrections.title_element
+        title = extractor.heading if title is None else title
+        self._title = None if title is None else twins.get(title)
+        if self._title is not None:
+            self._kept.update(self._title.iter())
+        self._holders = {a for e in self._kept for a in e.iterancestors()}
+        self._kept_pieces = set(found.root.itertext())
+        self._kept_text = _bare(raw_text(found.root) + found.title)
+        self._reasons: dict[HtmlElement | str | None, str] = {}
+        for removal in cleaner.removals:
+            inside = map(twins.get, removal.element.iter())
+            texts = map(_bare, removal.element.itertext())
+            for each in (*inside, *texts):
+                self._reasons.setdefault(each, removal.rule)
+
+    def all(self, rewritten: Iterable[tuple[str, str]]) -> list[Mark]:
+        """`rewritten` pairs rules with the start of the text they took out."""
+        by_text = {
+            _bare(text)[:40]: rule
+            for rule, text in rewritten
+            if rule in _REMOVING_REWRITES and text.strip()
+        }
+        bodies = self._uncut.iter("body")
+        return [m for b in bodies for m in self._marks(b, False, by_text)]
+
+    def _marks(
+        self, element: HtmlElement, is_inside: bool, by_text: dict[str, str]
+    ) -> Iterator[Mark]:
+        number, is_kept = self._numbers[element], element in self._kept
+        if element.tag in _NOT_SHOWN:
+            return
+        if element is self._title:
+            yield Mark(number, "title", "title")
+        elif not is_kept and element not in self._holders:
+            if shows(element):
+                reason = self._reasons.get(element, OUTSIDE)
+                yield Mark(number, "removed", reason)
+        elif is_inside and (
+            rule := by_text and by_text.get(_bare(visible_text(element))[:40])
+        ):
+            yield Mark(number, "removed", rule)
+        else:
+            if is_kept and not is_inside:
+                yield Mark(number, "content", self._rule)
+            for text in (element.text, *(child.tail for child in element)):
+                if text and text not in self._kept_pieces:
+                    yield from self._loose_text(number, _bare(text))
             for child in element:
-                yield from marks(child, is_inside or number in kept)
-        elif visible_text(element) or element.xpath(".//img | self::img"):
-            yield Mark(number, "removed", reasons.get(number, OUTSIDE))
+                yield from self._marks(child, is_inside or is_kept, by_text)
 
-    return [m for body in whole[0].iter("body") for m in marks(body, False)]
+    def _loose_text(self, number: int, text: str) -> Iterator[Mark]:
+        if text not in self._kept_text:
+            reason = self._reasons.get(text, OUTSIDE)
+            yield Mark(number, "removed", reason, text)
+
+
+def _bare(text: str) -> str:
+    return "".join(text.split())

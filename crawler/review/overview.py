@@ -1,15 +1,19 @@
 """The first screen: each manual, its warnings, and the pages to look at."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 from urllib.parse import unquote
+
+from msgspec.structs import asdict
 
 from storage.db.manuals import Manual
 from storage.db.progress import CrawlProgress
 from storage.manual_lines import describe
 from storage.manual_warnings import ManualPages, ManualWarning
 from storage.mirror import Mirror
+from utils.terminal import count
 from utils.text import folded
 
 Json = dict[str, Any]
@@ -35,6 +39,7 @@ class Overview:
             db.column("SELECT key FROM pages WHERE lost_text > ''")
         )
         self._doubts = dict(db.rows("SELECT key, text FROM doubts"))
+        self._layouts = dict(db.rows("SELECT key, layout FROM conversions"))
         self._sizes = dict(
             db.rows("SELECT key, length(compiled) FROM compiled_pages")
         )
@@ -42,8 +47,10 @@ class Overview:
     def manuals(self) -> list[Json]:
         roots = {manual.root for manual in self.pages.keys}
         counts = CrawlProgress(self._mirror.db).by_manual(roots)
+        drops = self.pages.all_drops()
         return [
             self._manual(manual, describe(counts[manual.root]))
+            | {"drops": [asdict(each) for each in drops.get(manual, ())]}
             for manual in sorted(self.pages.keys)
         ]
 
@@ -92,7 +99,8 @@ class Overview:
     ) -> Iterator[tuple[str, str]]:
         keys, titles = self.pages.keys[manual], self.pages.titles
         for warning in warnings:
-            yield warning.pages[0], _WARNING_REASONS[warning.kind]
+            key = min(warning.pages[:2], key=manual.front.__eq__)
+            yield key, _WARNING_REASONS[warning.kind]
         for key in islice((k for k in keys if k in self._lost), 2):
             yield key, "Lost text in conversion"
         for key in islice((k for k in keys if k in self._doubts), 2):
@@ -104,7 +112,16 @@ class Overview:
 
     def _examples(self, manual: Manual) -> Iterator[tuple[str, str]]:
         keys = self.pages.keys[manual]
-        yield keys[0], "A typical page"
+        layouts = defaultdict(list)
+        for key in keys:
+            layouts[self._layouts.get(key)].append(key)
+        groups = sorted(layouts.values(), key=len, reverse=True)
+        for at, group in enumerate(groups[:_MOST_LAYOUTS], 1):
+            # The front page is seldom like the others.
+            key = min(group[:2], key=manual.front.__eq__)
+            reason = f"Layout {at} of {len(groups)}" if groups[1:] else ""
+            pages = count(len(group), "page")
+            yield key, f"{reason}, on {pages}" if reason else "A typical page"
         yield min(keys, key=self._sizes.__getitem__), "The shortest page"
         yield max(keys, key=self._sizes.__getitem__), "The longest page"
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from cssselect import SelectorError
 from lxml.html import HtmlElement
 from rapidfuzz.fuzz import ratio
 
 from extractor.dom.selecting import outermost, select, visible_text
+from extractor.dom.tree import raw_text
 
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 # In a page without classes, these give a block its look or its role.
@@ -39,17 +41,25 @@ def choose_selectors(
 ) -> list[str]:
     """Selectors for the element, best first, judged on the `others` pages."""
     page = element.getroottree().getroot()
+    # The text of the content and of the title differs on every page.
+    by_text = kind not in ("content", "title")
     scores = {}
-    for candidate in dict.fromkeys(_candidates(element)):
+    for candidate in dict.fromkeys(_candidates(element, by_text)):
         if len(candidate.selector) > _LONGEST_SELECTOR:
             continue
-        here = outermost(select(page, candidate.selector))
+        try:
+            here = outermost(select(page, candidate.selector))
+        except SelectorError:
+            continue
         if element not in here:
             continue
         found = [outermost(select(e, candidate.selector)) for e in others]
         found = [matches for matches in found if matches]
-        if kind in ("content", "title"):
-            score = _score_one_per_page(kind, [here, *found])
+        if not by_text:
+            score = sum(
+                1 if _fits(kind, candidate, matches) else -1
+                for matches in (here, *found)
+            )
             is_exact = len(here) == 1
         elif kind in ("remove", "keep"):
             score = _score_same_block(element, candidate, found)
@@ -65,31 +75,39 @@ def choose_selectors(
     return ranked[:_MOST_OFFERED]
 
 
-def _score_one_per_page(kind: str, found: list[list[HtmlElement]]) -> int:
-    def fits(matches: list[HtmlElement]) -> bool:
-        size = len(visible_text(matches[0]))
-        if kind == "title":
-            return len(matches) == 1 and 0 < size <= _LONGEST_TITLE
-        # Content that is a small part of a page would lose the rest.
-        whole = len(visible_text(matches[0].getroottree().getroot()))
-        return len(matches) == 1 and size * 20 >= whole
-
-    return sum(1 if fits(matches) else -1 for matches in found)
+def _fits(
+    kind: str, candidate: _Candidate, matches: list[HtmlElement]
+) -> bool:
+    """Whether the matches on one page can be its title or its content."""
+    if kind == "title":
+        return (
+            len(matches) == 1
+            and 0 < len(visible_text(matches[0])) < _LONGEST_TITLE
+        )
+    # Content that is a small part of a page would lose the rest.
+    size = sum(len(raw_text(each)) for each in matches)
+    whole = len(raw_text(matches[0].getroottree().getroot()))
+    return size * 50 >= whole and (candidate.is_named or len(matches) == 1)
 
 
 def _score_same_block(
     element: HtmlElement, candidate: _Candidate, found: list[list[HtmlElement]]
 ) -> int:
     similar = [all(_is_similar(element, e) for e in page) for page in found]
-    if sum(similar) * 2 < len(found):
-        # Its text differs from page to page, as that of a pager does.
-        similar = [
-            is_similar
-            or (len(page) == 1 and candidate.is_named)
-            or all(map(_is_mostly_links, [element, *page]))
-            for is_similar, page in zip(similar, found, strict=True)
-        ]
-    return sum(1 if each else -_COST_OF_A_WRONG_PAGE for each in similar)
+    # Its text differs from page to page, as that of a pager does.
+    varies = sum(similar) * 2 < len(found)
+    is_id = re.fullmatch(r"#[\w-]+", candidate.selector)
+
+    def is_same_block(matches: list[HtmlElement]) -> bool:
+        are_links = all(map(_is_mostly_links, [element, *matches]))
+        if candidate.is_named and len(matches) == 1:
+            return bool(is_id) or varies or are_links
+        return varies and are_links
+
+    return sum(
+        1 if is_similar or is_same_block(page) else -_COST_OF_A_WRONG_PAGE
+        for is_similar, page in zip(similar, found, strict=True)
+    )
 
 
 def _is_similar(one: HtmlElement, other: HtmlElement) -> bool:
@@ -107,7 +125,7 @@ def describe(element: HtmlElement, length: int = 80) -> str:
     return (visible_text(element) or " ".join(names))[:length]
 
 
-def _candidates(element: HtmlElement) -> Iterator[_Candidate]:
+def _candidates(element: HtmlElement, by_text: bool) -> Iterator[_Candidate]:
     tag, parent = _tag(element), element.getparent()
     named = _names(element)
     if parent is not None:
@@ -123,7 +141,7 @@ def _candidates(element: HtmlElement) -> Iterator[_Candidate]:
         named.append(tag)
     yield from (_Candidate(each, True) for each in named)
 
-    steps = [*_names(element)[:2], tag]
+    steps = [*(n for n in _names(element)[:2] if n[0] != "#"), tag]
     texts = (
         max(text.split(), key=len, default="") for text in element.itertext()
     )
@@ -134,7 +152,7 @@ def _candidates(element: HtmlElement) -> Iterator[_Candidate]:
     for path in _paths_to_parent(element):
         for step in steps:
             placed += [path + step + position for position in _POSITIONS]
-            if words:
+            if words and by_text:
                 placed.append(f"{path}{step}:contains({_quoted(words)})")
         for inner in islice(element.iterdescendants("img", "a"), 2):
             placed += [

@@ -10,7 +10,7 @@ import msgspec
 from aiohttp import web
 
 from crawler.review.corrections import Correction
-from crawler.review.workspace import Workspace
+from crawler.review.workspace import PageView, Workspace
 from utils.config.values import TREATMENTS, check_selector
 from utils.errors import Docs2VaultError, PageError, TransientError
 
@@ -44,7 +44,7 @@ _TOLD_TO_THE_USER = (
     TransientError,
     OSError,
     ValueError,
-    IndexError,
+    LookupError,
 )
 
 
@@ -53,6 +53,7 @@ class _Query(msgspec.Struct):
 
     key: str = ""
     rendered: bool = False
+    whole_site: bool = False
     element: int = 0
     kind: str = ""
     selector: str = ""
@@ -141,7 +142,8 @@ class ReviewServer:
         return web.json_response(result)
 
     async def _answer(self, action: str, query: _Query) -> Any:
-        workspace, page = self._workspace, (query.key, query.rendered)
+        workspace = self._workspace
+        view = PageView(query.key, query.rendered, query.whole_site)
         match action:
             case "overview":
                 return workspace.first_screen()
@@ -151,11 +153,11 @@ class ReviewServer:
                 correction = query.correction() if query.kind else None
                 return await workspace.preview(query.key, correction)
             case "selectors":
-                return workspace.selectors(*page, query.element, query.kind)
+                return workspace.selectors(view, query.element, query.kind)
             case "count":
-                return workspace.count(*page, query.correction().selector)
+                return workspace.count(view, query.correction().selector)
             case "save":
-                return await workspace.save(query.key, query.correction())
+                return await workspace.save(view, query.correction())
             case "undo":
                 return await workspace.undo(query.match, query.entries)
         raise web.HTTPNotFound

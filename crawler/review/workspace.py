@@ -4,7 +4,9 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import islice
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -17,7 +19,7 @@ from crawler.review.corrections import (
     CorrectionWriter,
     config_path,
     corrections_in,
-    manual_pattern,
+    url_pattern,
 )
 from crawler.review.overview import Json, Overview
 from crawler.review.safe_html import markdown_html, original_html
@@ -34,6 +36,7 @@ from utils.records.analysis import Analysis, ExtractOptions, Source
 from utils.secrets import Secrets
 
 _SAMPLE_SIZE = 20
+_SMALLEST_SAMPLE = 8
 _SAMPLE_SECONDS = 0.4
 _COUNT_SECONDS = 1.2
 _EXAMPLES = 3
@@ -41,6 +44,18 @@ _BUSY = (
     "Another run is writing to this mirror. You can look at pages, but you "
     "cannot save until that run ends."
 )
+
+
+class PageView(NamedTuple):
+    """The page that the user is correcting.
+
+    `is_rendered`: its rendering is shown, and not its plain source.
+    `whole_site`: the correction is for all manuals on the page's host.
+    """
+
+    key: str
+    is_rendered: bool
+    whole_site: bool
 
 
 class Workspace:
@@ -116,8 +131,9 @@ class Workspace:
             options = correction.applied_to(options)
         source, analysis = await self._convert(kept, options)
         profiles = self._context.registry.profiles
-        marks = extraction.find_marks(
-            source, options, profiles, self._mirror.templates.of_page(key)
+        template = self._mirror.templates.of_page(key)
+        marks = extraction.PageMarks(source, options, profiles, template).all(
+            analysis.explanation.removed if analysis.explanation else ()
         )
         manual, page = self.overview.pages.manual_of[key], analysis.compiled
         return self.overview.page(key) | {
@@ -129,35 +145,27 @@ class Workspace:
             "html": markdown_html(page) if page else "",
         }
 
-    def selectors(
-        self, key: str, is_rendered: bool, number: int, kind: str
-    ) -> list[str]:
+    def selectors(self, view: PageView, number: int, kind: str) -> list[str]:
         """Selectors for the element with this number, best first."""
-        element = list(self._document(key, is_rendered).iter())[number]
-        pages = self._documents(
-            key, is_rendered, _SAMPLE_SECONDS, _SAMPLE_SIZE
+        here, *others = islice(
+            self._sample(view, _SAMPLE_SECONDS), _SAMPLE_SIZE
         )
-        return choose_selectors(element, kind, list(pages)[1:])
+        return choose_selectors(list(here.iter())[number], kind, others)
 
-    def count(self, key: str, is_rendered: bool, selector: str) -> Json:
-        """On how many pages of the manual a selector matches.
+    def count(self, view: PageView, selector: str) -> Json:
+        """On how many pages a selector matches, and what it matches there.
 
         In a large manual only a sample is read, and the number is estimated.
         """
-        total = self.overview.pages.manual_of[key].pages
-        here = self._document(key, is_rendered)
+        here = self._document(view.key, view.is_rendered)
         numbers = {element: at for at, element in enumerate(here.iter())}
         read = touched = 0
         texts: dict[str, None] = {}
-        for document in self._documents(
-            key, is_rendered, _COUNT_SECONDS, total
-        ):
+        for document in self._sample(view, _COUNT_SECONDS):
             matches = select(document, selector)
             read, touched = read + 1, touched + bool(matches)
-            if len(texts) < _EXAMPLES:
-                texts |= dict.fromkeys(
-                    filter(None, map(describe, matches[:3]))
-                )
+            texts |= dict.fromkeys(filter(None, map(describe, matches[:3])))
+        total = len(self._scope(view)[1])
         return {
             "pages": round(touched * total / read),
             "total": total,
@@ -166,10 +174,9 @@ class Workspace:
             "elements": [numbers[each] for each in select(here, selector)],
         }
 
-    async def save(self, key: str, correction: Correction) -> list[str]:
-        pages = self.overview.pages
-        manual, roots = pages.manual_of[key], (m.root for m in pages.keys)
-        match = manual_pattern(manual.root, pages.keys[manual], roots)
+    async def save(self, view: PageView, correction: Correction) -> list[str]:
+        root, keys = self._scope(view)
+        match = url_pattern(root, set(keys), self.overview.urls)
         return await self._write(lambda: self._writer.save(match, correction))
 
     async def undo(self, match: str, entries: list[Correction]) -> list[str]:
@@ -188,10 +195,11 @@ class Workspace:
     ) -> tuple[Source, Analysis]:
         """Also says whether the plain page or its rendering gave the text."""
         assert self._workers
-        plain = await self._workers.analyze(kept.fetched, options=options)
+        analyze = partial(self._workers.analyze, explain=True, options=options)
+        plain = await analyze(kept.fetched)
         if not kept.rendered:
             return kept.fetched, plain
-        rendered = await self._workers.analyze(kept.rendered, options=options)
+        rendered = await analyze(kept.rendered)
         context = self._context
         policy = RenderPolicy(
             context.urls, context.registry, self._mirror.sources
@@ -199,22 +207,30 @@ class Workspace:
         loaded = policy.combine(kept, plain, rendered)
         return kept.best if loaded.is_drawn else kept.fetched, loaded.analysis
 
-    def _documents(
-        self, key: str, is_rendered: bool, seconds: float, most: int
-    ) -> Iterator[HtmlElement]:
-        """This page, then others of its manual for as long as time allows."""
-        pages, deadline = self.overview.pages, time.monotonic() + seconds
-        others = [k for k in pages.keys[pages.manual_of[key]] if k != key]
-        for at, each in enumerate([key, *others][:most]):
-            if at > _EXAMPLES and time.monotonic() > deadline:
+    def _scope(self, view: PageView) -> tuple[str, list[str]]:
+        """The folder and the pages that a correction is meant for."""
+        pages = self.overview.pages
+        manual = pages.manual_of[view.key]
+        if not view.whole_site:
+            return manual.root, pages.keys[manual]
+        root = manual.root.partition("/")[0] + "/"
+        return root, [key for key in pages.manual_of if key.startswith(root)]
+
+    def _sample(self, view: PageView, seconds: float) -> Iterator[HtmlElement]:
+        """This page, then others in its scope for as long as time allows."""
+        deadline = time.monotonic() + seconds
+        keys = dict.fromkeys([view.key, *self._scope(view)[1]])
+        for at, key in enumerate(keys):
+            if at >= _SMALLEST_SAMPLE and time.monotonic() > deadline:
                 return
             parse = self._document if at < _SAMPLE_SIZE else self._parse
-            yield parse(each, is_rendered)
+            yield parse(key, view.is_rendered)
 
     def _parse(self, key: str, is_rendered: bool) -> HtmlElement:
         kept = self._kept(key)
         source = kept.best if is_rendered else kept.fetched
-        return extraction.parse(source, self._options(source))
+        profiles = self._context.registry.profiles
+        return extraction.parse(source, self._options(source), profiles)
 
     def _options(self, source: Source) -> ExtractOptions:
         return self._context.extract_options(source.url)

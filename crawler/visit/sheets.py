@@ -12,7 +12,7 @@ from crawler.visit.results import Body, Trail
 from storage.db.meta import Meta
 from storage.db.sheets import KeptSheet
 from storage.mirror import Mirror
-from utils.records.analysis import Source
+from utils.records.analysis import ONLY_SHOWN, Source
 from utils.records.tasks import Cause, Task, TaskKind
 from utils.urls import page_key
 
@@ -38,7 +38,8 @@ class SheetLoader:
 
     async def page_to_restyle(self, url: str) -> Source | None:
         """The kept source of an unchanged page, if its sheets have changed."""
-        before = self._store.of_page(page_key(url))
+        sheets = self._store.of_page(page_key(url))
+        before = {u: each for u, each in sheets.items() if each != ONLY_SHOWN}
         now = await asyncio.gather(*map(self._digest, before))
         if now == list(before.values()):
             return None

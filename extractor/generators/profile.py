@@ -82,7 +82,7 @@ class Profile:
     # Patterns on the script list, for scripts that add nothing to a page. One
     # that runs no others, and has no gap to fill, is not tried in a browser.
     idle_scripts: tuple[str, ...] = ()
-    # False where the markup says what things are, which spares the requests.
+    # False where the markup says what things are, so styles need no reading.
     reads_sheets: bool = True
     # Pairs of a pattern that tells a theme, and one for its idle scripts.
     idle_theme_scripts: tuple[tuple[str, str], ...] = ()

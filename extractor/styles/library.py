@@ -63,7 +63,10 @@ class SheetLibrary:
             digests[url] = _digest(found[url].body) if url in found else ""
         return found
 
-    def of_page(self, document: HtmlElement, base_url: str) -> PageSheets:
+    def of_page(
+        self, document: HtmlElement, base_url: str, host: str = ""
+    ) -> PageSheets:
+        """With a `host`, sheets from any other host are left out."""
         digests: dict[str, str] = {}
 
         def linked(
@@ -71,7 +74,8 @@ class SheetLibrary:
         ) -> Iterator[LinkedSheet]:
             url = (urls.resolve(base, href) or "").partition("#")[0]
             is_new = url not in digests and len(digests) < _MOST_FOR_A_PAGE
-            if is_new and urls.is_web(url) and not _serves_fonts(url):
+            is_wanted = urls.is_web(url) and host in ("", urls.split(url).host)
+            if is_new and is_wanted and not _serves_fonts(url):
                 digests[url] = ""
                 if source := self._entries.get(url):
                     sheet = read_sheet(source.body, _charset(source))

@@ -14,6 +14,7 @@ def check(mirror: Mirror) -> CheckReport:
 
     vault = VaultChecker(mirror)
     faults = [*vault.faults(), *missing_from_crawl(mirror)]
+    manuals = ManualPages(mirror)
     return CheckReport(
         files=vault.files_read,
         links=vault.links_read,
@@ -23,5 +24,6 @@ def check(mirror: Mirror) -> CheckReport:
             Doubt(f"output/{path}", doubt.rule, doubt.text, doubt.setting)
             for path, doubt in mirror.catalog.doubts.all()
         ],
-        warnings=ManualPages(mirror).all_warnings(),
+        warnings=manuals.all_warnings(),
+        drops=manuals.all_drops(),
     )

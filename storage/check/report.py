@@ -4,9 +4,16 @@ import json
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from storage.db.manuals import Manual
 from storage.manual_warnings import ManualWarning
 from utils.escaping import one_line
+from utils.records.template import Drop
 from utils.terminal import count
+
+_HOW_TO_KEEP = (
+    "Such a block stays if keep_text or keep_selectors names it. `review` can "
+    "set that for you."
+)
 
 Kind = Literal[
     "dead-link", "dead-fragment", "missing-asset", "lost-text", "missing-page"
@@ -57,6 +64,7 @@ class CheckReport:
     dead_on_site: list[Finding]
     doubts: list[Doubt]
     warnings: list[ManualWarning]
+    drops: dict[Manual, list[Drop]]
 
     def lines(self) -> list[str]:
         """The faults come last, where a terminal still shows them."""
@@ -64,6 +72,14 @@ class CheckReport:
         if self.dead_on_site:
             lines.append("Dead on the site itself, so these are not faults:")
             lines += [f"  {each}" for each in self.dead_on_site] + [""]
+        for manual, drops in self.drops.items():
+            lines.append(one_line(f"The template of {manual.name} removes:"))
+            lines += [
+                "  " + one_line(f"“{d.example}” ({d.reason}): {d.selector}")
+                for d in drops
+            ] + [""]
+        if self.drops:
+            lines += [_HOW_TO_KEEP, ""]
         if self.doubts:
             lines.append("Left out, though nothing shows it to be chrome:")
             lines += [f"  {each}" for each in self.doubts] + [""]
@@ -100,6 +116,17 @@ class CheckReport:
                         "reason": each.reason,
                     }
                     for each in self.warnings
+                ],
+                "template_drops": [
+                    {
+                        "manual": manual.name,
+                        "url": manual.url,
+                        "selector": each.selector,
+                        "reason": each.reason,
+                        "text": each.example,
+                    }
+                    for manual, drops in self.drops.items()
+                    for each in drops
                 ],
             },
             indent=2,

@@ -88,8 +88,8 @@ def test_the_same_bytes_with(flags, plain, site, vault):
 def test_a_stopped_run_is_valid_and_resumes(plain, site, vault):
     assert "--max-pages" in vault.run(site.url, "--max-pages", "10")
     assert len(vault.pages()) == 10
-    checked = vault.run("check", exit_code=1).splitlines()[:-1]
-    assert all("not been fetched yet" in fault for fault in checked)
+    report = json.loads(vault.run("check", "--json", exit_code=1))
+    assert all("not been fetched yet" in f["cause"] for f in report["faults"])
     finished = {e["url"] for e in vault.events("page_finished")}
     site.log.clear()
     vault.run()

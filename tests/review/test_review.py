@@ -16,6 +16,10 @@ from tests.vault.sites import opened
 
 TOPICS = ["ポンプ", "バルブ", "計器", "配管"]
 MARKUP = "<img src=x onerror=alert(1)>"
+SPHINX = (
+    "<script src=_static/documentation_options.js></script>"
+    "<link rel=stylesheet href=_static/basic.css>"
+)
 COMMENT = "\ufeff# 設定\r\nconcurrency: 2 # Be gentle\r\n"
 
 
@@ -55,7 +59,8 @@ def mirror(tmp_path_factory):
             f"@import '{elsewhere.url}a.css'; .m1 {{ color: rgb(1, 2, 3) }}"
             f"main {{ background: url({elsewhere.url}b.png) }}"
         )
-        site.routes["/b/"] = page("Other", "<p class=offer>Also sold.</p>")
+        site.routes["/b/"] = page("Other", "<p class=offer>Sold.</p>", SPHINX)
+        site.routes["/b/_static/basic.css"] = "p { color: red }"
         starts = (site.url + "a/c0.html", site.url + "b/")
         vault.run(*starts, "--render", "never", exit_code=None)
         vault.summary = vault.run("rebuild", exit_code=None)
@@ -216,6 +221,10 @@ def test_only_its_own_page_is_answered(address, mirror):
     picture = quote(mirror.site.url + "a/figure0.png", safe="")
     assert parts.hostname == "127.0.0.1"
     assert status(f"{parts.path}file?url={picture}") == 200
+    # The conversion does not read a Sphinx page's sheets, but they are kept.
+    assert mirror.query("SELECT 1 FROM pages WHERE profile = 'sphinx'")
+    sheet = quote(mirror.site.url + "b/_static/basic.css", safe="")
+    assert status(f"{parts.path}file?url={sheet}") == 200
     assert status(parts.path + "api/search", "POST") == 200
     for path in ("/", "/wrong/", "/wrong/static/app.js"):
         assert status(path) == 403

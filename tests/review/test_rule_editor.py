@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from crawler.review.corrections import Correction, manual_pattern
+from crawler.review.corrections import Correction, url_pattern
 from crawler.review.rule_editor import RuleEditor
 from tests.support.cli import PROJECT
 from utils.config.loading import parse_config
@@ -72,11 +72,13 @@ def test_adding_and_removing_rules(name, saved_as, tmp_path):
 
 
 @pytest.mark.parametrize("inner", [1, 50])
-def test_a_manuals_pattern_leaves_out_the_manuals_inside_it(inner):
-    own = ["h.test/d/", "h.test/d/a.html?x=/", "h.test/d/sub/b.html"]
-    roots = ["h.test/d/", *(f"h.test/d/book{n}/" for n in range(inner))]
-    pattern = manual_pattern(roots[0], own, roots)
-    assert len(pattern) < 80
-    assert all(re.search(pattern, f"https://{key}") for key in own)
-    for other in ("h.test/d/book0/a.html", "h.test/e/", "hxtest/d/"):
-        assert not re.search(pattern, f"https://{other}")
+def test_a_manuals_pattern_leaves_out_other_manuals(inner):
+    own = ["d/", "d/a.html?x=/", "d/sub/b.html", "d/mixed/a.html"]
+    others = ["e/", "d/mixed/", *(f"d/book{n}/a.html" for n in range(inner))]
+    keys = [f"h.test/{path}" for path in own + others]
+    pattern = url_pattern("h.test/d/", set(keys[: len(own)]), keys)
+    assert len(pattern) < 100
+    for path in (*own, "d/index.html"):
+        assert re.search(pattern, f"https://h.test/{path}")
+    for path in (*others, "d/mixed/index.html"):
+        assert not re.search(pattern, f"https://h.test/{path}")

@@ -17,6 +17,7 @@ def chapter(topic):
     return (
         f"<title>{title}</title><main><h1>{title}</h1>{prose}"
         "<p class=offer>Order your spare parts from our shop today.</p></main>"
+        "<div class=end>Made by the Plant Company, Osaka.</div>"
     )
 
 
@@ -39,4 +40,7 @@ def test_a_wrong_manual_is_named_with_the_reasons(serve, vault):
         line = f"  About all: {warning['reason']}\n"
         assert line in summary
         assert line in printed
+    (drop,) = [d for d in report["template_drops"] if "end" in d["selector"]]
+    assert drop["text"] == "Made by the Plant Company, Osaka."
+    assert summary.count(drop["text"]) == printed.count(drop["text"]) == 1
     assert printed.endswith("no faults, 3 warnings.\n")

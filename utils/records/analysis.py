@@ -12,6 +12,9 @@ from utils.records.template import Layout, ManualTemplate, TemplateUse
 
 # The name of a `meta` in a rendering whose fragments were seen to be routes.
 FRAGMENT_ROUTES = "docs2vault-routes"
+# Stands for the digest of a style sheet that does not shape the Markdown, and
+# is kept only so that `review` can show the page.
+ONLY_SHOWN = "shown"
 
 PageKind = Literal[
     "page", "index", "redirect", "not_found", "login", "maintenance", "wall"

@@ -24,9 +24,9 @@ function pageList(pages, root = "") {
 
 function droppedBlocks(drops) {
   const items = drops.map((drop) =>
-    element("li", { className: "clip" },
-      element("code", {}, drop.selector), ` ${drop.text}`));
-  const summary = `The template drops ${count(drops.length, "block")}`;
+    element("li", { className: "clip", title: drop.selector },
+      element("b", {}, drop.reason), ` ${drop.example || drop.selector}`));
+  const summary = `The template removes ${count(drops.length, "block")}`;
   return element("details", {},
     element("summary", {}, summary), element("ul", {}, ...items));
 }
@@ -50,7 +50,7 @@ function manualCard(manual) {
     pageList(manual.picks, manual.root),
     corrections.length && element("h3", {}, "Saved corrections"),
     element("ul", { className: "corrections" }, ...correctionItems(manual)),
-    drops?.length && droppedBlocks(drops),
+    drops.length && droppedBlocks(drops),
   );
 }
 

@@ -31,6 +31,9 @@ export async function showPage(key) {
   byId("page-path").textContent = page.path;
   const manual = mirror.manuals.find((each) => each.root === page.manual);
   byId("saved").replaceChildren(...correctionItems(manual));
+  const host = `${page.manual.split("/")[0]}/`;
+  const onHost = mirror.manuals.filter((each) => each.root.startsWith(host));
+  byId("scope").hidden = onHost.length < 2;
   const query = new URLSearchParams({ key });
   const address = `original?${query}${page.rendered ? "&rendered" : ""}`;
   if (address !== originalAddress) {
@@ -93,9 +96,13 @@ function nameOf(node) {
 }
 
 function drawMarks() {
-  const marks = (shown?.marks ?? []).map(({ element: number, role, reason }) => (
-    { node: panes.byNumber(number), role, label: reason }
-  ));
+  // A preview may come from the page's other version, whose numbers differ.
+  const isSameSource = shown?.rendered === page.rendered;
+  const marks = (isSameSource ? shown.marks : []).map((mark) => ({
+    node: panes.byNumber(mark.element, mark.text),
+    role: mark.role,
+    label: mark.reason,
+  }));
   panes.setMarks([
     ...marks,
     ...matched.map((n) => ({ node: panes.byNumber(n), role: "matched" })),
@@ -114,6 +121,7 @@ function ancestry() {
 
 function clearChoice() {
   clicked = chosen = hovered = null;
+  byId("scope").value = "manual";
   setKind("");
   byId("editor").hidden = true;
   byId("idle").hidden = false;
@@ -180,7 +188,11 @@ function chooseFirstInView() {
   choose(first && blockOf(first));
 }
 
-const pageQuery = () => ({ key: page.key, rendered: page.rendered });
+const pageQuery = () => ({
+  key: page.key,
+  rendered: page.rendered,
+  whole_site: byId("scope").value === "site",
+});
 const correction = () => (
   { ...pageQuery(), kind, selector: byId("selector").value }
 );
@@ -253,6 +265,7 @@ byId("save").onclick = save;
 byId("cancel").onclick = cancel;
 byId("toggle-source").onclick = toggleSource;
 byId("alternatives").onchange = ({ target }) => target.value && preview(target.value);
+byId("scope").onchange = () => kind && propose(kind);
 byId("selector").oninput = () => (byId("save").disabled = true);
 byId("selector").onchange = ({ target }) => preview(target.value);
 byId("proposal").onsubmit = (event) => {

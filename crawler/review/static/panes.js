@@ -15,8 +15,13 @@ let leader = original;
 
 export const originalDocument = () => original.contentDocument;
 export const numberOf = (node) => Number(node.dataset.review);
-export const byNumber = (number) =>
-  originalDocument().querySelector(`[data-review="${number}"]`);
+
+// With a `text`, this finds that text node directly inside the element.
+export function byNumber(number, text = "") {
+  const node = originalDocument().querySelector(`[data-review="${number}"]`);
+  const hasText = (child) => child.data?.replace(/\s+/g, "") === text;
+  return node && text ? [...node.childNodes].find(hasText) : node;
+}
 
 // A new entry in the frame's history would break the browser's Back button.
 function load(frame, { address, html }) {
@@ -84,10 +89,10 @@ function draw() {
   byId("marks").replaceChildren(...boxes);
 }
 
-// An element whose children all float has no height of its own.
+// A text has no box of its own, nor has an element whose children all float.
 export function boxOf(node) {
-  const box = node.getBoundingClientRect();
-  if (box.height) return box;
+  const box = node.getBoundingClientRect?.();
+  if (box?.height) return box;
   const range = node.ownerDocument.createRange();
   range.selectNodeContents(node);
   return range.getBoundingClientRect();
