@@ -147,8 +147,11 @@ class RemovalAudit:
         """With too few pages to compare, only unmarked sentences return."""
         if removal.author != "finder":
             return False
-        is_plain_prose = any(e.kind == "prose" for e in block.lines) and not (
-            any(each.flags.is_marked for each in block.lines)
+        hrefs = removal.element.xpath(".//a/@href")
+        # A page's own contents list is marked as a menu is.
+        is_contents = hrefs and all(href.startswith("#") for href in hrefs)
+        is_plain_prose = any(e.kind == "prose" for e in block.lines) and (
+            is_contents or not any(e.flags.is_marked for e in block.lines)
         )
         return is_plain_prose or self._template.has("manual")
 

@@ -202,7 +202,7 @@ class HTMLExtractor:
             match
             for match in self._drops
             if match not in needed
-            and not set(parts).isdisjoint(match.iterancestors())
+            and not set(self.parts).isdisjoint(match.iterancestors())
             and not is_protected(match)
         ]
         for match in outermost(found):

@@ -17,6 +17,11 @@ from utils import urls
 
 # How much text may stand ahead of a heading that titles the page.
 LEAD_IN = 200
+_LONGEST_LINE = 60
+_FIRST_TEXT = (
+    "(.//text()[normalize-space()][not(parent::script or parent::style)])[1]"
+    "[not(ancestor::a/@href or following-sibling::*[1][self::a])]"
+)
 _NESTING = ("a", "blockquote", "dl", "li", "table", *HEADINGS)
 
 
@@ -91,6 +96,14 @@ class TitleWriter:
     def _promote(self, heading: HtmlElement | None) -> str:
         if heading is not None:
             return self.from_slot(heading)
+        lines = self._root.xpath(_FIRST_TEXT)
+        line = " ".join("".join(lines).split())
+        is_label = (
+            0 < len(line) <= _LONGEST_LINE and line[-1] not in ".。:：、,"
+        )
+        if is_label and not self._template.has("text", line):
+            # The converter makes a heading of the line that says the title.
+            return line
         address = urls.split(self._url).path + self._url.partition("#")[2]
         path = PurePosixPath(unquote(address))
         name = path.parent.name if path.stem == "index" else path.stem

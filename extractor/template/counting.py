@@ -26,6 +26,8 @@ from utils.records.template import ENOUGH_PAGES
 
 # An item on less than this share of the pages is its page's own.
 COMMON = 0.5
+NEARLY_ALL = 0.85
+ALL = 0.95
 _LONGEST_PATTERN = 300
 
 
@@ -69,13 +71,13 @@ def group_by_layout(
 class LayoutSample:
     """The sampled pages of one layout. Creating it counts their items.
 
-    A manual's front page is often made differently, so it is not held
-    against a block that all the other pages have.
+    A manual's front page is often made differently, and so is a page without
+    the usual menu. Neither is among the `inner_pages`, which shares are of.
     """
 
     def __init__(self, pages: list[SamplePage]) -> None:
         self.pages = pages
-        inner = [page for page in pages if not page.is_front]
+        inner = _with_usual_links([p for p in pages if not p.is_front])
         self.inner_pages = inner if len(inner) > 1 else pages
         self.name_counts = Counter(
             name
@@ -184,6 +186,14 @@ class LayoutSample:
             item.key in letters(page.title.text)
         )
         return item.element.tag not in HEADINGS and bool(is_name or item.vote)
+
+
+def _with_usual_links(pages: list[SamplePage]) -> list[SamplePage]:
+    links = {p: {i.key for i in p.items if i.kind == "link"} for p in pages}
+    counts = Counter(key for keys in links.values() for key in keys)
+    usual = {key for key, n in counts.items() if n >= 0.7 * len(pages)}
+    typical = [p for p in pages if 2 * len(links[p] & usual) >= len(usual)]
+    return typical if len(usual) > 3 and len(typical) > 2 else pages
 
 
 def _anchor(link: Item) -> tuple[str, str]:

@@ -11,9 +11,11 @@ from extractor.dom.selecting import visible_text
 from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
 from extractor.main_content.pagers import PAGER
 from extractor.template.counting import COMMON, LayoutSample
+from extractor.template.link_blocks import Judgement
 from extractor.template.sample_page import SamplePage, file_name
 from extractor.template.selectors import SelectorMaker, is_loose
-from extractor.template.theme_blocks import Judgement, ThemeBlockJudge, Zone
+from extractor.template.theme_blocks import ThemeBlockJudge
+from extractor.template.zones import Zone
 from utils.records.template import Drop
 
 _FAR = re.compile(r"of-type\(([3-9]|\d\d+)\)$")
@@ -157,8 +159,10 @@ class DropLearner:
         is_apart = (
             span.stop <= page.column.start or span[0] >= page.column.stop
         )
-        judge = self._judges[page]
-        is_at_edge = judge.zone(span) is not Zone.WITHIN or not judge.has_text
+        zones = self._judges[page].zones
+        is_at_edge = (
+            zones.of(match) is not Zone.WITHIN or not zones.has_own_text
+        )
         usual = sum(i.kind == "link" and i.share >= COMMON for i in items)
         is_same_bar = usual > 1 and 3 * usual > len(items)
         return (

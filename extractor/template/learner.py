@@ -13,6 +13,7 @@ from extractor.main_content.template_lookup import (
 from extractor.main_content.text_stats import letters
 from extractor.main_content.title_tag import heading_text, site_key
 from extractor.template.counting import (
+    ALL,
     LayoutSample,
     group_by_layout,
     names_of,
@@ -155,7 +156,7 @@ class _LayoutLearner:
             names, found = names_of(page), set()
             for at, item in enumerate(page.items):
                 is_theme = self._drops.is_theme(page, at) or (
-                    item.vote and item.pattern_share >= 0.95
+                    item.vote and item.pattern_share >= ALL
                 )
                 if is_theme and item.kind in ("text", "code"):
                     exact = text_fingerprint("text", item.text)

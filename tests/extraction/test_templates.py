@@ -166,3 +166,71 @@ def test_the_users_selectors_are_matched_before_any_removal(convert):
     unwanted = ("main > p:nth-of-type(1)", "main > p:nth-of-type(2)")
     found = convert(book(), remove_selectors=unwanted)["Mail.html"]
     assert [sentence(f"Mail-{n}") in found for n in range(4)] == [0, 0, 1, 1]
+
+
+NOTICE = "Zolvid quiren bakomi lundor pefizet honar gatu"
+
+
+@pytest.mark.parametrize("place", ["above", "top", "tail", "side"])
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<div class=k><h2>Quiren</h2><p>{}.</p></div>",
+        "<div class=k><dl><dt>Quiren<dd>{}</dl></div>",
+        "<div class=k><p>{}</p><pre>zorb --help</pre></div>",
+        "<table class=k><tr><th>Quiren<th>Gatu<tr><td>{}<td>1</table>",
+        "<div>{} <button>Ja</button><button>Nee</button></div>",
+        "<p>{}.</p>",
+        '{} <a href="mailto:a@docs.example">Quiren</a>',
+    ],
+)
+def test_a_box_on_every_page_goes_whatever_it_holds(place, box, convert):
+    found = convert(book(**{place: lambda at: box.format(NOTICE)}))
+    assert found == convert(book())
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        '<ul class="k"><li><a href="#pagetop">Omhoog</a></li></ul>',
+        '<p align="right">[<a href="#">Omhoog</a>]</p>',
+        '<a href="#top"><img src="up.gif"></a><hr>',
+        '<div><a href="javascript:scroll(0,0)">Omhoog</a></div>',
+        '<p><a href="index.html">Terug</a></p>',
+    ],
+)
+def test_a_way_back_after_each_section_goes(link, convert):
+    def sections(at, link=link):
+        return "".join(
+            f"<h2>{sentence((at, n), 1)}</h2>{prose((at, n), 1)}{link}"
+            for n in range(3)
+        )
+
+    plain = book(tail=lambda at: sections(at, ""))
+    assert convert(book(tail=sections)) == convert(plain)
+
+
+def test_an_edit_link_leaves_each_heading(convert):
+    def section(at):
+        link = f'<span>[<a href="/wiki?page={at}">Bewerk</a>]</span>'
+        return f"<h2>Part {TOPICS[at]} {link}</h2>{prose(at)}"
+
+    assert "\n## Part Mail\n" in convert(book(tail=section))["Mail.html"]
+
+
+def test_a_paragraph_beside_the_contents_list_stays(markdown):
+    assert "Stop the server first." in markdown(
+        '<title>Mail</title><main><nav class="toc"><a href="#a">Relay</a>'
+        '<a href="#b">Queue</a><p>Stop the server first.</p></nav>'
+        f'<h1>Mail</h1><h2 id="a">Relay</h2>{prose(1)}<h2 id="b">Queue</h2>'
+    )
+
+
+def test_a_first_line_titles_pages_that_share_their_title_tag(convert):
+    pages = {
+        f"{at}.html": f"<title>Harbour</title>{topic}<br>{prose(topic)}"
+        for at, topic in enumerate(TOPICS)
+    }
+    assert convert(pages)["4.html"].startswith(
+        f"# Mail\n\n{sentence('Mail-0')}"
+    )
