@@ -28,7 +28,7 @@ class Searchable(Struct, array_like=True, gc=False):
         return whole_words or _PART_OF_A_WORD * (term in self.folded)
 
 
-class Section(Struct, array_like=True, gc=False):
+class IndexedSection(Struct, array_like=True, gc=False):
     """A heading and the text up to the next heading.
 
     `line` counts from 0, and is the first line of `body`, which includes the
@@ -53,7 +53,7 @@ class Document(Struct, array_like=True, gc=False):
     title: str
     source_url: str
     text: str
-    sections: list[Section]
+    sections: list[IndexedSection]
 
     def columns(self) -> tuple[str, str, str]:
         """The terms of the title, of the headings and of the text."""

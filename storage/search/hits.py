@@ -10,7 +10,7 @@ from storage.db.manuals import Manual
 from storage.mirror import Mirror
 from storage.search.index import SearchIndex
 from storage.search.query import Query
-from storage.search.ranking import Match, Rank, ranked_matches
+from storage.search.ranking import Match, ResultGroup, ranked_matches
 from storage.search.words import fold
 from storage.vault.hrefs import absolute
 from storage.vault.parser import read_text
@@ -63,7 +63,11 @@ class _HitMaker:
     def hit(self, match: Match) -> Hit:
         document, section = match.document, match.section
         folded = section.body.folded.split("\n")
-        at = 0 if match.rank == Rank.NAMED else _best_line(folded, self._query)
+        at = (
+            0
+            if match.rank == ResultGroup.NAMED
+            else _best_line(folded, self._query)
+        )
         first = section.line + at
         end = min(section.line + len(folded), first + _EXCERPT_LINES)
         lines = document.text.split("\n", end)[first:end]

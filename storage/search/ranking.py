@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from storage.search.document import Document, Section
+from storage.search.document import Document, IndexedSection
 from storage.search.index import SearchIndex
 from storage.search.query import Query
 from storage.search.relevance import Relevance
@@ -17,7 +17,7 @@ _FEW_PAGES = 5
 _LEAST_SHARE = 0.4
 
 
-class Rank(IntEnum):
+class ResultGroup(IntEnum):
     """The groups of results, first to last. Relevance orders each group."""
 
     NAMED = 0
@@ -32,11 +32,11 @@ class Match(NamedTuple):
     `is_partial`: the page lacks some word of the query.
     """
 
-    rank: Rank
+    rank: ResultGroup
     score: float
     path: str
     document: Document
-    section: Section
+    section: IndexedSection
     is_partial: bool
 
 
@@ -111,26 +111,28 @@ class _Collector:
         )
         for at, (score, section) in enumerate(found):
             if query.name in section.names:
-                rank = Rank.NAMED
+                rank = ResultGroup.NAMED
                 score += _exactness(query, document, section)
             elif at and (is_partial or not self._has_a_word(section)):
                 continue
             elif at:
-                rank = Rank.FURTHER
+                rank = ResultGroup.FURTHER
             else:
-                rank = Rank.PARTIAL if is_partial else Rank.FULL
+                rank = ResultGroup.PARTIAL if is_partial else ResultGroup.FULL
             if query.is_english_sentence and not at:
                 # A long page has every word of a sentence just by chance.
-                rank = min(rank, Rank.FULL)
+                rank = min(rank, ResultGroup.FULL)
             score += page_score
             match = Match(rank, score, path, document, section, is_partial)
             self._matches.append(match)
 
-    def _has_a_word(self, section: Section) -> bool:
+    def _has_a_word(self, section: IndexedSection) -> bool:
         return any(word in section.body.folded for word in self._query.words)
 
 
-def _exactness(query: Query, document: Document, section: Section) -> int:
+def _exactness(
+    query: Query, document: Document, section: IndexedSection
+) -> int:
     """Among named sections, a whole heading and a page's title come first."""
     return 1000 * (
         (query.name in section.names[:2])

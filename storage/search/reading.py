@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from storage.search.document import Document, Searchable, Section
+from storage.search.document import Document, IndexedSection, Searchable
 from storage.search.words import fold, names_of, stems
 from storage.vault.parser import FRONT_MATTER, read_text
 from storage.vault.plain_text.lines import HeadingLine, plain_lines
@@ -87,7 +87,7 @@ def _properties(head: str) -> dict[Any, Any]:
 
 def _sections(
     title: str, lines: list[str], headings: list[HeadingLine]
-) -> list[Section]:
+) -> list[IndexedSection]:
     folded = fold("\n".join([*lines, title])).split("\n")
 
     def searchable(start: int, end: int) -> Searchable:
@@ -100,7 +100,7 @@ def _sections(
     names = names_of(title, "", level=0, is_code=False)
     if headings and lines[headings[0].line] == title:
         names = []
-    sections = [Section(0, (), (*names,), heading, next(bodies))]
+    sections = [IndexedSection(0, (), (*names,), heading, next(bodies))]
     above = [(0, sections[0])]
     for (line, level, is_code), body in zip(headings, bodies, strict=True):
         while above[-1][0] >= level:
@@ -108,7 +108,7 @@ def _sections(
         text = lines[line]
         path = (*above[-1][1].heading_path, text)
         names = names_of(text, title, level=level, is_code=is_code)
-        section = Section(
+        section = IndexedSection(
             line, path, (*names,), searchable(line, line + 1), body
         )
         sections.append(section)
