@@ -1,4 +1,4 @@
-"""Merging what pages and site indexes name into the queue."""
+"""Adds the URLs that pages and site indexes name to the queue."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -50,7 +50,7 @@ class Discovery:
         self._manuals, self._listings = mirror.manuals, mirror.listings
         self._guessing = GuessScheduler(urls, mirror, self._add)
         self.indexes = SiteIndexes(urls, mirror, self._page, self._index)
-        # Most links stand in a menu on every page, and need looking at once.
+        # Most links are in a menu on every page, and need checking only once.
         self._seen: dict[str, set[str]] = defaultdict(set)
 
     def seed(self) -> None:
@@ -77,7 +77,9 @@ class Discovery:
             self._page(url, "", Task(TaskKind.PAGE, "", ""))
 
     def seed_files(self, urls: Iterable[str]) -> None:
-        """The pages of a source on disk, whether or not any links to them."""
+        """Queue every page of a source on disk, whether it is
+        linked or not.
+        """
         for url in urls:
             self._page(url, "file", Task(TaskKind.PAGE, "", ""))
 
@@ -124,7 +126,7 @@ class Discovery:
             self._guess_indexes(folder)
 
     def merge(self, task: Task, result: Result) -> None:
-        """Queue all that a visit has led to."""
+        """Queue everything that a visit has found."""
         if task.kind is TaskKind.PAGE:
             self._enter_manual(task, result)
         if task.role == GUESSED:
@@ -154,12 +156,12 @@ class Discovery:
             self._queue.priorities.page_stored(page.key, root)
 
     def _merge_site_indexes(self, page: Task, analysis: Analysis) -> None:
-        """Such as Sphinx's search index, which names unlinked pages too."""
+        """Queue a page's site indexes, such as Sphinx's search index."""
         for index in analysis.indexes:
             self._index(index, page)
 
     def _merge_links(self, page: Task, analysis: Analysis) -> None:
-        """Those of anchors, frames and the navigation."""
+        """Queue the targets of a page's anchors, frames and navigation."""
         for source, urls in analysis.links.items():
             for url in self._unseen(source, urls):
                 if not self._page(url, source, page):

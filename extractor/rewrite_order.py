@@ -1,6 +1,8 @@
-"""Tree rewrites, each turning a construct's dialects into one form.
+"""The list of built-in rewrites, in the order in which they run.
 
-`extractor.dom.canonical` describes the forms, and `tree` has the tools.
+A rewrite turns the many kinds of markup for one construct into one standard
+form. `extractor.dom.canonical` describes the forms, and `extractor.dom.tree`
+has the tools.
 """
 
 from extractor.dom.content import Content, Rewrite
@@ -58,7 +60,7 @@ from extractor.rewrites.treat_as import rewrite_as_told
 
 
 def only_for(profile: str, rewrite: Rewrite) -> Rewrite:
-    """For a rewrite that deletes text by its class alone."""
+    """Limit a rewrite to some profiles, if it deletes text by class alone."""
 
     def where_recognised(content: Content) -> None:
         if content.profile == profile:

@@ -1,4 +1,4 @@
-"""Admonitions of every make become call-outs of one of GitHub's five kinds."""
+"""Turns note and warning boxes into call-outs of GitHub's five kinds."""
 
 import re
 from collections.abc import Iterator
@@ -94,7 +94,7 @@ def rewrite_callouts(content: Content) -> None:
 def _boxes_by_title(
     content: Content, known: set[HtmlElement]
 ) -> Iterator[HtmlElement]:
-    """A theme may call its boxes anything, but titles them like any other."""
+    """Find the boxes with unknown classes by their title, such as "Note"."""
     for title in tree.with_class_like(content, _BOX_TITLES):
         box = title.getparent()
         if (
@@ -224,7 +224,7 @@ def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
 
 
 def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:
-    """DocBook and Asciidoctor put an icon or a title in a cell of its own."""
+    """Remove the table in which DocBook and Asciidoctor lay out a box."""
     cells = [c for row in tree.rows_of(table) for c in tree.cells_of(row)]
     if not 1 < len(cells) <= 3 or not (
         tree.has_class(cells[0], "icon")

@@ -1,4 +1,4 @@
-"""Takes out what is there for the browser and not for the reader."""
+"""Removes scripts, copy buttons, tooltips and other interface clutter."""
 
 import re
 
@@ -87,7 +87,7 @@ def remove_clutter(content: Content) -> None:
 
 
 def _remove_copy_labels(content: Content) -> None:
-    """Known by their words, and by their class or the code beside them."""
+    """Remove "Copy" labels, if their class or nearby code confirms them."""
     labels = tree.with_class_like(content, _ABOUT_COPYING)
     for listing in tree.with_tag(content, "pre"):
         beside = (listing.getprevious(), listing.getnext())
@@ -103,7 +103,7 @@ def _remove_copy_labels(content: Content) -> None:
 
 
 def _is_in_sentence(label: HtmlElement) -> bool:
-    """As in "Click Copy to go on"."""
+    """Whether a label is part of a sentence, as in "Click Copy to go on"."""
     return tree.text_of(label) != "×" and bool((label.tail or "").strip())
 
 

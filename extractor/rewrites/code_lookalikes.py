@@ -1,4 +1,4 @@
-"""Code blocks that are not marked up as one `<pre>` become one."""
+"""Turns code that is not marked up as one `<pre>` into a code block."""
 
 import re
 
@@ -34,7 +34,7 @@ _SOURCE_NEWLINE = re.compile(r"[ \t]*\n[ \t\n]*")
 
 
 def rewrite_scripted_listings(content: Content) -> None:
-    """SyntaxHighlighter also takes its code from scripts that never run."""
+    """Convert SyntaxHighlighter's listings that are in `<script>` tags."""
     for script in tree.with_tag(content, "script"):
         if script.get("type") == "syntaxhighlighter":
             code = (script.text or "").strip()
@@ -101,7 +101,7 @@ def _is_bare_listing(element: HtmlElement) -> bool:
 
 
 def _tables_of_lines(content: Content) -> list[HtmlElement]:
-    """Those whose every row is a line of code, after its number."""
+    """The tables in which each row is a line number and a line of code."""
     cells = tree.with_class_like(content, _CODE_CELLS)
     lines = {cell for cell in cells if cell.tag == "td"}
     tables = dict.fromkeys(
@@ -122,7 +122,7 @@ def _tables_of_lines(content: Content) -> list[HtmlElement]:
 
 
 def _is_numbered_line(item: HtmlElement) -> bool:
-    """GeSHi gives each line a list item and a `<pre>` of its own."""
+    """Whether a list item is one line of code, as GeSHi writes it."""
     return tree.has_class(item, "li1", "li2") and tree.has_class(
         tree.only_child(item), "de1", "de2"
     )

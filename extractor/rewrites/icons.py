@@ -1,4 +1,4 @@
-"""An icon that is all of a cell, or of a link, says what it means."""
+"""Replaces an icon with words or a sign, if it is alone in a cell or link."""
 
 import re
 
@@ -119,7 +119,7 @@ def _name(icon: HtmlElement, holder: HtmlElement, styles: Styles) -> str:
 
 
 def _own_names(icon: HtmlElement) -> list[str]:
-    """What its font or its sprite calls it."""
+    """The names that an icon's font or sprite gives it."""
     sprites = (u.get("href") or u.get("xlink:href") for u in icon.iter("use"))
     names = [sprite.rpartition("#")[2] for sprite in sprites if sprite]
     named = icon.get("data-icon") or icon.get("icon", "")

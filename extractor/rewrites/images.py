@@ -1,4 +1,4 @@
-"""Each picture becomes an `<img>` with its best source; icons go."""
+"""Turns each picture into an `<img>` with its best source, and drops icons."""
 
 import re
 from urllib.parse import unquote
@@ -93,7 +93,7 @@ def file_stem(address: str) -> str:
 
 
 def _list_regions(regions: HtmlElement) -> None:
-    """The links of an image map follow the image on a line."""
+    """Add a line after an image map, with the links of its regions."""
     labels = {
         href: label
         for area in regions.iter("area")

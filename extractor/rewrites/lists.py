@@ -1,4 +1,4 @@
-"""Lists that are drawn as tables, nest by indent, or count in letters."""
+"""Rewrites lists that are drawn as tables, nest by indent or use letters."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ def rewrite_lists(content: Content) -> None:
 
 
 def _from_table(content: Content, table: HtmlElement) -> None:
-    """Each row is a bullet or the next number, and then the item."""
+    """Make a list of a table whose rows are a bullet or number and text."""
     is_remarks = tree.has_class(table.getparent(), *_REMARKS)
     rows, tags, start = list(tree.rows_of(table)), set(), 1
     for at, row in enumerate(rows):
@@ -71,7 +71,7 @@ def _from_table(content: Content, table: HtmlElement) -> None:
 
 
 def _nest_by_indent(content: Content) -> None:
-    """Editors write each level as a list of its own, and indent its items."""
+    """Nest the lists that an editor wrote side by side, by their indent."""
     lists = tree.with_tag(content, "ul", "ol") if content.styles else []
     # For the box of each list, the lists that it lies in, and then itself.
     levels: dict[HtmlElement | None, list[tuple[float, HtmlElement]]] = {}
@@ -109,7 +109,7 @@ def _indent(content: Content, items: HtmlElement) -> float | None:
 
 
 def _keep_bare_numbers(items: HtmlElement) -> None:
-    """A "(4)" alone in a cell comes out as a list of one empty item."""
+    """Restore a lone "(4)" that became a list of one empty item."""
     line = items[0] if items.tag == "ol" and len(items) == 1 else None
     if line is not None and line.tag == "li" and not tree.shows(items):
         number = line.get("value") or items.get("start", "1")
@@ -127,7 +127,7 @@ def _count_down(items: HtmlElement) -> None:
 
 
 def _spell_out_letters(content: Content, items: HtmlElement) -> None:
-    """Markdown counts in digits alone, and the text may cite "step b"."""
+    """Write a list's letters as text, since Markdown has only numbers."""
     lines = _lines_of(items)
     if not lines:
         return

@@ -1,4 +1,4 @@
-"""Writes an inline SVG drawing as a file, with nothing in it that runs."""
+"""Writes an inline SVG drawing as a file, without any script."""
 
 import base64
 import re

@@ -1,4 +1,4 @@
-"""From the declarations that won, to an element's `Style`."""
+"""Computes an element's `Style` from the declarations that apply to it."""
 
 import re
 from functools import lru_cache

@@ -50,7 +50,7 @@ _SUPPORTED = re.compile(
 def pixels(
     length: str, em: float = MEDIUM, rem: float = MEDIUM
 ) -> float | None:
-    """None for a keyword, or for a length that takes a layout to know."""
+    """A length in pixels, or None if it is a keyword or needs a layout."""
     found = _LENGTH.fullmatch(length)
     if not found:
         return None

@@ -58,7 +58,7 @@ def _is_signature_part(part: HtmlElement) -> bool:
 
 
 def rewrite_jsdoc(content: Content) -> None:
-    """The whole signature stands in the heading."""
+    """Split each heading into the member's name and its signature."""
     for part in tree.with_class(content, "signature", "type-signature"):
         outer = part.getparent()
         if outer is not None and outer.tag in HEADINGS:

@@ -58,7 +58,7 @@ _WRITTEN = tuple(mark.tags[0] for mark in _MARKS)
 
 def rewrite_emphasis(content: Content) -> None:
     for mark in _MARKS if content.styles else ():
-        _take_back(content, mark)
+        _remove_cancelled_mark(content, mark)
         styled = tree.with_style(content, mark.shown)
         starts = [each for each, _ in styled if _starts(each, mark)]
         if starts and not is_the_body_type(content, mark.shown):
@@ -81,8 +81,12 @@ def rewrite_emphasis(content: Content) -> None:
             slanted.tag = "span"
 
 
-def _take_back(content: Content, mark: _Mark) -> None:
-    """Google Docs puts all that is copied from it into one plain `<b>`."""
+def _remove_cancelled_mark(content: Content, mark: _Mark) -> None:
+    """Remove a mark that the style cancels.
+
+    For example, Google Docs wraps all copied text in one `<b>` that is not
+    bold.
+    """
     if mark.denied is None:
         return
     styles = content.styles
@@ -96,7 +100,7 @@ def _take_back(content: Content, mark: _Mark) -> None:
 
 
 def _is_restyled(element: HtmlElement) -> bool:
-    """A theme may reset `<em>`, and then stress it by a colour."""
+    """Whether a theme resets `<em>` and then stresses it with a colour."""
     return bool(
         element.get("style")
         or (element.tag in ("b", "i") and element.get("class"))

@@ -1,4 +1,4 @@
-"""Lines that are set as headings become headings, ranked by their size."""
+"""Turns lines that are styled as headings into headings, ranked by size."""
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement

@@ -1,6 +1,7 @@
-"""Hidden words: pop-ups, and labels of which a site shows one at a time.
+"""Rewrites hidden text: pop-ups, and labels that are shown one at a time.
 
-Hidden text is content. It goes only where its twin stands in for it.
+Hidden text is content. It is removed only if a visible alternative replaces
+it.
 """
 
 import re
@@ -19,7 +20,7 @@ _WORD = re.compile(r"[^\W_]+|[○◯◎△×✓✗]")
 
 
 def rewrite_twins(content: Content) -> None:
-    """Of two labels or blocks that take turns, the one on show stays."""
+    """Keep the visible one of two labels or blocks that alternate."""
     styles = content.styles
     for element, style in tree.with_style(content, lambda s: s.hidden):
         if element.tag == "br" or (

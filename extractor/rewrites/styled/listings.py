@@ -1,4 +1,4 @@
-"""Blocks that are monospaced, or that keep their spaces, are code."""
+"""Turns blocks that are monospaced, or that keep their spaces, into code."""
 
 import re
 from itertools import islice
@@ -103,7 +103,7 @@ def _is_one_link(line: HtmlElement) -> bool:
 
 
 def _is_a_frame(cell: HtmlElement) -> bool:
-    """A table of one cell only draws a box."""
+    """Whether a table has one cell, and so only draws a box."""
     table = next(cell.iterancestors("table"), None)
     return (
         cell.tag == "td"
@@ -130,7 +130,7 @@ def _is_in_data_cell(line: HtmlElement) -> bool:
 def make_listing(
     content: Content, first: HtmlElement, listings: dict[HtmlElement, None]
 ) -> None:
-    """Word processors make a paragraph of each line."""
+    """Join paragraphs into a listing. Word processors make one per line."""
     run = [first]
     blanks: list[HtmlElement] = []
     for later in first.itersiblings() if _is_line(content, first) else ():
