@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from benchmarks.generated_site import GeneratedSite
-from benchmarks.measurement import Sample, measure
+from benchmarks.measurement import MemorySample, measure
 from benchmarks.server import Content, from_folder, serving
 
 
@@ -20,7 +20,7 @@ def _parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _peaks(samples: list[Sample]) -> str:
+def _peaks(samples: list[MemorySample]) -> str:
     main, others, browser, _ = map(max, zip(*samples, strict=True))
     return (
         f"main {main:.0f} MB, all but the browser {others:.0f} MB, "

@@ -14,6 +14,8 @@ _THEME_SCRIPT = b"document.documentElement.className = 'scripted';"
 
 
 class GeneratedSite:
+    """A portal that makes each page's HTML from its path."""
+
     def __init__(self, pages: int) -> None:
         self._manuals = max(pages // PAGES_PER_MANUAL, 1)
 

@@ -15,8 +15,11 @@ _SECONDS_BETWEEN_SAMPLES = 0.5
 _MB = 1_000_000
 
 
-class Sample(NamedTuple):
-    """Resident megabytes. `browser` is 0 while none runs."""
+class MemorySample(NamedTuple):
+    """The memory in use at one moment, in resident megabytes.
+
+    `browser` is 0 while no browser runs.
+    """
 
     main: float
     without_browser: float
@@ -25,13 +28,15 @@ class Sample(NamedTuple):
 
 
 class Measurement(NamedTuple):
+    """The time, the memory samples and the output of one run."""
+
     seconds: float
-    samples: list[Sample]
+    samples: list[MemorySample]
     summary: str
 
 
 def measure(*arguments: str) -> Measurement:
-    samples: list[Sample] = []
+    samples: list[MemorySample] = []
     ended = threading.Event()
 
     def watch(process: psutil.Process) -> None:
@@ -57,7 +62,7 @@ def measure(*arguments: str) -> Measurement:
     return Measurement(seconds, samples, printed.partition("\n")[0])
 
 
-def _sample(main: psutil.Process) -> Sample:
+def _sample(main: psutil.Process) -> MemorySample:
     own = others = main.memory_info().rss
     browser, browser_ids = 0, []
     for child in main.children(recursive=True):
@@ -66,6 +71,6 @@ def _sample(main: psutil.Process) -> Sample:
             browser_ids.append(child.pid)
         else:
             others += child.memory_info().rss
-    return Sample(
+    return MemorySample(
         own / _MB, others / _MB, browser / _MB, min(browser_ids, default=0)
     )

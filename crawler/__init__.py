@@ -1,1 +1,1 @@
-"""Everything that touches the network, and the loop that drives it."""
+"""The commands, the crawl loop, and all code that uses the network."""

@@ -1,5 +1,8 @@
-"""Writing one visit's result to the database. The caller holds a
-transaction, so a page and all that it led to are stored together."""
+"""Writes the result of one visit to the database.
+
+The caller holds a transaction, so a page and the URLs found on it are stored
+together.
+"""
 
 from crawler.context import RunContext
 from crawler.discovery import Discovery
@@ -67,7 +70,9 @@ class Committer:
         self.reports_reconversions = False
 
     def commit(self, task: Task, visit: Visit) -> tuple[Event, Task | None]:
-        """What to tell, and the task that a result was stored under."""
+        """Store a visit. Return its event, and the task it was
+        stored under.
+        """
         self._sheets.write_staged()
         result = visit.result
         if held := self._suspects.hold_back(task, result):
@@ -91,7 +96,7 @@ class Committer:
         return self._commit_unchanged(end, result), end
 
     def _keep_if_refused(self, task: Task, visit: Visit) -> None:
-        """So that `rebuild` can judge it again, by other settings or rules."""
+        """Store a refused page, so that `rebuild` can judge it again."""
         self._sources.drop_refused(task.key)
         page = visit.trail.page
         if (
@@ -103,7 +108,11 @@ class Committer:
             self._sources.keep_refused(task.key, page.kept, page.analysis.kind)
 
     def _commit_trail(self, task: Task, trail: Trail) -> Task | None:
-        """The task for the address that answered, unless that one is done."""
+        """Store the redirects of a visit.
+
+        Return the task for the final address, or None if that address is
+        already done.
+        """
         end = task._replace(key=page_key(trail.end), url=trail.end)
         if task.kind in (TaskKind.PAGE, TaskKind.ASSET):
             for url in trail.urls[:-1]:
@@ -202,7 +211,7 @@ class Committer:
     def _learn_from_rendering(
         self, page: Task, loaded: LoadedPage, kind: TaskKind
     ) -> None:
-        """One rendering of a menu serves a group, if a second agrees."""
+        """Decide whether the other pages with these scripts need rendering."""
         group = loaded.plain.script_group
         is_dynamic = loaded.proves_group_dynamic
         others: list[tuple[str, str]] = []

@@ -1,4 +1,4 @@
-"""Ways in which a URL, or a whole host, gives no page."""
+"""The exceptions for a URL, or a whole host, that gives no page."""
 
 from utils.errors import PageError, TransientError
 from utils.records.tasks import Cause

@@ -1,4 +1,4 @@
-"""Extracted content in, a compiled page out."""
+"""Converts a page's extracted content to Markdown with slots for links."""
 
 import sys
 from collections.abc import Mapping
@@ -67,7 +67,7 @@ class MarkdownConverter:
         blocks, last_names = read_page(content.root, references)
         titles = arrange(blocks, content.title)
         if last_names:
-            _name_the_end(blocks, last_names)
+            _attach_trailing_anchors(blocks, last_names)
         writer = _WRITERS[content.flavor](titles)
         nodes = writer.write(blocks)
         written = self.pandoc.write(nodes, writer.inlines.has_mathml)
@@ -106,8 +106,10 @@ class MarkdownConverter:
         return [*doubts, *doubt_deletions(deleted, content.root)]
 
 
-def _name_the_end(blocks: list[Block], names: tuple[str, ...]) -> None:
-    """Targets that nothing follows point at the last line."""
+def _attach_trailing_anchors(
+    blocks: list[Block], names: tuple[str, ...]
+) -> None:
+    """Move the anchors that nothing follows onto the last line."""
     for block in reversed(list(descend(blocks))):
         if isinstance(block, Paragraph):
             block.runs[0].names += names

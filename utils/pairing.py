@@ -55,8 +55,8 @@ def pair_pages(
     `neighbours` are the texts of other pages of the site: what they have too
     says little about which page is which.
     """
-    olds, news = list(map(_Sample, old)), list(map(_Sample, new))
-    others = [_Sample(PageText("", "", text)) for text in neighbours]
+    olds, news = list(map(_ComparedPage, old)), list(map(_ComparedPage, new))
+    others = [_ComparedPage(PageText("", "", text)) for text in neighbours]
     scorer = _Scorer(olds, news, others, redirects)
     ranked = sorted(
         (-score, -Postfix.similarity(a.address, b.address), a.id, b.id)
@@ -74,7 +74,7 @@ def pair_pages(
     return pairs
 
 
-class _Sample:
+class _ComparedPage:
     """The parts of a page that are compared."""
 
     def __init__(self, page: PageText) -> None:
@@ -101,9 +101,9 @@ class _Scorer:
 
     def __init__(
         self,
-        olds: list[_Sample],
-        news: list[_Sample],
-        others: list[_Sample],
+        olds: list[_ComparedPage],
+        news: list[_ComparedPage],
+        others: list[_ComparedPage],
         redirects: Mapping[str, str],
     ) -> None:
         self._redirects = redirects
@@ -123,11 +123,11 @@ class _Scorer:
             word for word, n in uses.items() if n > max(len(others) / 2, 1)
         }
 
-    def _rarest(self, page: _Sample) -> list[int]:
+    def _rarest(self, page: _ComparedPage) -> list[int]:
         count = self._pages_with.__getitem__
         return sorted(page.sentences, key=count)[: 2 * _MOST_CANDIDATES]
 
-    def candidates(self, old: _Sample) -> set[_Sample]:
+    def candidates(self, old: _ComparedPage) -> set[_ComparedPage]:
         votes = Counter(
             page
             for sentence in old.sentences
@@ -141,7 +141,7 @@ class _Scorer:
             found.update(namesakes)
         return found
 
-    def score(self, old: _Sample, new: _Sample) -> float:
+    def score(self, old: _ComparedPage, new: _ComparedPage) -> float:
         """Zero for two different pages."""
         shared = set(old.sentences).intersection(new.sentences)
         total = self._weight(old.sentences) + self._weight(new.sentences)
@@ -171,22 +171,22 @@ class _Scorer:
     def _weight(self, sentences: Iterable[int]) -> float:
         return sum((s & 63) / self._pages_with[s] ** 2 for s in sentences)
 
-    def _words_alike(self, old: _Sample, new: _Sample) -> bool:
+    def _words_alike(self, old: _ComparedPage, new: _ComparedPage) -> bool:
         """For a release that touched every sentence of a page."""
         own = [each.words - self._common_words for each in (old, new)]
         return all(own) and similarity(*own) >= 0.5
 
 
-def _count(pages: list[_Sample]) -> Counter[int]:
+def _count(pages: list[_ComparedPage]) -> Counter[int]:
     return Counter(each for page in pages for each in page.sentences)
 
 
-def _titles_alike(old: _Sample, new: _Sample) -> bool:
+def _titles_alike(old: _ComparedPage, new: _ComparedPage) -> bool:
     return _DIGITS.sub("", old.title) == _DIGITS.sub("", new.title)
 
 
 def _add_pages_that_moved_with_their_folder(
-    olds: list[_Sample], news: list[_Sample], pairs: dict[str, str]
+    olds: list[_ComparedPage], news: list[_ComparedPage], pairs: dict[str, str]
 ) -> None:
     """Rewritten pages whose address changed as that of other pages did."""
     taken = set(pairs.values())

@@ -19,6 +19,8 @@ MAIN = str(Path(__file__).resolve().parents[2] / "main.py")
 
 
 class Cost(NamedTuple):
+    """The time and the peak memory of one command."""
+
     seconds: float
     cpu_seconds: float
     megabytes: float
@@ -57,7 +59,9 @@ def build(project: Path) -> Cost:
     return run("-m", "mkdocs", "build", "--strict", "-f", config)
 
 
-class Visitor:
+class SearchUser:
+    """A reader who uses the exported site's search in a browser."""
+
     def __init__(self, page: Page, url: str, sizes: list[int]) -> None:
         self._page, self._url, self._sizes = page, url, sizes
 
@@ -86,7 +90,7 @@ class Visitor:
 
 
 @contextmanager
-def visiting(site: Path) -> Iterator[Visitor]:
+def visiting(site: Path) -> Iterator[SearchUser]:
     read = from_folder(site)
     sizes: list[int] = []
 
@@ -102,5 +106,5 @@ def visiting(site: Path) -> Iterator[Visitor]:
         page = browser.new_page()
         # Routing turns the cache off too, so each arrival is a first one.
         page.route(lambda to: not to.startswith(url), lambda r: r.abort())
-        yield Visitor(page, url, sizes)
+        yield SearchUser(page, url, sizes)
         browser.close()

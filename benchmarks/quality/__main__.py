@@ -25,7 +25,7 @@ _FENCE = {
 }
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class _CorpusHandler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -33,7 +33,7 @@ class _Handler(SimpleHTTPRequestHandler):
         """The scores are all that is printed."""
 
 
-class _CleanUrls(_Handler):
+class _CleanUrls(_CorpusHandler):
     def translate_path(self, path: str) -> str:
         file = super().translate_path(path)
         return f"{file}.html" if os.path.isfile(f"{file}.html") else file
@@ -51,7 +51,7 @@ def _parse_arguments() -> argparse.Namespace:
 
 
 def _mirror(spec: Spec, folder: Path) -> None:
-    kind = _CleanUrls if spec.get("clean_urls") else _Handler
+    kind = _CleanUrls if spec.get("clean_urls") else _CorpusHandler
     handler = partial(kind, directory=spec["root"])
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -1,1 +1,1 @@
-"""Every command, and all that talks to the terminal."""
+"""The command line, and the code of each command."""

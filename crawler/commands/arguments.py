@@ -71,7 +71,7 @@ def _is_source(word: str) -> bool:
     )
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message}.\nRun `{self.prog} --help` for help.\n")
 
@@ -79,7 +79,7 @@ class _Parser(argparse.ArgumentParser):
 def make_parser(name: str = DEFAULT_COMMAND) -> argparse.ArgumentParser:
     """The parser that gives the help and the errors of one command."""
     command = COMMANDS[name]
-    parser = _Parser(
+    parser = _CommandParser(
         usage=" ".join(
             filter(None, ("%(prog)s", command.operand, "[options]"))
         ),
@@ -127,7 +127,7 @@ def _read_all_flags(argv: Sequence[str] | None) -> dict[str, Any]:
     Flags may stand before the command, so the command is not known until the
     flags of every command have been read.
     """
-    parser = _Parser(
+    parser = _CommandParser(
         add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS
     )
     parser.add_argument("words", nargs="*", default=[])

@@ -1,4 +1,4 @@
-"""`export FORMAT`."""
+"""`export FORMAT`: writes the mirror as a project for another tool."""
 
 from contextlib import ExitStack
 

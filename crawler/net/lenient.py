@@ -20,11 +20,11 @@ class LenientConnector(aiohttp.TCPConnector):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         # aiohttp has no public way to choose its protocol.
-        handler: type[ResponseHandler] = _Handler
+        handler: type[ResponseHandler] = _LenientResponseHandler
         self._factory = partial(handler, loop=asyncio.get_running_loop())
 
 
-class _Handler(ResponseHandler):
+class _LenientResponseHandler(ResponseHandler):
     # What has come of a head that is still awaited.
     _head: bytes | None = None
 

@@ -31,7 +31,7 @@ _INDEXES_PER_MANUAL = 2
 _SITEMAPS_PER_HOST = 3
 
 
-class _Candidate(NamedTuple):
+class _FrontPageCandidate(NamedTuple):
     """A page that may be a front page, and the links that led to it."""
 
     page: PagePreview
@@ -62,7 +62,7 @@ class PortalExplorer:
         self._positions: dict[str, tuple[int, ...]] = {}
         self._roots_seen: set[str] = set()
         self._seen: set[str] = set()
-        self._indexed: list[_Candidate] = []
+        self._indexed: list[_FrontPageCandidate] = []
         self._requests = 0
 
     @property
@@ -84,7 +84,7 @@ class PortalExplorer:
             if page := await self._previewer.page(url):
                 if page.key == f"{page.keys[0]}/":
                     scope.start_is_folder(url)
-                candidate = _Candidate(
+                candidate = _FrontPageCandidate(
                     page, self._start_root(page), position=(number,)
                 )
                 await self._explore(candidate, _TRIES_AT_A_START)
@@ -105,7 +105,9 @@ class PortalExplorer:
         is_in_scope = root and self._scope.judge(root).in_scope
         return urls.page_key(root) if is_in_scope else folder_of(page.key)
 
-    async def _explore(self, candidate: _Candidate, tries: int) -> None:
+    async def _explore(
+        self, candidate: _FrontPageCandidate, tries: int
+    ) -> None:
         """Record a page with a new root as a manual, unless it is a portal."""
         if candidate.root in self._roots_seen:
             return
@@ -119,7 +121,9 @@ class PortalExplorer:
         elif not await self._follow_links(candidate, tries):
             self._add(candidate, None)
 
-    async def _front_of(self, candidate: _Candidate) -> _Candidate:
+    async def _front_of(
+        self, candidate: _FrontPageCandidate
+    ) -> _FrontPageCandidate:
         """The manual's front page, as a link may lead to any of its pages."""
         page = candidate.page
         if (
@@ -132,7 +136,7 @@ class PortalExplorer:
                 return candidate._replace(page=front, label="")
         return candidate
 
-    async def _count(self, candidate: _Candidate) -> int | None:
+    async def _count(self, candidate: _FrontPageCandidate) -> int | None:
         indexes = candidate.page.analysis.indexes
         keys = None
         if self._counts or not candidate.way:
@@ -146,7 +150,9 @@ class PortalExplorer:
             self._seen.update(own, (urls.page_key(i.url) for i in indexes))
         return len(own) if keys else None
 
-    async def _follow_links(self, candidate: _Candidate, tries: int) -> bool:
+    async def _follow_links(
+        self, candidate: _FrontPageCandidate, tries: int
+    ) -> bool:
         """Try a page's links, and return whether the page is a portal."""
         links = self._new_links(candidate)
         if all(
@@ -156,7 +162,7 @@ class PortalExplorer:
         limit, is_portal = self._requests + tries, False
         labels = _labels(candidate.page)
         positions = {key: n for n, key in enumerate(candidate.page.links)}
-        folders: list[_Candidate] = []
+        folders: list[_FrontPageCandidate] = []
         for key in links:
             if root_of(key, self._manuals) not in ("", candidate.root):
                 continue
@@ -179,7 +185,7 @@ class PortalExplorer:
                     self._add(folders.pop(), None)
         return is_portal
 
-    def _new_links(self, candidate: _Candidate) -> list[str]:
+    def _new_links(self, candidate: _FrontPageCandidate) -> list[str]:
         """The links not seen before: folders first, and the deepest first."""
         page = candidate.page
         links = [key for key in page.links if key not in self._seen]
@@ -193,8 +199,8 @@ class PortalExplorer:
         )
 
     async def _follow_link(
-        self, key: str, at: _Candidate, tries: int
-    ) -> _Candidate | None:
+        self, key: str, at: _FrontPageCandidate, tries: int
+    ) -> _FrontPageCandidate | None:
         """Follow one link of the page `at`.
 
         The result is a folder whose pages have no style sheet of their own.
@@ -230,7 +236,7 @@ class PortalExplorer:
             for key in {page.key, *page.links}
         )
 
-    def _add(self, candidate: _Candidate, pages: int | None) -> None:
+    def _add(self, candidate: _FrontPageCandidate, pages: int | None) -> None:
         page, root = candidate.page, candidate.root
         self._positions[root] = candidate.position
         self._manuals[root] = FoundManual(

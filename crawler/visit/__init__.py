@@ -1,1 +1,1 @@
-"""One task, from URL to result. It reads the database and never writes it."""
+"""Visits one task's URL. A visit reads the database and never writes it."""

@@ -1,4 +1,4 @@
-"""What a rendering adds to its plain page."""
+"""Finds out whether a rendering has content that the plain page lacks."""
 
 import re
 from collections import Counter
@@ -32,7 +32,7 @@ _SURELY_A_PAGE = 500
 
 
 def adds_content(url: str, plain: Analysis, rendered: Analysis) -> bool:
-    """Whether it has more than a menu, a date or buttons."""
+    """Whether a rendering adds more than a menu, a date or buttons."""
     before, after = plain.compiled, rendered.compiled
     if not (before and after):
         return plain.kind != rendered.kind and (

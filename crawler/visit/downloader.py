@@ -9,6 +9,8 @@ from utils.files import discard
 
 
 class AssetDownloader:
+    """Streams an image or download into a temporary file."""
+
     def __init__(self, incoming: Path) -> None:
         self._incoming = incoming
         self._numbers = itertools.count()

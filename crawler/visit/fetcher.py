@@ -35,6 +35,8 @@ _ACCEPT_PAGE = "text/html,application/xhtml+xml,*/*;q=0.8"
 
 
 class Fetcher:
+    """Fetches a task's URL, and follows its redirects one at a time."""
+
     def __init__(
         self,
         network: Network,

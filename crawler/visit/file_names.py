@@ -11,6 +11,8 @@ from w3lib.encoding import html_to_unicode
 
 
 class Disposition(NamedTuple):
+    """What a Content-Disposition header says about a download."""
+
     is_attachment: bool = False
     name: str = ""
 
@@ -35,7 +37,7 @@ def read_disposition(header: bytes, url: str) -> Disposition:
 
 
 def _decoded(name: str, url: str) -> str:
-    """Browsers take raw bytes, percent escapes and the words of mail alike."""
+    """Decode a name from raw bytes, percent escapes or RFC 2047 words."""
     raw, charset = name.encode("latin-1"), None
     if re.fullmatch(r"=\?[\w-]+\?(?i:b\?[\w+/]+=*|q\?[^?]+)\?=", name):
         raw, charset = decode_header(name)[0]

@@ -1,4 +1,4 @@
-"""Visits that take the kept source in place of the site."""
+"""Visits that read the stored pages instead of the site, for `rebuild`."""
 
 from msgspec.structs import replace
 
@@ -63,8 +63,11 @@ class KeptSourceVisitor:
         return analysis
 
     def _refused(self, task: Task) -> KeptSource | None:
-        """If only the site's behaviour told against it, it takes the user's
-        word to save it."""
+        """A refused page, if it is to be judged again.
+
+        A page that was refused only for how the site behaved needs
+        `always_save`.
+        """
         kept, kind = self._sources.refused(task.key) or (None, "")
         is_wanted = self._urls.settings_for(task.url).always_save
         return kept if is_wanted or kind not in ("page", "index") else None

@@ -1,4 +1,4 @@
-"""From a fetched page to an analysed one, through the browser if need be."""
+"""Analyses a fetched page, and renders it in the browser if that is needed."""
 
 import re
 from contextlib import suppress
@@ -69,7 +69,7 @@ class PageLoader:
             return loaded
 
     async def verify(self, source: Source) -> LoadedPage | None:
-        """The rendered page, if the plain one will not do."""
+        """The rendered page, if the plain page is not enough."""
         if self._context.urls.render_mode(source.url) == "never":
             raise NoBrowser(_SWITCHED_OFF)
         plain = await self._analyze(source)
@@ -104,7 +104,11 @@ class PageLoader:
         return loaded.kept
 
     def shell_to_render_again(self, url: str) -> Source | None:
-        """An unchanged shell does not prove unchanged content."""
+        """The stored page, if it must be rendered although it is unchanged.
+
+        An app's HTML may stay the same while the content that it loads
+        changes.
+        """
         key, mode = page_key(url), self._context.urls.render_mode(url)
         settings = self._context.urls.settings_for(url)
         was_rendered, group = self._sources.rendering_of(key)

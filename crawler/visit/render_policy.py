@@ -65,7 +65,7 @@ class RenderPolicy:
         return None
 
     def _reason_to_draw(self, url: str, plain: Analysis) -> str | None:
-        """Why its plain body will not do, whatever the rendering shows."""
+        """Why the plain page cannot be used, whatever the rendering shows."""
         settings = self._urls.settings_for(url)
         profile = self._registry.profile(plain.profile)
         if settings.wait_for or settings.before_capture:
@@ -79,8 +79,10 @@ class RenderPolicy:
         return None
 
     def is_denied_the_browser(self, plain: Analysis) -> bool:
-        """Whether a page with no reason to render lacks one by a flag alone.
-        `render: never` in the config says that plain HTML is what is wanted.
+        """Whether only `--render never` keeps a page from being rendered.
+
+        `render: never` in the config is different: it says that plain HTML is
+        wanted.
         """
         return (
             self._urls.render_flag == "never"
@@ -111,7 +113,7 @@ class RenderPolicy:
     def combine(
         self, kept: KeptSource, plain: Analysis, rendered: Analysis
     ) -> LoadedPage:
-        """The body is the plain page's, unless the rendering has more."""
+        """Use the plain page's body, unless the rendering has more content."""
         url = kept.fetched.url
         if self._reason_to_draw(url, plain):
             return LoadedPage(kept, plain, rendered, is_drawn=True)

@@ -1,4 +1,4 @@
-"""What visiting a task can give, on its way to being committed."""
+"""The possible results of a visit, which the committer then stores."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +34,8 @@ class Body:
 
 @dataclass
 class Download:
+    """A file that has been downloaded to a temporary path."""
+
     file: Path
     media_type: str
     validators: Validators
@@ -43,14 +45,14 @@ class Download:
 
 @dataclass
 class Unchanged:
-    """The site has what the mirror has."""
+    """The site's version is the same as the mirror's."""
 
     validators: Validators | None = None
 
 
 @dataclass
 class Finished:
-    """The trail ends at a URL that needs nothing more."""
+    """The redirects end at a URL that is already done."""
 
 
 @dataclass
@@ -74,6 +76,8 @@ class LoadedPage:
 
 @dataclass
 class IndexRead:
+    """A site index that has been read, with the pages that it lists."""
+
     listing: Listing
     body: Body | None = None
 
@@ -83,5 +87,7 @@ Result = LoadedPage | Download | IndexRead | Unchanged | Finished
 
 @dataclass
 class Visit:
+    """The outcome of a task: its redirects, and its result or error."""
+
     trail: Trail
     result: Result | Exception

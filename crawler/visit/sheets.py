@@ -21,8 +21,10 @@ _SECONDS_FOR_OTHER_HOSTS = 15
 
 
 class SheetLoader:
-    """A sheet is the same for all pages of a run, whichever asks first.
-    Only an update asks the site about one that the mirror knows."""
+    """Fetches each style sheet once, for all the pages of a run.
+
+    A sheet that the mirror already has is requested again only by an update.
+    """
 
     def __init__(
         self, network: Network, mirror: Mirror, fetcher: Fetcher

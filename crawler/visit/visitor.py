@@ -1,8 +1,8 @@
-"""All that a task needs from the network and the workers.
+"""Does the network and conversion work for one task.
 
-It reads the database and never writes it, so visits can run ahead of the loop
-that commits them. A page is converted with slots for its assets, which are
-then downloaded as tasks of their own.
+A visit reads the database and never writes it, so visits can run ahead of the
+loop that commits them. A page is converted with slots for its assets, which
+are then downloaded as tasks of their own.
 """
 
 from contextlib import suppress
@@ -44,6 +44,8 @@ from utils.urls import page_key
 
 
 class Visitor:
+    """Visits a task's URL on the site, and returns the result."""
+
     def __init__(
         self,
         context: RunContext,
@@ -101,7 +103,7 @@ class Visitor:
         )
 
     async def _page_or_asset(self, task: Task, trail: Trail) -> Result:
-        """Only the answer tells which of the two an address is."""
+        """Visit a URL as a page or as an asset, as its response decides."""
         while True:
             # An asset is downloaded here, and needs nothing more.
             fetched = await self._fetcher.fetch(task, trail)
@@ -214,6 +216,6 @@ class Visitor:
 
 
 def _is_web_page(source: Source) -> bool:
-    """Some servers answer every unknown address with their front page."""
+    """Whether a response is HTML, as some servers send for any address."""
     start = source.body[:1000].lower()
     return b"<html" in start or b"<!doctype html" in start

@@ -1,1 +1,1 @@
-"""Parsing, querying and editing the tree, with no opinion on it."""
+"""Tools for parsing, querying and editing an HTML tree."""

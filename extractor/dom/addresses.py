@@ -1,4 +1,4 @@
-"""Spelling a page's addresses as they are to be asked for."""
+"""Rewrites a page's addresses into the form in which they are requested."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Shadow roots and inline frames, put where a reader sees them."""
+"""Inlines shadow roots and frames at the place where a reader sees them."""
 
 from lxml import etree
 from lxml.html import HtmlElement

@@ -1,4 +1,4 @@
-"""Images that stand in their own address."""
+"""Decodes the images that are embedded in `data:` URLs."""
 
 import binascii
 import re
@@ -9,7 +9,7 @@ _DATA_IMAGE = re.compile(r"data:image/([\w.+-]+)([^,]*),(.*)", re.I | re.S)
 
 
 class DataImage(NamedTuple):
-    """`data` is empty if it cannot be read."""
+    """An image from a `data:` URL. `data` is empty if it is unreadable."""
 
     subtype: str
     data: bytes

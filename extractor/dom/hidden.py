@@ -1,4 +1,4 @@
-"""Elements that their own attributes take off the screen."""
+"""Finds the elements that are hidden by their own attributes."""
 
 import re
 

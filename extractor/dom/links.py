@@ -1,4 +1,4 @@
-"""Every URL that a page leads to."""
+"""Finds every URL that a page links to."""
 
 import re
 from collections.abc import Iterable

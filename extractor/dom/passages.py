@@ -1,4 +1,4 @@
-"""A document as a row of passages, by which two states of it are compared."""
+"""Splits a page into passages, to compare its plain and rendered forms."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ class Passage:
 
 
 def passages(body: HtmlElement) -> list[Passage]:
-    """Those that show anything. Loose text is wrapped in `RUN` elements."""
+    """The passages that show anything. Loose text is wrapped in `RUN`."""
     holders = {body}
     for block in body.iter(*BLOCKS):
         parent = block.getparent()

@@ -1,8 +1,9 @@
-"""Puts back into a rendering what its scripts took from the plain page.
+"""Puts back into a rendering what its scripts removed from the plain page.
 
-Scripts draw over the source of diagrams and formulas, page through tables,
-and drop the tabs that are not open. Passages that both states have are
-landmarks, and each stretch between two of them is settled by itself.
+Scripts draw over the source of diagrams and formulas, split tables into pages,
+and drop the tabs that are not open. The passages that are in both forms of the
+page are matched first. Each stretch between two matches is then compared on
+its own.
 """
 
 import re
@@ -13,7 +14,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
-from extractor.dom.grafting import Graft, Stretches
+from extractor.dom.passage_copier import PassageCopier, Stretches
 from extractor.dom.passages import RUN, WAITING, Passage, passages
 
 # Shorter text that a script replaces with other words only held their place.
@@ -40,10 +41,10 @@ def restore(
     back: Stretches = {}
     gone: Stretches = {}
     for landmark in lost | added:
-        back[landmark], gone[landmark] = _settle(
+        back[landmark], gone[landmark] = _compare_stretch(
             lost.get(landmark, []), added.get(landmark, []), sources_only
         )
-    graft = Graft(before, after, twins, new_body)
+    graft = PassageCopier(before, after, twins, new_body)
     graft.apply(back, gone)
     etree.strip_tags(rendered, RUN)
 
@@ -94,10 +95,10 @@ def _is_another_page(url: str, lost: Stretches, added: Stretches) -> bool:
     return bool(old and new) and not any(a <= b for a in old for b in new)
 
 
-def _settle(
+def _compare_stretch(
     lost: Sequence[Passage], added: Sequence[Passage], sources_only: bool
 ) -> tuple[list[Passage], list[Passage]]:
-    """What comes back into one stretch, and what leaves it."""
+    """Decide which passages return to one stretch, and which leave it."""
     if sources_only:
         is_drawn = any(each.drawings for each in added)
         lost = [each for each in lost if each.is_source and is_drawn]
@@ -110,7 +111,7 @@ def _settle(
     has_drawings = has_source or any(each.drawings for each in lost)
 
     def is_echo(new: Passage) -> bool:
-        if any(_is_dressed(old, new) for old in listings):
+        if any(_is_decorated_code(old, new) for old in listings):
             return True
         fresh = new.words - known
         if has_source and new.element.tag != "pre":
@@ -133,7 +134,9 @@ def _settle(
 
     def is_replaced(old: Passage) -> bool:
         is_short = len(old.text.strip()) < _PLACEHOLDER_LENGTH
-        if old in listings and any(_is_dressed(old, new) for new in echoes):
+        if old in listings and any(
+            _is_decorated_code(old, new) for new in echoes
+        ):
             return False
         if old.words & echoed and old.words <= echoed:
             return False
@@ -155,7 +158,7 @@ def _settle(
     return back, echoes
 
 
-def _is_dressed(listing: Passage, new: Passage) -> bool:
+def _is_decorated_code(listing: Passage, new: Passage) -> bool:
     """Whether it is the same code, with a label or line numbers in its box."""
     old, more = listing.letters, new.letters
     if new.element.tag != "pre" or len(more) <= len(old):

@@ -1,4 +1,4 @@
-"""Fragments that name another topic of an app, and no place in its page."""
+"""Finds the fragments that open another topic of a single-page app."""
 
 import re
 from urllib.parse import unquote
@@ -17,7 +17,7 @@ _WITH_FRAGMENT = etree.XPath(
 
 
 def loose_fragments(document: HtmlElement, url: str) -> frozenset[str]:
-    """Those of the page's links to itself that no element answers to."""
+    """The fragments in a page's links to itself that match no element."""
     page = url.partition("#")[0]
     file = urls.split(page).path.rpartition("/")[2] or "index.html"
     found = set()

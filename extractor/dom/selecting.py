@@ -27,7 +27,7 @@ def select(root: HtmlElement, selector: str) -> list[HtmlElement]:
 
 
 def outermost(elements: Sequence[HtmlElement]) -> list[HtmlElement]:
-    """Those that are not inside another."""
+    """The elements that are not inside another of them."""
     all_of_them = set(elements)
     return [e for e in elements if all_of_them.isdisjoint(e.iterancestors())]
 
@@ -39,7 +39,7 @@ def visible_text(element: HtmlElement) -> str:
 
 
 def holds_phrase(element: HtmlElement, phrases: Sequence[str]) -> bool:
-    """Whatever the white space, which markup between words may hide."""
+    """Whether a text contains one of the phrases, ignoring white space."""
     if not phrases:
         return False
     text = "".join(visible_text(element).split())

@@ -1,4 +1,4 @@
-"""What rewrites share: finding elements cheaply, and changing them safely."""
+"""Helpers for rewrites, to find elements quickly and change them safely."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,8 @@ from extractor.dom.corrections import KEEP
 from extractor.dom.selecting import holds_phrase, visible_text
 from extractor.dom.style import Style
 
-# A discarded element stays as an empty husk, so that links to it still land.
+# A discarded element stays as an empty placeholder, so that links to it still
+# work.
 GONE = "vault-gone"
 
 _CLASSED = XPath("descendant::*[@class]")

@@ -1,1 +1,1 @@
-"""Which part of the page is the content."""
+"""Separates a page's content from its menus, headers and footers."""

@@ -1,4 +1,4 @@
-"""What gives a block away as chrome."""
+"""Recognises chrome: menus, headers, footers and other repeated blocks."""
 
 import re
 
@@ -41,7 +41,7 @@ _OWNS_IT = re.compile(r"\W*(©|copyright|\(c\))", re.IGNORECASE)
 
 
 class BoilerplateClassifier:
-    """Questions about the blocks of one page."""
+    """Decides whether a block of one page is chrome."""
 
     def __init__(self, measures: Measures, resolver: LinkResolver) -> None:
         self.measures = measures
@@ -51,10 +51,10 @@ class BoilerplateClassifier:
         self._own_key = urls.page_key(resolver.page_url)
 
     def removal_reason(self, block: HtmlElement, outside_text: bool) -> str:
-        """Why a block at the content's edge is chrome; empty if it is not.
+        """Why a block at the content's edge is chrome, or "" if it is not.
 
-        A block that is `outside_text` is not in the column of running text,
-        and less is needed to convict it.
+        A block that is `outside_text` is not in the column of running text, so
+        weaker evidence is enough to remove it.
         """
         measure = self.measures[block]
         if block.tag == "hr":
@@ -95,7 +95,7 @@ class BoilerplateClassifier:
         return ""
 
     def is_footer(self, block: HtmlElement, outside_text: bool) -> bool:
-        """For a block that comes after all of the content."""
+        """Whether a block that comes after all the content is a footer."""
         measure = self.measures[block]
         if measure.size > _LARGEST_FOOTER or measure.code_and_tables:
             return False

@@ -26,6 +26,8 @@ _PUNCTUATION = re.compile(r"[{};=]|\)\s*(:|->)")
 
 
 class Edges:
+    """Finds the chrome at the start and the end of one level of blocks."""
+
     def __init__(
         self,
         chrome: BoilerplateClassifier,

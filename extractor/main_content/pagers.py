@@ -25,7 +25,10 @@ _NOT_IN_A_BAR = "descendant-or-self::*[self::dl or self::pre or self::h1]"
 def is_pager(
     block: HtmlElement, measures: Measures, outside_text: bool
 ) -> bool:
-    """`outside_text`: the block is not in the column of running text."""
+    """Whether a block is a bar of "previous" and "next" links.
+
+    `outside_text` says that the block is not in the column of running text.
+    """
     measure = measures[block]
     if not 0 < measure.links <= BAR_LINKS or measure.size > BAR_SIZE:
         return False

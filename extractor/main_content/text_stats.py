@@ -40,7 +40,9 @@ def letters(text: str) -> str:
 
 @dataclass(slots=True)
 class Measure:
-    """Sizes are by `size_of`.
+    """The amounts of each kind of text in one element.
+
+    Sizes are by `size_of`.
 
     `prose` is the unlinked text of sentences, code and table cells. Labels,
     headings and copyright lines are not prose.

@@ -1,4 +1,4 @@
-"""Where the page's own title stands on the page."""
+"""Finds the element that holds the page's own title."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ _TITLE_STYLE = re.compile(r"(?<!\S)title(?!\S)|(?<!Sub)Title(?!\S)")
 _LEAST_SCORE = 3
 
 
-class _Candidate(NamedTuple):
+class _TitleCandidate(NamedTuple):
     element: HtmlElement
     likeness: int
     score: float
@@ -51,8 +51,8 @@ class _Candidate(NamedTuple):
 def find_title(
     root: HtmlElement, title: DocumentTitle, chrome: BoilerplateClassifier
 ) -> HtmlElement | None:
-    """The heading, or the line dressed as one, that opens the content."""
-    best: _Candidate | None = None
+    """The heading, or the line styled as one, that opens the content."""
+    best: _TitleCandidate | None = None
     is_first = True
     for element, prose_before in _early_lines(root, chrome.measures):
         likeness = title.likeness(visible_text(element))
@@ -61,13 +61,13 @@ def find_title(
         if not (likeness or is_first or element.tag == "h1"):
             continue
         is_first = is_first and not (element.tag in HEADINGS and score >= 0)
-        found = _Candidate(element, likeness, score, prose_before)
+        found = _TitleCandidate(element, likeness, score, prose_before)
         if score > _LEAST_SCORE - 1 and (not best or _beats(found, best)):
             best = found
     return best.element if best else None
 
 
-def _beats(later: _Candidate, earlier: _Candidate) -> bool:
+def _beats(later: _TitleCandidate, earlier: _TitleCandidate) -> bool:
     between = later.prose_before - earlier.prose_before
     is_under = earlier.element.getparent() in set(
         later.element.iterancestors()
@@ -93,7 +93,7 @@ def _beats(later: _Candidate, earlier: _Candidate) -> bool:
     return later.score > earlier.score
 
 
-def _repeats(later: _Candidate, earlier: _Candidate) -> bool:
+def _repeats(later: _TitleCandidate, earlier: _TitleCandidate) -> bool:
     """A banner may say the title before the content's own heading does."""
     return (
         later.likeness > 0
@@ -104,7 +104,7 @@ def _repeats(later: _Candidate, earlier: _Candidate) -> bool:
     )
 
 
-def _is_section_of(later: _Candidate, earlier: _Candidate) -> bool:
+def _is_section_of(later: _TitleCandidate, earlier: _TitleCandidate) -> bool:
     """A section may be named like its page, or more so than the title is."""
     tags = (str(earlier.element.tag), str(later.element.tag))
     if not set(tags) <= set(HEADINGS) or tags[0] >= tags[1]:

@@ -1,4 +1,4 @@
-"""What `<title>` says of the page's own name."""
+"""Separates the page's name from the site's name in `<title>`."""
 
 import re
 from functools import cached_property

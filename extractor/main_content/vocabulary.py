@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from extractor.dom import turning
+from extractor.dom import pager_words
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -41,9 +41,9 @@ EDITION = re.compile(
 )
 # Links that turn the page.
 TURNING = _any_of(
-    rf"^\W*({turning.ENGLISH}|back|forward)"
+    rf"^\W*({pager_words.ENGLISH}|back|forward)"
     r"( (page|topic|chapter|section|article))?\s*($|[^\w\s(]|\n)",
-    rf"^\W*{turning.JAPANESE}\s*($|\W)",
+    rf"^\W*{pager_words.JAPANESE}\s*($|\W)",
     r"^\W*(上一|下一)[页頁章节篇]|^\W*(이전|다음)\b",
     r"^\W*(weiter|zurück|suivant|précédent|siguiente|anterior|далее|назад)\W*$",
 )
@@ -55,9 +55,9 @@ RETURNING = _any_of(
 ARROWS = re.compile(r"^\s*([«‹≪←◀◄⟨＜↑▲]|<<|< )|([»›≫→▶►⟩＞↑]|>>| >)\s*$")
 # What else may stand unlinked in a bar of such links.
 BAR_WORDS = _any_of(
-    rf"\b({turning.ENGLISH}|top|home|contents|index|table of|page|topic"
+    rf"\b({pager_words.ENGLISH}|top|home|contents|index|table of|page|topic"
     r"|chapter|section|navigation|go to|you are here|back|forward|to|the)\b",
-    rf"{turning.JAPANESE}|目次|索引|ホーム|トップ|現在地",
+    rf"{pager_words.JAPANESE}|目次|索引|ホーム|トップ|現在地",
 )
 TRAIL_SEPARATOR = re.compile(r"[>»›＞≫→/／▸]|::")
 PAGE_TOOL = _any_of(

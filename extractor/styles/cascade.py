@@ -41,7 +41,7 @@ class LinkedSheet(NamedTuple):
     layer: Layer = ()
 
 
-class _Match(NamedTuple):
+class _RuleMatch(NamedTuple):
     """A rule that may apply to an element. Matches sort by their strength."""
 
     source: int
@@ -52,7 +52,7 @@ class _Match(NamedTuple):
     rule: StyleRule
 
 
-class _Entry(NamedTuple):
+class _AppliedValue(NamedTuple):
     """A declaration that applies to an element, or that may apply."""
 
     strength: tuple[bool, int, tuple[float, ...]]
@@ -75,7 +75,7 @@ class _Path:
 class _Choice:
     """The `matches` that the names allow. Each element is put to `tests`."""
 
-    matches: list[_Match]
+    matches: list[_RuleMatch]
     tests: list[Selector]
     outcomes: dict[tuple[bool, ...], _Path] = field(default_factory=dict)
 
@@ -148,7 +148,7 @@ class Cascade:
     def _choice(self, element: HtmlElement) -> _Choice:
         keys = ("", *names_of(element))
         matches = sorted(
-            _Match(
+            _RuleMatch(
                 _SHEET if at else _BROWSER,
                 self._layer_rank(linked.layer + rule.layer),
                 specificity(rule.selector),
@@ -172,11 +172,11 @@ class Cascade:
         return (*(self._layers[layer[:depth]] for depth in depths), math.inf)
 
     def _entries(
-        self, matches: Iterable[_Match], old: str, own: str
-    ) -> list[_Entry]:
+        self, matches: Iterable[_RuleMatch], old: str, own: str
+    ) -> list[_AppliedValue]:
         """The weakest first. `old` and `own` come from attributes."""
         entries = [
-            _Entry(
+            _AppliedValue(
                 # `!important` reverses the order of the layers.
                 (
                     important,
@@ -197,7 +197,7 @@ class Cascade:
             for name, value, important in match.rule.declarations
         ]
         entries += (
-            _Entry((important, source, ()), "", name, value)
+            _AppliedValue((important, source, ()), "", name, value)
             for source, css in (
                 (_HTML_ATTRIBUTE, old),
                 (_STYLE_ATTRIBUTE, own),
@@ -207,7 +207,7 @@ class Cascade:
         return sorted(entries, key=lambda entry: entry.strength)
 
 
-def _apply(tag: str, entries: list[_Entry], parent: _Path) -> _Path:
+def _apply(tag: str, entries: list[_AppliedValue], parent: _Path) -> _Path:
     variables = _variables(entries, parent.variables)
     values: dict[str, str] = {}
     defaults: dict[str, str] = {}
@@ -228,7 +228,7 @@ def _apply(tag: str, entries: list[_Entry], parent: _Path) -> _Path:
 
 
 def _variables(
-    entries: list[_Entry], inherited: dict[str, str]
+    entries: list[_AppliedValue], inherited: dict[str, str]
 ) -> dict[str, str]:
     own = {
         entry.name: entry.value if entry.is_certain else "initial"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lxml.etree import XPath, tostring
 from lxml.html import HtmlElement
 
-from extractor.dom import turning
+from extractor.dom import pager_words
 from extractor.dom.canonical import HEADINGS
 from utils.records.navigation import NavEntry
 from utils.urls import folder_of
@@ -20,7 +20,7 @@ INLINE = frozenset(
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _PAGER_WORD = re.compile(
-    rf"\W*({turning.ENGLISH}|{turning.JAPANESE}|戻る|進む)\W*", re.I
+    rf"\W*({pager_words.ENGLISH}|{pager_words.JAPANESE}|戻る|進む)\W*", re.I
 )
 
 
@@ -112,7 +112,7 @@ def is_pager(link: HtmlElement) -> bool:
 
 
 def _shape(link: HtmlElement) -> tuple[object, ...] | None:
-    """What the link's like share, or None if it stands inside a sentence."""
+    """What similar links have in common, or None for one in a sentence."""
     if is_pager(link):
         return None
     element = link

@@ -1,6 +1,7 @@
-"""Which pages may be judged by one rendering.
+"""Groups pages by their scripts, so that one rendering can test a group.
 
-They run the same code, and leave the same kinds of gap for it to fill.
+The pages of a group run the same code, and have the same kinds of empty
+element for that code to fill.
 """
 
 import hashlib

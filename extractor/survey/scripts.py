@@ -1,4 +1,4 @@
-"""A page's scripts and style sheets: who made it, and what it runs."""
+"""Reads a page's scripts and style sheets, and recognises its generator."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Faults that only the record of the crawl can show."""
+"""Finds the faults that show only in the database, such as missing pages."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -37,7 +37,7 @@ ORDER BY found_on
 
 
 def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
-    indexes = _SiteIndexes(mirror)
+    indexes = _StoredIndexes(mirror)
     for path, url, lost in mirror.db.rows(
         "SELECT path, url, lost_text FROM pages WHERE lost_text != ''"
     ):
@@ -54,7 +54,7 @@ def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
 
 
 def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
-    indexes = _SiteIndexes(mirror)
+    indexes = _StoredIndexes(mirror)
     for path, url in mirror.dead_fragments():
         cause = "the page's content has no such id on the site"
         yield Finding(f"output/{path}", 0, "dead-fragment", url, cause)
@@ -80,7 +80,7 @@ def _linked_from(mirror: Mirror, key: str) -> list[str]:
     return [f"output/{path}" for path in mirror.db.column(_LINKED_FROM, key)]
 
 
-class _SiteIndexes:
+class _StoredIndexes:
     """Index files, and pages that are read for their links and not saved."""
 
     def __init__(self, mirror: Mirror) -> None:

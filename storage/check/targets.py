@@ -1,4 +1,4 @@
-"""The links that a file makes, and the fragments that it answers to."""
+"""Reads the links in a file, and the fragments that links to it may use."""
 
 import re
 import unicodedata

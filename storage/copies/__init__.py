@@ -1,1 +1,1 @@
-"""Saving each page once, though many addresses give it."""
+"""Finds the pages that are copies of others, so that each is saved once."""

@@ -1,1 +1,1 @@
-"""The tables, and the store of downloads."""
+"""The database, with one module for each group of tables."""

@@ -14,7 +14,10 @@ GROUP BY root, edition ORDER BY root, count(*), edition = '', edition
 
 
 class Edition(NamedTuple):
-    """Either is empty if it is not known. `fetched` is an ISO time in UTC."""
+    """A manual's version, and when it was last fetched.
+
+    Either value is empty if it is not known. `fetched` is an ISO time in UTC.
+    """
 
     name: str = ""
     fetched: str = ""
@@ -27,6 +30,8 @@ class Edition(NamedTuple):
 
 
 class Editions:
+    """Stores the edition and the fetch time of each page."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 

@@ -1,4 +1,4 @@
-"""From a URL's identity to a path that is valid on Windows, macOS, Linux."""
+"""Turns a URL's key into a path that is valid on Windows, macOS and Linux."""
 
 import mimetypes
 import posixpath

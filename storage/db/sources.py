@@ -18,7 +18,10 @@ RENDERED_TYPE = "text/html; charset=utf-8"
 
 
 class KeptSource(NamedTuple):
-    """`gaps` are the addresses that its scripts asked for in vain."""
+    """A stored page, as fetched and, if it was rendered, as rendered.
+
+    `gaps` are the addresses that its scripts requested and did not get.
+    """
 
     fetched: Source
     rendered: Source | None = None
@@ -40,6 +43,8 @@ def _unpacked(
 
 
 class SourceStore:
+    """Stores pages and site indexes as they were fetched."""
+
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
 

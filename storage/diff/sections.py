@@ -16,7 +16,7 @@ from storage.vault.slugs import github_slugs
 from utils.pairing import PageText, pair_pages
 
 
-class _Section(NamedTuple):
+class _ComparedSection(NamedTuple):
     """The first of its `lines` is its heading, if it has one."""
 
     heading_path: tuple[str, ...]
@@ -52,7 +52,7 @@ def changed_sections(old: str, new: str) -> tuple[SectionChange, ...]:
     return tuple(changes)
 
 
-def _sections(markdown: str) -> list[_Section]:
+def _sections(markdown: str) -> list[_ComparedSection]:
     lines, headings = plain_lines(markdown)
     starts = [0, *(each.line for each in headings), len(lines)]
     bodies = [
@@ -61,7 +61,7 @@ def _sections(markdown: str) -> list[_Section]:
         )
         for a, b in pairwise(starts)
     ]
-    sections = [_Section((), "", bodies[0])]
+    sections = [_ComparedSection((), "", bodies[0])]
     anchors = github_slugs(lines[each.line] for each in headings)
     above: dict[int, str] = {}
     for heading, anchor, body in zip(
@@ -70,16 +70,18 @@ def _sections(markdown: str) -> list[_Section]:
         above = {n: text for n, text in above.items() if n < heading.level}
         above[heading.level] = lines[heading.line]
         path = tuple(text for n, text in above.items() if n > 1)
-        sections.append(_Section(path, anchor if path else "", body))
+        sections.append(_ComparedSection(path, anchor if path else "", body))
     return [each for each in sections if each.lines]
 
 
-def _pair(olds: list[_Section], news: list[_Section]) -> dict[int, int]:
+def _pair(
+    olds: list[_ComparedSection], news: list[_ComparedSection]
+) -> dict[int, int]:
     """The old index of each new section that the old page had."""
     origins: dict[int, int] = {}
     free = dict(enumerate(olds))
 
-    def pair_equal(key: Callable[[_Section], Hashable]) -> None:
+    def pair_equal(key: Callable[[_ComparedSection], Hashable]) -> None:
         waiting: dict[Hashable, deque[int]] = defaultdict(deque)
         for at, section in free.items():
             waiting[key(section)].append(at)
@@ -110,7 +112,7 @@ def _unnumbered(heading: str) -> str:
     return re.sub(r"^\d[\d.]*[.\s]\s*(?=\D)", "", heading)
 
 
-def _as_page(side: str, at: int, section: _Section) -> PageText:
+def _as_page(side: str, at: int, section: _ComparedSection) -> PageText:
     heading, *body = section.lines
     return PageText(f"{side} {at}", heading, "\n".join(body), str(at))
 

@@ -13,16 +13,16 @@ _GAP = len("\n\n")
 _CONTEXT_SHARE = 3
 
 
-class Section(NamedTuple):
+class ChunkSection(NamedTuple):
     """`path` holds the places of its headings among the page's headings."""
 
     path: tuple[int, ...]
     blocks: list[Block]
 
 
-def sections(blocks: Iterable[Block]) -> list[Section]:
+def sections(blocks: Iterable[Block]) -> list[ChunkSection]:
     """A heading with no text of its own joins its first subsection."""
-    found = [Section((), [])]
+    found = [ChunkSection((), [])]
     open_headings: list[tuple[int, int]] = []
     number = 0
     for block in blocks:
@@ -36,7 +36,9 @@ def sections(blocks: Iterable[Block]) -> list[Section]:
             open_headings.append((block.level, number))
             number += 1
             path = tuple(at for _, at in open_headings)
-            found.append(Section(path, found.pop().blocks if joins else []))
+            found.append(
+                ChunkSection(path, found.pop().blocks if joins else [])
+            )
         found[-1].blocks.append(block)
     return [section for section in found if section.blocks]
 

@@ -1,4 +1,4 @@
-"""A Docusaurus project."""
+"""Exports the mirror as a Docusaurus project."""
 
 import json
 import re

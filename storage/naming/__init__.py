@@ -1,1 +1,1 @@
-"""What each page's file is called, and where it stands among the others."""
+"""Chooses the name and the folder of each page's file."""

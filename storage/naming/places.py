@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from storage.mirror import Mirror
-from storage.naming.namesakes import qualifiers
+from storage.naming.same_titles import qualifiers
 from storage.navigation import PageInfo, SiteTree
 from storage.navigation.nodes import descend
 from storage.vault.front_matter import Fields

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from storage.db.paths import INSTRUCTION_NAMES, fold, valid_name
-from storage.naming.namesakes import qualifiers
+from storage.naming.same_titles import qualifiers
 from storage.navigation import SiteTree
 from storage.navigation.nodes import descend
 from utils.escaping import one_line

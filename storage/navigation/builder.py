@@ -8,7 +8,12 @@ from storage.navigation.folders import FolderHomes, folder_of
 from storage.navigation.nodes import Node, PageInfo, descend
 from storage.navigation.ordering import ChildOrder
 from storage.navigation.outlines import OutlineJoiner
-from storage.navigation.placements import CAPTION, Placements, Rank, host_of
+from storage.navigation.placements import (
+    CAPTION,
+    ListKind,
+    Placements,
+    host_of,
+)
 from storage.navigation.tree import SiteTree
 from utils.records.navigation import Navigation
 from utils.urls import folder_if_index, page_key
@@ -74,7 +79,7 @@ def _place_unlisted_pages(
         for key in unlisted & placements.catalogued.keys():
             size, lister, listed = placements.catalogued[key]
             if lister not in unlisted and folders.parent(lister) == home:
-                placements.parents[key] = (Rank.FLAT_LIST, -size, lister)
+                placements.parents[key] = (ListKind.FLAT_LIST, -size, lister)
                 placements.places.pop(key, None)
                 placements.listings.setdefault(lister, {})[key] = listed
 
@@ -181,7 +186,7 @@ class _Builder:
             place = self._placements.places.get(key)
             # A flat list is divided only where it keeps a folder together.
             in_menu = place and (
-                place.rank < Rank.FLAT_LIST or visits[folder_of(key)] > 1
+                place.rank < ListKind.FLAT_LIST or visits[folder_of(key)] > 1
             )
             if in_menu or not key.startswith(base):
                 return ""

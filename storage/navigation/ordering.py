@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from storage.navigation.placements import Placements, Rank
+from storage.navigation.placements import ListKind, Placements
 
 _DIGITS = re.compile(r"(\d{1,18})")
 _EDITION = re.compile(r"第\s*\d+\s*版|初版|\d{4}[-/.年]\d\d?[-/.月]\d\d?")
@@ -34,7 +34,7 @@ class ChildOrder:
         )
         lists = Counter(places[name].list_number for name in placed)
         listing_first = not placed or (
-            places[placed[0]].rank is Rank.FLAT_LIST
+            places[placed[0]].rank is ListKind.FLAT_LIST
             and len(listed) >= max(lists.values())
         )
         labels: dict[str, str] = {}
@@ -61,7 +61,7 @@ class ChildOrder:
     def _usable(self, name: str, label: str, uses: Counter[str]) -> str:
         """Not "HTML" in every row, nor words that each edition changes."""
         place = self._placements.places.get(name)
-        if place and place.rank <= Rank.TOCTREE:
+        if place and place.rank <= ListKind.TOCTREE:
             return label
         if uses[label] > 1 or len(label) > _MAX_LABEL:
             return ""

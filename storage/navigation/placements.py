@@ -21,7 +21,7 @@ def host_of(name: str) -> str:
     return name.partition(CAPTION)[0].partition("/")[0]
 
 
-class Rank(IntEnum):
+class ListKind(IntEnum):
     """The kind of list that places a page. The lowest rank wins."""
 
     CONTENTS = 0
@@ -35,7 +35,7 @@ class Rank(IntEnum):
 class MenuPosition(NamedTuple):
     """A node's place in one list. The better place sorts first."""
 
-    rank: Rank
+    rank: ListKind
     minus_size: int
     list_number: int
     position: int
@@ -59,7 +59,7 @@ class Placements:
         folders: FolderHomes,
         resolve: Callable[[str], str | None],
     ) -> None:
-        self.parents: dict[str, tuple[Rank, int, str]] = {}
+        self.parents: dict[str, tuple[ListKind, int, str]] = {}
         self.places: dict[str, MenuPosition] = {}
         self.listings: dict[str, dict[str, ListingPosition]] = {}
         # For each page, the longest listing that names it outside a home.
@@ -82,7 +82,7 @@ class Placements:
         home = self._folders.is_home(key)
         if navigation.contents:
             owner = key if saved else self._folders.owner(folder_of(key))
-            self._read(navigation.contents, owner, Rank.CONTENTS, True)
+            self._read(navigation.contents, owner, ListKind.CONTENTS, True)
         for menu in navigation.menus:
             if menu.certain or not menu.into_pages or (home and saved):
                 self._read_if_menu(menu, key, home or not saved)
@@ -96,7 +96,7 @@ class Placements:
         if saved and navigation.up:
             up = self._key(navigation.up)
             if up in self._pages:
-                self._claim(key, up, Rank.UP_LINK, 0)
+                self._claim(key, up, ListKind.UP_LINK, 0)
 
     def add_outline(self, key: str, entries: Sequence[NavEntry]) -> None:
         """The tree of a manual's contents files, of which `key` is one."""
@@ -109,7 +109,7 @@ class Placements:
             folder = common_folder([key, *inside])
             self._folders.offer(folder)
             owner = self._folders.owner(folder)
-            self._read(entries, owner, Rank.CONTENTS, True)
+            self._read(entries, owner, ListKind.CONTENTS, True)
 
     def is_placed(self, key: str) -> bool:
         """Whether a menu places a page. A short flat list may be a
@@ -155,11 +155,11 @@ class Placements:
         owner = self._folders.owner(folder)
         nested = any(each.children for each in menu.entries)
         if menu.exact:
-            self._read(menu.entries, owner, Rank.TOCTREE, False)
+            self._read(menu.entries, owner, ListKind.TOCTREE, False)
         elif nested and len(set(inside)) > 1:
-            self._read(menu.entries, owner, Rank.MENU, False)
+            self._read(menu.entries, owner, ListKind.MENU, False)
         elif len(set(inside)) > (1 if menu.certain else 2):
-            self._read(menu.entries, owner, Rank.FLAT_LIST, False)
+            self._read(menu.entries, owner, ListKind.FLAT_LIST, False)
 
     def _folder_of_menu(self, keys: list[str], source: str) -> str:
         """A link up to the portal does not make it the portal's menu."""
@@ -170,7 +170,11 @@ class Placements:
         return other.startswith(folder_of(key)) and self._folders.is_home(key)
 
     def _read(
-        self, entries: Sequence[NavEntry], owner: str, rank: Rank, own: bool
+        self,
+        entries: Sequence[NavEntry],
+        owner: str,
+        rank: ListKind,
+        own: bool,
     ) -> None:
         """With `own`, the top entries are surely the owner's children."""
         self._lists += 1
@@ -180,7 +184,7 @@ class Placements:
             for top in entries
         )
         host = host_of(owner)
-        top = rank if own else max(rank, Rank.TOP_OF_MENU)
+        top = rank if own else max(rank, ListKind.TOP_OF_MENU)
         stack = [(entry, owner, top) for entry in reversed(entries)]
         while stack:
             entry, parent, strength = stack.pop()
@@ -195,7 +199,7 @@ class Placements:
                 is_group = entry.children and branches > 1
                 name = parent + CAPTION + entry.title if is_group else parent
             if name != parent:
-                if strength is not Rank.FLAT_LIST:
+                if strength is not ListKind.FLAT_LIST:
                     self._claim(name, parent, strength, size)
                 self._position += 1
                 place = MenuPosition(
@@ -224,7 +228,9 @@ class Placements:
             return NavEntry(entry.title, first.url, (*first.children, *rest))
         return entry
 
-    def _claim(self, name: str, parent: str, rank: Rank, size: int) -> None:
+    def _claim(
+        self, name: str, parent: str, rank: ListKind, size: int
+    ) -> None:
         if self._folders.is_home(name) and parent.startswith(folder_of(name)):
             return  # A link back up, such as "Home" in a submenu.
         if host_of(name) != host_of(parent):

@@ -1,1 +1,1 @@
-"""What an update changed."""
+"""Works out what an update changed, and writes its report and its note."""

@@ -1,1 +1,1 @@
-"""Writing the files, and reading them back."""
+"""Writes the files of the vault, and reads them back."""

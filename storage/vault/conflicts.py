@@ -1,4 +1,4 @@
-"""Files of the user's that stand where we have something else to put."""
+"""Records the user's files that we could not replace with a new version."""
 
 from collections.abc import Iterable
 from pathlib import Path

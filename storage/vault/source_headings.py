@@ -1,4 +1,4 @@
-"""The place on the site of each section that a file has now."""
+"""Finds the address on the site for each section of a file."""
 
 import re
 from collections import defaultdict, deque

@@ -33,6 +33,8 @@ def section_names(headings: Sequence[Heading]) -> list[str]:
 
 
 class UpdateNotes:
+    """Stores the update notes, and fills in their links."""
+
     def __init__(
         self, db: MetadataDB, catalog: Catalog, flavor: Flavor
     ) -> None:

@@ -25,7 +25,8 @@ class ScriptEffect(IntEnum):
     """What the scripts of a page may add to it."""
 
     NONE = 0
-    # The same on every page that runs them, so one rendering speaks for all.
+    # The same on every page that runs them, so one page's rendering is enough
+    # for all.
     ALIKE = 1
     # They hold sentences or load data, so only its own rendering can tell.
     ANY = 2

@@ -68,7 +68,9 @@ class Doubt(Struct, frozen=True, array_like=True):
 
 
 class CompiledPage(Struct, frozen=True):
-    """`lost_text` holds pieces of the content that the Markdown lacks.
+    """A converted page, whose links and anchors are still slots.
+
+    `lost_text` holds pieces of the content that the Markdown lacks.
 
     `copyright` is the line that was removed as chrome, in plain text.
     """

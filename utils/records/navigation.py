@@ -38,12 +38,14 @@ class Menu(Struct, frozen=True, array_like=True):
 
 
 class Navigation(Struct, frozen=True, omit_defaults=True):
-    """`contents` lists the page's own children; `menus` may be the site's.
+    """The menus and lists of pages that one page has.
 
-    `listing` holds the links into the page's own folder that stand alone in
-    a cell, an item or a line, each under the heading that precedes it.
-    `outline` is the tree in a contents file. Its addresses are as the file
-    gives them; all others are absolute, and have no fragment.
+    `contents` lists the page's own children; `menus` may be the site's.
+
+    `listing` holds the links into the page's own folder that stand alone in a
+    cell, an item or a line, each under the heading that precedes it. `outline`
+    is the tree in a contents file. Its addresses are as the file gives them;
+    all others are absolute, and have no fragment.
     """
 
     contents: tuple[NavEntry, ...] = ()

@@ -1,4 +1,4 @@
-"""Knowing a sign-in form by how the site uses it, whatever its words."""
+"""Recognises a sign-in form by the site's behaviour, in any language."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -16,7 +16,11 @@ _LONGEST_FORM_PAGE = 3000
 
 
 class SignInForms:
-    """`catch_all` gives the page for an address that cannot exist."""
+    """Recognises sign-in forms.
+
+    `catch_all` returns the page that the site gives for an address that cannot
+    exist.
+    """
 
     def __init__(
         self,
@@ -28,7 +32,7 @@ class SignInForms:
         self._analyze, self._catch_all = analyze, catch_all
 
     async def is_form(self, source: Source) -> bool:
-        """Only on a site that we sign in to."""
+        """Whether a page is the sign-in form of a site that we sign in to."""
         if not (
             self._credentials.keeps_session(source.url)
             and _PASSWORD_FIELD.search(source.body)

@@ -16,6 +16,8 @@ from utils.urls import page_key, split
 
 
 class SessionWatch:
+    """Notices during a visit that the login session has ended."""
+
     def __init__(
         self,
         network: Network,

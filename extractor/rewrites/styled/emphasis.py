@@ -26,7 +26,7 @@ _WEIGHT_OF_TEXT = 400
 _LONGEST_INDEX = 3
 
 
-class _Mark(NamedTuple):
+class _InlineMark(NamedTuple):
     """The first of `tags` is written. `denied` tells the style of an element
     that has one of them, and is shown without."""
 
@@ -36,19 +36,19 @@ class _Mark(NamedTuple):
 
 
 _MARKS = (
-    _Mark(_CODE, lambda style: style.monospace),
-    _Mark(
+    _InlineMark(_CODE, lambda style: style.monospace),
+    _InlineMark(
         ("strong", "b"),
         lambda style: style.bold,
         lambda style: style.weight <= _WEIGHT_OF_TEXT,
     ),
-    _Mark(
+    _InlineMark(
         ("em", "i"),
         lambda style: style.italic,
         lambda style: not style.italic,
     ),
-    _Mark(("del", "s", "strike"), lambda style: style.struck),
-    _Mark(
+    _InlineMark(("del", "s", "strike"), lambda style: style.struck),
+    _InlineMark(
         ("u", "ins", "a", "abbr"),
         lambda style: style.underlined and not style.clickable,
     ),
@@ -81,7 +81,7 @@ def rewrite_emphasis(content: Content) -> None:
             slanted.tag = "span"
 
 
-def _remove_cancelled_mark(content: Content, mark: _Mark) -> None:
+def _remove_cancelled_mark(content: Content, mark: _InlineMark) -> None:
     """Remove a mark that the style cancels.
 
     For example, Google Docs wraps all copied text in one `<b>` that is not
@@ -107,7 +107,7 @@ def _is_restyled(element: HtmlElement) -> bool:
     )
 
 
-def _starts(element: HtmlElement, mark: _Mark) -> bool:
+def _starts(element: HtmlElement, mark: _InlineMark) -> bool:
     is_authored = element.get("style") or (
         element.tag in _NEUTRAL and element.keys()
     )
@@ -118,7 +118,7 @@ def _starts(element: HtmlElement, mark: _Mark) -> bool:
     )
 
 
-def _apply(content: Content, element: HtmlElement, mark: _Mark) -> None:
+def _apply(content: Content, element: HtmlElement, mark: _InlineMark) -> None:
     """Marks as much of the element's text as is shown in that way."""
     if element.tag in (*_SET_APART, *mark.tags) or tree.is_inside(
         element, *mark.tags

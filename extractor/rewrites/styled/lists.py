@@ -28,7 +28,7 @@ _WORD_LEVEL = 1000
 
 
 @dataclass
-class _Item:
+class _ListParagraph:
     """`box` holds the `marker`, unless that is typed or drawn. `depth` only
     orders the items of one list."""
 
@@ -63,7 +63,7 @@ def rewrite_styled_lists(content: Content) -> None:
             _build(content, run, {item.line: item for item in found})
 
 
-def _read_item(line: HtmlElement, styles: Styles) -> _Item | None:
+def _read_item(line: HtmlElement, styles: Styles) -> _ListParagraph | None:
     style = styles[line]
     depth = style.indent + style.first_line
     if style.word_list.startswith("level"):
@@ -77,11 +77,13 @@ def _read_item(line: HtmlElement, styles: Styles) -> _Item | None:
     return None if tree.is_inside(line, "pre") else item
 
 
-def _marked(line: HtmlElement, styles: Styles, depth: float) -> _Item | None:
+def _marked(
+    line: HtmlElement, styles: Styles, depth: float
+) -> _ListParagraph | None:
     style, lead = styles[line], line
     before = styles.generated.get(line, ("", ""))[0].strip()
     if style.display == "list-item" or before in tuple(_BULLETS):
-        return _Item(line, "", depth)
+        return _ListParagraph(line, "", depth)
     while not (lead.text or "").strip():
         first = tree.first_child(lead)
         if first is None or first.tag not in ("span", "font", "b", "i"):
@@ -98,9 +100,11 @@ def _marked(line: HtmlElement, styles: Styles, depth: float) -> _Item | None:
             ):
                 depth += min(look.margins[0], 0)
                 is_bullet = is_sign or text == "o"
-                return _Item(line, text, depth, lead, is_bullet=is_bullet)
+                return _ListParagraph(
+                    line, text, depth, lead, is_bullet=is_bullet
+                )
     typed = _TYPED.match((lead.text or "") + " " * (lead is not line))
-    return typed and _Item(line, typed[1], depth, lead, is_typed=True)
+    return typed and _ListParagraph(line, typed[1], depth, lead, is_typed=True)
 
 
 def _is_box(style: Style) -> bool:
@@ -112,7 +116,9 @@ def _is_box(style: Style) -> bool:
 
 
 def _run_from(
-    first: HtmlElement, items: dict[HtmlElement, _Item], styles: Styles
+    first: HtmlElement,
+    items: dict[HtmlElement, _ListParagraph],
+    styles: Styles,
 ) -> list[HtmlElement]:
     """The items that follow, with the blocks that are indented under them."""
     run, line = [first], first
@@ -129,7 +135,7 @@ def _run_from(
     return run
 
 
-def _is_list(items: list[_Item], styles: Styles) -> bool:
+def _is_list(items: list[_ListParagraph], styles: Styles) -> bool:
     """One typed number may begin any sentence, and a dash any remark."""
     if any(not i.is_typed or styles[i.line].first_line < 0 for i in items):
         return True
@@ -142,12 +148,14 @@ def _is_list(items: list[_Item], styles: Styles) -> bool:
 
 
 def _build(
-    content: Content, run: list[HtmlElement], items: dict[HtmlElement, _Item]
+    content: Content,
+    run: list[HtmlElement],
+    items: dict[HtmlElement, _ListParagraph],
 ) -> None:
     run[0].addprevious(frame := tree.new(run[0], "div"))
     frame.tail, styles = run[-1].tail, content.styles
     # The last item of each list that is still open, outermost first.
-    open_items: list[_Item] = []
+    open_items: list[_ListParagraph] = []
     for line in run:
         # Empty paragraphs only made room, but a link may lead to one.
         blanks = _between(frame, line)
@@ -176,7 +184,9 @@ def _between(frame: HtmlElement, line: HtmlElement) -> list[HtmlElement]:
     return found
 
 
-def _place(frame: HtmlElement, item: _Item, open_items: list[_Item]) -> None:
+def _place(
+    frame: HtmlElement, item: _ListParagraph, open_items: list[_ListParagraph]
+) -> None:
     last = None
     while open_items and open_items[-1].depth > item.depth - _TOLERANCE:
         last = open_items.pop()
@@ -192,11 +202,11 @@ def _place(frame: HtmlElement, item: _Item, open_items: list[_Item]) -> None:
     open_items.append(item)
 
 
-def _restarts(last: _Item, item: _Item) -> bool:
+def _restarts(last: _ListParagraph, item: _ListParagraph) -> bool:
     return 0 < (item.number or 0) <= (last.number or 0)
 
 
-def _take_marker(content: Content, item: _Item) -> None:
+def _take_marker(content: Content, item: _ListParagraph) -> None:
     """Markdown counts in digits alone, so a letter stays as text."""
     if item.box is None:
         return

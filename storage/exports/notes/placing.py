@@ -20,7 +20,7 @@ class Insertion(NamedTuple):
     is_anchor: bool = False
 
 
-class _Block(NamedTuple):
+class _LineRange(NamedTuple):
     start: int
     end: int
     list_depth: int
@@ -94,7 +94,7 @@ def _words(text: str) -> dict[int, str]:
     }
 
 
-def _blocks(text: str) -> list[_Block]:
+def _blocks(text: str) -> list[_LineRange]:
     """The blocks at the top level, and those directly inside list items."""
     found = []
     open_lists = 0
@@ -103,5 +103,7 @@ def _blocks(text: str) -> list[_Block]:
             open_lists += token.nesting
         elif token.map and token.level == open_lists:
             # A list and its item are two levels of tokens.
-            found.append(_Block(token.map[0], token.map[1], open_lists // 2))
+            found.append(
+                _LineRange(token.map[0], token.map[1], open_lists // 2)
+            )
     return found

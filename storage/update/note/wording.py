@@ -6,7 +6,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from storage.diff.records import LineChange
 from storage.mirror import Mirror
-from storage.naming.namesakes import qualifiers
+from storage.naming.same_titles import qualifiers
 from utils.escaping import code_span, escape, one_line
 from utils.labels import label
 from utils.records.compiled import CompiledPage, Reference, slot

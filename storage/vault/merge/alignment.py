@@ -1,4 +1,4 @@
-"""Which piece of one text has become which piece of another."""
+"""Matches the pieces of one text with the pieces of another."""
 
 from bisect import bisect
 from collections import Counter

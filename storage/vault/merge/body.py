@@ -1,4 +1,4 @@
-"""The site's new text, with the user's changes carried into it."""
+"""Merges the user's changes into the site's new text."""
 
 from collections import defaultdict
 from pathlib import Path

@@ -19,7 +19,7 @@ _DISTINCTIVE_LENGTH = 40
 _SIMILAR_HEADING = 70
 
 
-class Section(NamedTuple):
+class MergeSection(NamedTuple):
     """A heading with the pieces up to the next heading, as their `span`.
 
     `path` joins the headings that lead to it, without the page's title.
@@ -37,8 +37,8 @@ class Alignment(NamedTuple):
     """
 
     origins: dict[int, int]
-    removed: list[Section]
-    added: list[Section]
+    removed: list[MergeSection]
+    added: list[MergeSection]
 
 
 def align_sections(old: list[str], new: list[str]) -> Alignment:
@@ -68,7 +68,7 @@ def align_sections(old: list[str], new: list[str]) -> Alignment:
     )
 
 
-def _sections(pieces: list[str]) -> list[Section]:
+def _sections(pieces: list[str]) -> list[MergeSection]:
     """The first section is what stands above the first heading."""
     starts = [(0, "", "")]
     above: dict[int, str] = {}
@@ -83,15 +83,18 @@ def _sections(pieces: list[str]) -> list[Section]:
             starts.append((at, title, path or "#"))
     ends = [start for start, *_ in starts[1:]] + [len(pieces)]
     return [
-        Section(title, path, range(start, end))
+        MergeSection(title, path, range(start, end))
         for (start, title, path), end in zip(starts, ends, strict=True)
     ]
 
 
 def _pair(
-    old: list[str], olds: list[Section], new: list[str], news: list[Section]
-) -> dict[Section, Section]:
-    pairs: dict[Section, Section] = {}
+    old: list[str],
+    olds: list[MergeSection],
+    new: list[str],
+    news: list[MergeSection],
+) -> dict[MergeSection, MergeSection]:
+    pairs: dict[MergeSection, MergeSection] = {}
     for names in (
         [[each.path for each in side] for side in (olds, news)],
         [[each.title for each in side] for side in (olds, news)],
@@ -126,7 +129,7 @@ def _pair(
 
 
 def _as_pages(
-    pieces: list[str], sections: list[Section], paired: set[Section]
+    pieces: list[str], sections: list[MergeSection], paired: set[MergeSection]
 ) -> list[PageText]:
     """The address of a section is its path, with a number if that recurs."""
     pages, seen = [], Counter[str]()
@@ -139,16 +142,16 @@ def _as_pages(
     return pages
 
 
-def _body(pieces: list[str], section: Section) -> str:
+def _body(pieces: list[str], section: MergeSection) -> str:
     return "\n".join(pieces[at] for at in section.span[1:])
 
 
 def _moved_between_sections(
     old: list[str],
-    olds: list[Section],
+    olds: list[MergeSection],
     new: list[str],
-    news: list[Section],
-    pairs: dict[Section, Section],
+    news: list[MergeSection],
+    pairs: dict[MergeSection, MergeSection],
 ) -> dict[int, int]:
     """The pieces that went under another heading, by their new index."""
     old_home, new_home = (

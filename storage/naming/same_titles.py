@@ -1,4 +1,4 @@
-"""What tells pages of the same title apart."""
+"""Gives distinct names to pages that have the same title."""
 
 from collections import Counter, defaultdict
 from itertools import zip_longest

@@ -12,8 +12,12 @@ from extractor.dom.passages import Passage
 Stretches = dict[Passage | None, list[Passage]]
 
 
-class Graft:
-    """Moves whole subtrees, so that an item or a row keeps its shape."""
+class PassageCopier:
+    """Copies missing passages into a rendering.
+
+    It moves whole subtrees, so that a list item or a table row keeps its
+    shape.
+    """
 
     def __init__(
         self,
