@@ -112,7 +112,7 @@ class Renderer:
                 await tab.goto(url)
                 rest = self._limits.settle_seconds
                 if not await tab.settle(rest):
-                    logger.debug("{} never came to rest", url)
+                    logger.debug("{} did not stop changing", url)
                     rest = min(rest, _SECONDS_FOR_THE_RESTLESS)
                 if not steps and isinstance(tab, Exploring):
                     return await explore(tab, url, relay, rest, seconds / 2)

@@ -50,7 +50,7 @@ async def _convert(
     async def work(visitor: KeptSourceVisitor) -> None:
         for page in waiting:
             task = Task(TaskKind.REBUILD, page.key, page.url)
-            reason = "its kept source gives no page"
+            reason = "its stored HTML has no content"
             try:
                 read = await visitor.visit(task, Trail([page.url]))
             except PER_URL_ERRORS as error:

@@ -127,7 +127,7 @@ def archive_files(path: Path, limits: Limits) -> Files:
         archive = retry_if_locked(lambda: zipfile.ZipFile(path))
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise ConfigError(
-            f"{path} is no folder, HTML file, or whole zip or jar ({error})."
+            f"{path} is not a folder, HTML file or whole zip or jar ({error})."
         ) from None
     members = [each for each in archive.infolist() if not each.is_dir()]
     _check_archive(path, members, limits)

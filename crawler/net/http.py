@@ -240,7 +240,7 @@ class HttpClient:
             raw.close()
             self._sent_away[host] = HostDown(
                 host,
-                f"it asks us to wait {wait:,.0f} s, which is more than "
+                f"it asks for a wait of {wait:,.0f} s, which is more than "
                 "limits.outage_seconds",
                 url,
             )

@@ -161,7 +161,7 @@ class Proxies:
             return system_script()
         except Docs2VaultError as error:
             # As browsers do, on a laptop that is away from its office.
-            logger.warning("{} Going on without it.", error)
+            logger.warning("{} Continuing without the script.", error)
             return None
 
     def _of_the_system(self, scheme: str, host: str) -> Proxy | None:
@@ -188,7 +188,7 @@ class Proxies:
         if not found or not url or split(url).origin + "/" != url:
             # It may hold a password, so it is not shown.
             raise ConfigError(
-                f"{origin} is no proxy address that can be read. Write it as "
+                f"{origin} is not a valid proxy address. Write it as "
                 "http://host:port, or http://user:password@host:port."
             )
         login = self._login
@@ -205,7 +205,7 @@ def explain_407(proxy: Proxy, challenges: list[str]) -> str:
     wanted = " or ".join(dict.fromkeys(schemes)) or "an unnamed kind of"
     if "basic" not in map(str.lower, schemes):
         advice = (
-            "docs2vault speaks only Basic: run a local relay that signs in "
+            "docs2vault supports only Basic: run a local relay that signs in "
             "for you, such as Px or Cntlm, and set `proxy` to its address"
         )
     elif proxy.username:

@@ -167,7 +167,7 @@ class Fetcher:
         url, redirected = trail.end, len(trail.urls) > 1
         credentials = self._network.credentials
         if credentials.is_logout(url):
-            raise Declined(Cause.SKIPPED, "it may sign us out")
+            raise Declined(Cause.SKIPPED, "it may be a sign-out link")
         if task.kind is TaskKind.PAGE and not (
             redirected and file_types.looks_like_file(url)
         ):

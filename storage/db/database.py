@@ -195,7 +195,7 @@ class MetadataDB:
 def describe_database_error(error: sqlite3.DatabaseError, path: Path) -> str:
     if isinstance(error, sqlite3.OperationalError):
         return (
-            f"Cannot use {path}: {error}. Nothing is lost: mend the cause "
+            f"Cannot use {path}: {error}. Nothing is lost: fix the cause "
             "and run again."
         )
     return (

@@ -93,7 +93,7 @@ definitions:
 
 @pytest.mark.parametrize("text", [None, "<html>Sign in", "a: [", "[1]"])
 def test_what_is_no_description_is_an_error(analyze, text):
-    with pytest.raises(PageError, match=r"api\.yaml is no OpenAPI"):
+    with pytest.raises(PageError, match=r"api\.yaml is not an OpenAPI"):
         analyze(captured({"api.yaml": text}), ROOT)
 
 

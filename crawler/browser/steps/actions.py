@@ -125,13 +125,13 @@ class WaitFor(Step):
 
 
 class WaitNetwork(Step):
-    """Waits until the page and its requests have come to rest."""
+    """Waits until the page and its requests have stopped changing."""
 
     shorthand = "timeout"
 
     async def run(self, tab: Tab) -> None:
         if not await tab.settle(self.timeout):
-            raise BrowserError("the page did not come to rest")
+            raise BrowserError("the page did not stop changing")
 
 
 class Evaluate(Step):

@@ -68,7 +68,7 @@ class AnswerCheck:
             refuse_notice(result.analysis, trail)
             if task.role == IMAGE or not self._urls.judge(trail.end).in_scope:
                 raise Declined(
-                    Cause.UNREADABLE, "a web page came in its place"
+                    Cause.UNREADABLE, "the site sent a web page instead"
                 )
         self._check_asset(task, trail, result)
         self._check_redirect(task, trail, result)

@@ -184,6 +184,6 @@ def _closed(url: str, refusal: Declined, login_url: str) -> Docs2VaultError:
         else "The login steps did not help: check them and the password"
     )
     return Docs2VaultError(
-        f"{url} is closed to us ({refusal}), so the login is wrong or has "
+        f"{url} cannot be read ({refusal}), so the login is wrong or has "
         f"expired. {advice}, then run again to resume."
     )

@@ -139,7 +139,7 @@ def read_descriptions(captured: str) -> list[DescriptionNode]:
         ) from None
     for root in roots:
         if not root["info"]:
-            raise PageError(f"{root.url} is no OpenAPI description")
+            raise PageError(f"{root.url} is not an OpenAPI description")
     return roots
 
 
