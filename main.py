@@ -93,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         message = (
             f"Cannot use {error.filename or arguments.dir}: {error.strerror}. "
-            "Nothing is lost: mend the cause and run again."
+            "Nothing is lost: fix the cause and run again."
         )
     show(secrets.redact(message), sys.stderr)
     return exit_code

@@ -1,4 +1,4 @@
-"""One page from one parse of it: survey, clean, extract, convert."""
+"""Analyses one page: reads its links, extracts its content, converts it."""
 
 import re
 from collections.abc import Sequence, Set

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from storage.mirror import Mirror
 from storage.naming.file_mover import FileMover
 from storage.naming.namer import Namer
-from storage.naming.places import place_of, update_places
+from storage.naming.obsidian_properties import place_of, update_places
 from storage.shared.pulling import refuse_pull_during_run
 from storage.shared.writing import write_records
 from storage.vault.agents_note import AGENTS_NOTE
@@ -90,7 +90,7 @@ class Linker:
         )
 
     def _leave_only(self, keys: list[str]) -> None:
-        """What could not be written is the next run's work."""
+        """Keep only the files that could not be written, for the next run."""
         unwritten = self._writer.unwritten
         self._db.run("DELETE FROM relink")
         self._db.run_many(
@@ -146,7 +146,7 @@ class Linker:
         return tree.files(self._flavor, self._editions())
 
     def _editions(self) -> dict[str, str]:
-        """By the key of each manual's front page."""
+        """The edition of each manual, by the key of its front page."""
         editions = self._mirror.editions.of_manuals()
         return {
             manual.front: edition.name

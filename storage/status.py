@@ -30,7 +30,7 @@ _HEADLINES = {
 }
 _CONFLICTS = {
     "edited": "you edited it; the new version is {ours}",
-    "foreign": "it is not ours; our version is {ours}",
+    "foreign": "docs2vault did not write this file; its own version is {ours}",
     "withdrawn": "you edited it; the mirror no longer has it",
 }
 _ADVICE = {

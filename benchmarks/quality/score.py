@@ -23,12 +23,14 @@ from benchmarks.quality.site_checks import (
     check_menu,
     check_title,
 )
-from benchmarks.quality.source import Source
+from benchmarks.quality.source import OriginalSite
 from benchmarks.quality.vault import Vault
 
 
 @dataclass
 class Score:
+    """The passes and the misses of one site, for each measure."""
+
     passed: Counter[str] = field(default_factory=Counter)
     total: Counter[str] = field(default_factory=Counter)
     misses: dict[str, list[str]] = field(
@@ -58,7 +60,7 @@ def score(
 
     `reported` holds the files about which the tool's own check speaks.
     """
-    source, vault, result = Source(root, spec), Vault(output), Score()
+    source, vault, result = OriginalSite(root, spec), Vault(output), Score()
     vault.by_key = {
         source.known(key): note for key, note in vault.by_key.items()
     }

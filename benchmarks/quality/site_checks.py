@@ -12,8 +12,14 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from lxml.html import HtmlElement
 
-from benchmarks.quality.source import INVISIBLE, Check, Source
-from benchmarks.quality.vault import HEADINGS, Note, Vault, letters, page_key
+from benchmarks.quality.source import INVISIBLE, Check, OriginalSite
+from benchmarks.quality.vault import (
+    HEADINGS,
+    MarkdownFile,
+    Vault,
+    letters,
+    page_key,
+)
 
 TITLE_PARTS = r"\s[-|:»–—]\s|[｜：]"
 CODE_LINKS = (
@@ -25,7 +31,7 @@ def check_links(
     key: str,
     body: HtmlElement,
     mirror: HtmlElement,
-    source: Source,
+    source: OriginalSite,
     vault: Vault,
 ) -> Check:
     note = vault.by_key[key]
@@ -80,7 +86,7 @@ def is_replaceable(body: HtmlElement, href: str) -> bool:
 
 
 def lands_on(
-    pieces: list[str], note: Note, fragments: dict[Path, set[str]]
+    pieces: list[str], note: MarkdownFile, fragments: dict[Path, set[str]]
 ) -> bool:
     """Whether a link to the note arrives just ahead of these pieces.
 
@@ -100,7 +106,11 @@ def lands_on(
 
 
 def check_images(
-    key: str, body: HtmlElement, mirror: HtmlElement, root: Path, note: Note
+    key: str,
+    body: HtmlElement,
+    mirror: HtmlElement,
+    root: Path,
+    note: MarkdownFile,
 ) -> Check:
     targets = filter(None, map(note.resolve, mirror.xpath(".//img/@src")))
     kept = {file.read_bytes() for file, _ in targets if os.path.isfile(file)}
@@ -112,7 +122,7 @@ def check_images(
 
 
 def check_chrome_pictures(
-    key: str, source: Source, mirror: HtmlElement
+    key: str, source: OriginalSite, mirror: HtmlElement
 ) -> Check:
     """Logos, spacers and arrows of the theme, told by their file names."""
 
@@ -130,7 +140,7 @@ def check_chrome_pictures(
     yield "no chrome picture", not left, " ".join(left)
 
 
-def check_title(key: str, source: Source, note: Note) -> Check:
+def check_title(key: str, source: OriginalSite, note: MarkdownFile) -> Check:
     page, titles, parts = source.parse(key), [], set()
     for selector in source.spec.get("title", "none").split(","):
         for element in page.cssselect(selector)[:1]:
@@ -149,7 +159,7 @@ def check_title(key: str, source: Source, note: Note) -> Check:
         yield "title", bool(got) and found, got
 
 
-def check_copies(source: Source, vault: Vault) -> Check:
+def check_copies(source: OriginalSite, vault: Vault) -> Check:
     seen: set[str] = set()
     for note in vault.pages:
         key = source.known(page_key(note.front_matter["source_url"]))
@@ -158,7 +168,7 @@ def check_copies(source: Source, vault: Vault) -> Check:
         seen.add(key)
 
 
-def menu_of(source: Source) -> list[str]:
+def menu_of(source: OriginalSite) -> list[str]:
     """The pages of the site's longest menu, in its order."""
     menu = source.spec.get("menu", [])
     if isinstance(menu, list):
@@ -179,7 +189,7 @@ def menu_of(source: Source) -> list[str]:
     return max(menus, key=len)
 
 
-def check_menu(source: Source, output: Path) -> Check:
+def check_menu(source: OriginalSite, output: Path) -> Check:
     """Each entry of the menu follows the one before it in our tree."""
 
     def flat(nodes: list[dict[str, Any]]) -> Iterator[str]:

@@ -17,7 +17,7 @@ INVISIBLE = """title, script, style, noscript, template, svg, form, button,
     [hidden]:not([role=tabpanel])"""
 
 
-class Source:
+class OriginalSite:
     """The content of the original pages."""
 
     def __init__(self, root: Path, spec: dict[str, Any]) -> None:

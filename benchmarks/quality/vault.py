@@ -66,7 +66,7 @@ def text_after_anchors(root: HtmlElement, slugs: bool) -> dict[str, str]:
     return {name: stream[at : at + 400] for name, at in offsets.items()}
 
 
-class Note:
+class MarkdownFile:
     """One Markdown file."""
 
     def __init__(self, path: Path) -> None:
@@ -104,7 +104,9 @@ class Vault:
     """Every mirrored page under a folder, found by its source_url."""
 
     def __init__(self, root: Path) -> None:
-        notes = [Note(path) for path in sorted(root.resolve().rglob("*.md"))]
+        notes = [
+            MarkdownFile(path) for path in sorted(root.resolve().rglob("*.md"))
+        ]
         self.by_path = {note.path: note for note in notes}
         self.pages = [
             note for note in notes if "source_url" in note.front_matter
@@ -113,7 +115,7 @@ class Vault:
             page_key(n.front_matter["source_url"]): n for n in self.pages
         }
 
-    def is_dead(self, note: Note, href: str) -> bool:
+    def is_dead(self, note: MarkdownFile, href: str) -> bool:
         target = note.resolve(href)
         if target is None:
             return False

@@ -1,4 +1,4 @@
-"""`python main.py`, `update` and `rebuild`."""
+"""Starts a crawl, an update or a rebuild."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -76,6 +76,6 @@ def require_sites(plan: Plan) -> None:
     if not plan.sites:
         if plan.file.path:
             raise plan.file.error(
-                ("sites",), "there is none; add one, or give a URL"
+                ("sites",), "no site is configured; add a site, or give a URL"
             )
         raise ConfigError(make_parser().format_help())

@@ -43,7 +43,7 @@ _MAY_HOLD_SECRETS = (
     "proxy",
     "proxy_auth",
 )
-# What the vault is made from, beside the kept source.
+# The settings that affect the vault's files.
 _SHAPES_THE_VAULT = frozenset(
     "sites rules match start_urls allowed_domains path_prefixes include "
     "exclude rewrites profile content_selectors remove_selectors flavor "
@@ -166,7 +166,8 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     old_urls = db.get_meta(Meta.URLS, [])
     if new_urls:
         queue = CrawlQueue(db)
-        # One that never gave a page was mistyped, or has been given up.
+        # Forget the start URLs that never gave a page. They were probably
+        # mistyped.
         old_urls = [
             url
             for url in old_urls
@@ -245,7 +246,7 @@ def _new_urls(arguments: Arguments, disk: dict[str, Path]) -> list[str]:
 
 
 def as_url(text: str) -> str:
-    """A fragment is dropped, unless it is the route of a hash-routed site."""
+    """Check a start URL. Drop its fragment, unless that is a hash route."""
     try:
         url, _, fragment = check_url(text).partition("#")
     except ValueError as error:
@@ -267,7 +268,7 @@ def _find_config(
         if (arguments.dir / remembered).is_file():
             return load_config(arguments.dir / remembered)
         logger.warning(
-            "{} is gone, so the mirror goes on with its copy of the settings, "
+            "{} is gone, so the mirror uses its stored copy of the settings, "
             "which has no logins, headers, steps or plugins. Name the file "
             "with --config if it needs them.",
             remembered,

@@ -29,7 +29,7 @@ _COST_OF_A_WRONG_PAGE = 4
 _MOST_OFFERED = 6
 
 
-class _Candidate(NamedTuple):
+class _SelectorCandidate(NamedTuple):
     """`is_named`: it goes by a name or a look, and not by a position."""
 
     selector: str
@@ -76,7 +76,7 @@ def choose_selectors(
 
 
 def _fits(
-    kind: str, candidate: _Candidate, matches: list[HtmlElement]
+    kind: str, candidate: _SelectorCandidate, matches: list[HtmlElement]
 ) -> bool:
     """Whether the matches on one page can be its title or its content."""
     if kind == "title":
@@ -91,7 +91,9 @@ def _fits(
 
 
 def _score_same_block(
-    element: HtmlElement, candidate: _Candidate, found: list[list[HtmlElement]]
+    element: HtmlElement,
+    candidate: _SelectorCandidate,
+    found: list[list[HtmlElement]],
 ) -> int:
     similar = [all(_is_similar(element, e) for e in page) for page in found]
     # Its text differs from page to page, as that of a pager does.
@@ -125,7 +127,9 @@ def describe(element: HtmlElement, length: int = 80) -> str:
     return (visible_text(element) or " ".join(names))[:length]
 
 
-def _candidates(element: HtmlElement, by_text: bool) -> Iterator[_Candidate]:
+def _candidates(
+    element: HtmlElement, by_text: bool
+) -> Iterator[_SelectorCandidate]:
     tag, parent = _tag(element), element.getparent()
     named = _names(element)
     if parent is not None:
@@ -139,7 +143,7 @@ def _candidates(element: HtmlElement, by_text: bool) -> Iterator[_Candidate]:
             named += [f"{tag}:has(> {name})" for name in _names(child)[:1]]
     if tag not in _GENERIC_TAGS:
         named.append(tag)
-    yield from (_Candidate(each, True) for each in named)
+    yield from (_SelectorCandidate(each, True) for each in named)
 
     steps = [*(n for n in _names(element)[:2] if n[0] != "#"), tag]
     texts = (
@@ -159,7 +163,7 @@ def _candidates(element: HtmlElement, by_text: bool) -> Iterator[_Candidate]:
                 f"{path}{tag}:has({name})" for name in _names(inner)[:1]
             ]
         placed.append(path + _numbered(element))
-    yield from (_Candidate(each, False) for each in placed)
+    yield from (_SelectorCandidate(each, False) for each in placed)
 
 
 def _paths_to_parent(element: HtmlElement) -> Iterator[str]:

@@ -48,7 +48,7 @@ _TOLD_TO_THE_USER = (
 )
 
 
-class _Query(msgspec.Struct):
+class _ApiRequest(msgspec.Struct):
     """The body of a request to the API. Each action uses some fields."""
 
     key: str = ""
@@ -136,12 +136,12 @@ class ReviewServer:
         return _from_the_site(*found)
 
     async def _api(self, request: web.Request) -> web.Response:
-        query = msgspec.json.decode(await request.read(), type=_Query)
+        query = msgspec.json.decode(await request.read(), type=_ApiRequest)
         async with self._one_at_a_time:
             result = await self._answer(request.match_info["action"], query)
         return web.json_response(result)
 
-    async def _answer(self, action: str, query: _Query) -> Any:
+    async def _answer(self, action: str, query: _ApiRequest) -> Any:
         workspace = self._workspace
         view = PageView(query.key, query.rendered, query.whole_site)
         match action:

@@ -160,7 +160,7 @@ class PageLoader:
             if not self._has_warned:
                 self._has_warned = True
                 logger.warning(
-                    "{}\nGoing on from plain HTML. A later run with a "
+                    "{}\nContinuing with plain HTML. A later run with a "
                     "browser will check the pages that have scripts.",
                     missing,
                 )

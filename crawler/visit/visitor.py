@@ -140,7 +140,7 @@ class Visitor:
 
     async def _index(self, task: Task, trail: Trail) -> Result:
         if not self._urls.is_site_host(task.url):
-            raise Declined(Cause.OUTSIDE, "its site is mirrored no more")
+            raise Declined(Cause.OUTSIDE, "its site is no longer mirrored")
         if task.role == ROBOTS:
             sitemaps = await self._network.robots.sitemaps(task.url)
             indexes = [
@@ -156,7 +156,7 @@ class Visitor:
             # With a session, that page may be the sign-in form.
             signed_in = self._network.credentials.keeps_session(task.url)
             cause = Cause.LOGIN if signed_in else Cause.MISSING
-            raise Declined(cause, "a web page came in its place")
+            raise Declined(cause, "the site sent a web page instead")
         return IndexRead(
             await self._workers.read_index(task.role, source), fetched
         )

@@ -44,7 +44,7 @@ class SheetLibrary:
     def add(
         self, sources: Mapping[str, Source | None], edition: int = 0
     ) -> None:
-        """Those of another `edition` are forgotten."""
+        """Add sheets. Sheets of another `edition` are forgotten."""
         is_full = sources and len(self._entries) > _MOST_KEPT
         if is_full or edition != self._edition:
             self._entries, self._edition = {}, edition
@@ -114,7 +114,7 @@ def _charset(source: Source) -> str:
 
 
 def _serves_fonts(url: str) -> bool:
-    """Such a host's sheets only say where its fonts are."""
+    """Whether a host's sheets only declare fonts."""
     return urls.split(url).host.startswith("fonts.")
 
 

@@ -1,6 +1,6 @@
 """Find what is broken in the vault as it is on disk."""
 
-from storage.check.report import CheckReport, Doubt, Finding
+from storage.check.report import CheckReport, Finding, ReportedDoubt
 from storage.manual_warnings import ManualPages
 from storage.mirror import Mirror
 
@@ -21,7 +21,9 @@ def check(mirror: Mirror) -> CheckReport:
         faults=sorted(set(faults)),
         dead_on_site=sorted(set(dead_on_site(mirror))),
         doubts=[
-            Doubt(f"output/{path}", doubt.rule, doubt.text, doubt.setting)
+            ReportedDoubt(
+                f"output/{path}", doubt.rule, doubt.text, doubt.setting
+            )
             for path, doubt in mirror.catalog.doubts.all()
         ],
         warnings=manuals.all_warnings(),

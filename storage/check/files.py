@@ -141,7 +141,9 @@ class VaultChecker:
             # Only an earlier release wrote such a link.
             opened = self._finder.find(path, name)
             if opened not in (None, target):
-                cause = f"Obsidian opens output/{opened}; `rebuild` mends it"
+                cause = (
+                    f"Obsidian opens output/{opened}; `rebuild` fixes the link"
+                )
                 yield _finding(path, link.line, "dead-link", str(link), cause)
         if target in self._files:
             if fragment and target.endswith(".md"):

@@ -39,7 +39,7 @@ class Finding(NamedTuple):
         return one_line(": ".join(filter(None, parts)))
 
 
-class Doubt(NamedTuple):
+class ReportedDoubt(NamedTuple):
     """Text that `rule` left out of `file`, and the `setting` that keeps it."""
 
     file: str
@@ -62,7 +62,7 @@ class CheckReport:
     links: int
     faults: list[Finding]
     dead_on_site: list[Finding]
-    doubts: list[Doubt]
+    doubts: list[ReportedDoubt]
     warnings: list[ManualWarning]
     drops: dict[Manual, list[Drop]]
 

@@ -41,7 +41,7 @@ def test_without_a_browser_the_work_waits_for_one(serve, vault):
     stopped = vault.run(site.url, "--render", "always", exit_code=1)
     assert "playwright install chromium" in stopped
     printed = vault.run(site.url)
-    assert printed.count("Going on from plain HTML") == 1
+    assert printed.count("Continuing with plain HTML") == 1
     assert "waiting for a browser" in printed
     assert "Drawn late" not in vault.text("live.md")
 

@@ -59,7 +59,7 @@ def test_a_file_we_did_not_write_is_never_touched(site, vault):
     mine.write_text("Mine.")
     site.routes["/a.html"] = page("A", links("c.html"))
     site.routes["/c.html"] = page("C")
-    assert "it is not ours" in vault.run("update", "--force")
+    assert "did not write this file" in vault.run("update", "--force")
     assert mine.read_text() == "Mine."
 
 
