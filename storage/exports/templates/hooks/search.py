@@ -62,7 +62,7 @@ class Section(NamedTuple):
     names: list[str]
 
 
-class SiteIndex:
+class SiteSearchIndex:
     """Collects the postings of all pages, and writes the files."""
 
     def __init__(self, folder: Path) -> None:
@@ -205,13 +205,13 @@ def _digits(number: int) -> str:
     return chr(ord("^") + number % 32) + _digits(number // 32)
 
 
-_index: SiteIndex
+_index: SiteSearchIndex
 _in_navigation: set[str]
 
 
 def on_pre_build(config: Any) -> None:
     global _index
-    _index = SiteIndex(Path(config.site_dir, "search"))
+    _index = SiteSearchIndex(Path(config.site_dir, "search"))
     config.extra["has_search_index"] = True
 
 
