@@ -55,10 +55,10 @@ class SheetLoader:
 
     async def _digest(self, url: str) -> str:
         if url not in self._digests:
-            self._digests[url] = asyncio.create_task(self._settle(url))
+            self._digests[url] = asyncio.create_task(self._load_once(url))
         return await asyncio.shield(self._digests[url])
 
-    async def _settle(self, url: str) -> str:
+    async def _load_once(self, url: str) -> str:
         sheet = self._store.load(url)
         if sheet is None or self._is_update:
             sheet = await self._current(url, sheet or KeptSheet(None))

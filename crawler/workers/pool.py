@@ -36,7 +36,7 @@ FindTemplates = Callable[[str], dict[str, ManualTemplate]]
 FindSheet = Callable[[str], Awaitable[Source | None]]
 
 _MOST_WORKERS = 8
-# Starting one costs as much as many small pages, so it waits for a backlog.
+# A worker is slow to start, so one is added only when this many jobs wait.
 _BACKLOG = 6
 _ROOT = str(Path(__file__).resolve().parents[2])
 _PROGRAM = (
@@ -66,7 +66,8 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 stderr=self.errors,
                 limit=1 << 22,
-                # Its own group: deaf to Ctrl-C, and killed with its Pandoc.
+                # A process group of its own ignores Ctrl-C, and can be killed
+                # with its Pandoc.
                 start_new_session=True,
                 creationflags=getattr(
                     subprocess, "CREATE_NEW_PROCESS_GROUP", 0
@@ -115,11 +116,11 @@ class Workers:
         self._free = asyncio.Semaphore(1)
         self._jobs = 0
         self._find_sheet: FindSheet = _no_sheet
-        self._edition = 0
+        self._generation = 0
 
     def take_sheets_from(self, find: FindSheet) -> None:
         """The workers forget those that came from anywhere else."""
-        self._find_sheet, self._edition = find, self._edition + 1
+        self._find_sheet, self._generation = find, self._generation + 1
 
     def take_templates_from(self, find: FindTemplates) -> None:
         """Until this is called, each page is read as if it stood alone."""
@@ -151,7 +152,12 @@ class Workers:
         while True:
             try:
                 analysis: Analysis = await self._run(
-                    "analyze", source, options, context, sheets, self._edition
+                    "analyze",
+                    source,
+                    options,
+                    context,
+                    sheets,
+                    self._generation,
                 )
             except SheetsNeeded as needed:
                 found = await asyncio.gather(

@@ -62,9 +62,9 @@ class JobRunner:
         options: ExtractOptions,
         context: ManualContext,
         sheets: dict[str, Source | None],
-        edition: int,
+        generation: int,
     ) -> Analysis:
-        self._sheets.add(sheets, edition)
+        self._sheets.add(sheets, generation)
         return self._analyzer.analyze(source, options, context)
 
     def learn(

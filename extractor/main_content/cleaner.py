@@ -35,7 +35,7 @@ class Removal(NamedTuple):
 
 
 class HTMLCleaner:
-    """Every removal from one page goes through here.
+    """Removes elements from one page, and records each removal.
 
     With `explain`, `removed` pairs each rule with the text that it took out.
     """

@@ -38,16 +38,16 @@ class SheetLibrary:
     """
 
     def __init__(self, asks: bool = False) -> None:
-        self._asks, self._edition = asks, 0
+        self._asks, self._generation = asks, 0
         self._entries: dict[str, Source | None] = {}
 
     def add(
-        self, sources: Mapping[str, Source | None], edition: int = 0
+        self, sources: Mapping[str, Source | None], generation: int = 0
     ) -> None:
-        """Add sheets. Sheets of another `edition` are forgotten."""
+        """Add sheets. Sheets of another `generation` are forgotten."""
         is_full = sources and len(self._entries) > _MOST_KEPT
-        if is_full or edition != self._edition:
-            self._entries, self._edition = {}, edition
+        if is_full or generation != self._generation:
+            self._entries, self._generation = {}, generation
         self._entries.update(sources)
 
     def files(

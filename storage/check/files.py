@@ -63,7 +63,7 @@ class VaultChecker:
                 yield from self._read(path, pages.get(path))
 
     def dead_links_of_user(self) -> Iterator[Finding]:
-        """Only their notes are parsed, and the files that those point into."""
+        """The dead links in the user's own lines and files."""
         for path in self._files:
             # A file that is held open must not stop an update.
             with suppress(OSError):
@@ -166,7 +166,7 @@ class VaultChecker:
             yield _finding(path, link.line, "dead-fragment", str(link), cause)
 
     def _is_edited(self, path: str, text: str) -> bool:
-        """The user's own notes count as edited files."""
+        """Whether the user edited a file, or made it."""
         ours = self._mirror.writer.ledger.digests(f"output/{path}")
         return ours[:1] != (digest_of(text.encode()),)
 

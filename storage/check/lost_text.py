@@ -19,7 +19,7 @@ _LIST_NUMBER = re.compile(r"^[> -]*\d+\. ")
 def why_lost(
     mirror: Mirror, page: PageInfo, text: str, file: VaultFile
 ) -> str:
-    """Notes may be added to a page, but its own text should remain."""
+    """What an edited page lacks of its own text. Added notes are no fault."""
     present = "".join(letters for _, letters in _pieces(file))
     wanted = VaultFile(_must_remain(mirror, page, text), mirror.flavor)
     lost = [piece for piece, each in _pieces(wanted) if each not in present]

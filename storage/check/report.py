@@ -67,7 +67,9 @@ class CheckReport:
     drops: dict[Manual, list[Drop]]
 
     def lines(self) -> list[str]:
-        """The faults come last, where a terminal still shows them."""
+        """The report as text. Faults come last, where a terminal
+        shows them.
+        """
         lines = []
         if self.dead_on_site:
             lines.append("Dead on the site itself, so these are not faults:")

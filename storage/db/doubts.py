@@ -29,7 +29,9 @@ class DoubtStore:
         )
 
     def all(self) -> Iterator[tuple[str, Doubt]]:
-        """Each with its page's path, less the texts that a manual repeats."""
+        """Each doubt with its page's path, except texts that a
+        manual repeats.
+        """
         query = "SELECT root, count(*) FROM page_manuals GROUP BY root"
         sizes = dict(self._db.rows(query))
         found = [

@@ -52,7 +52,7 @@ class Editions:
         )
 
     def of_manuals(self) -> dict[str, Edition]:
-        """By each manual's root."""
+        """The edition of each manual, by its root."""
         return {
             root: Edition(name, fetched)
             for root, name, fetched in self._db.rows(_OF_MANUALS)

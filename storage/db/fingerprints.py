@@ -100,7 +100,9 @@ class FingerprintStore:
         return unpack(stored, Analysis) if stored else None
 
     def copies(self) -> list[tuple[str, str]]:
-        """The URL of each, and its original's unless there are several."""
+        """The URL of each copy, with its original's URL if there is
+        just one.
+        """
         return self._db.rows(
             "SELECT own.url, coalesce(pages.url, '') FROM likenesses "
             "JOIN sources AS own USING (key) "

@@ -44,7 +44,7 @@ class GuessStore:
         )
 
     def take(self, origin: str) -> list[Guess]:
-        """Those that the origin can pay for, and that are not queued yet."""
+        """The unqueued guesses that fit into their origin's request budget."""
         query = "SELECT earned FROM guess_origins WHERE origin = ?"
         tries = FIRST_TRIES + (self._db.value(query, origin) or 0)
         taken: list[Guess] = []
@@ -66,7 +66,7 @@ class GuessStore:
         return taken
 
     def proved_right(self, key: str, kind: TaskKind) -> list[str]:
-        """Pay each origin that named it, once. Returns those origins."""
+        """Raise the budget of each origin that guessed a page; return them."""
         tried = "WHERE key = ? AND kind = ? AND taken = 1"
         origins: list[str] = self._db.column(
             f"SELECT origin FROM guesses {tried}", key, kind
@@ -105,7 +105,9 @@ class GuessStore:
         return str(self._db.value(query, file_key) or "")
 
     def confirm(self, key: str) -> None:
-        """The site links to it, so its absence is to be reported."""
+        """Record that the site links to a guess, so its absence is
+        reported.
+        """
         self._db.run(
             "UPDATE crawl_queue SET role = '', state = CASE WHEN "
             "state = 'done' AND key NOT IN (SELECT key FROM sources) "

@@ -20,5 +20,5 @@ class ListingStore:
         )
 
     def total(self) -> int:
-        """A page counts once for each index that names it."""
+        """The number of listed pages, counted once for each index."""
         return int(self._db.value("SELECT total(pages) FROM listings"))

@@ -78,7 +78,7 @@ class PathMapper:
         return plain
 
     def reserve(self, path: str, key: str) -> None:
-        """For a name that the user chose."""
+        """Reserve a name that the user chose."""
         self._db.run(
             "INSERT OR IGNORE INTO path_claims VALUES (?, ?)", fold(path), key
         )

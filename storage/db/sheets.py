@@ -14,7 +14,7 @@ from utils.urls import page_key
 
 
 class KeptSheet(NamedTuple):
-    """`source` is None for a sheet that could not be had."""
+    """A stored style sheet. `source` is None if it could not be fetched."""
 
     source: Source | None
     validators: Validators | None = None
@@ -25,8 +25,11 @@ class KeptSheet(NamedTuple):
 
 
 class SheetStore:
-    """Visits do not write, so a sheet that one has fetched is staged, and is
-    written with the next result."""
+    """Stores style sheets, and which of them each page was read with.
+
+    A visit may not write to the database. So a sheet that a visit fetched is
+    staged, and is written with the next result.
+    """
 
     def __init__(self, db: MetadataDB) -> None:
         self._db = db
@@ -95,9 +98,11 @@ class SheetStore:
         return dict(json.loads(members or "{}"))
 
     def drop_unused(self) -> None:
-        """Many sites give their sheets a new name with each release.
+        """Delete the sheets that no page uses, such as an old release's.
 
-        Not while visits run: theirs belong to no stored page yet."""
+        Do not call this while visits run, because their sheets belong to no
+        stored page yet.
+        """
         self._db.run(
             "DELETE FROM page_sheets "
             "WHERE key NOT IN (SELECT key FROM sources)"

@@ -96,7 +96,7 @@ class SourceStore:
         return _unpacked(*row) if row else None
 
     def keep_refused(self, key: str, kept: KeptSource, kind: str) -> None:
-        """It never stands in for a source that was good."""
+        """Store a refused page, apart from any good copy of the page."""
         fetched, rendered, _ = kept
         self._db.run(
             "REPLACE INTO refused_sources SELECT ?1, ?2, ?3, ?4, ?5, ?6 "
@@ -110,7 +110,7 @@ class SourceStore:
         )
 
     def refused(self, key: str) -> tuple[KeptSource, str] | None:
-        """With the kind that it was analysed as."""
+        """A refused page, with the kind that it was analysed as."""
         row = self._db.row(
             "SELECT url, content_type, fetched, rendered, kind "
             "FROM refused_sources WHERE key = ?",
@@ -187,7 +187,7 @@ class SourceStore:
         )
 
     def group_needs_browser(self, signature: str) -> bool | None:
-        """None for a script group that has not been met."""
+        """Whether a script group needs rendering. None if it is not known."""
         verdict = self._db.value(
             "SELECT needs_browser FROM script_groups WHERE signature = ?",
             signature,

@@ -55,7 +55,7 @@ class UnreachedPages:
         return [(key, Cause(cause)) for key, cause in rows]
 
     def lost(self, *, only_listed: bool) -> list[MissedPages]:
-        """The commonest cause comes first."""
+        """The pages that could not be fetched, by cause, commonest first."""
         rows = self._db.rows(
             f"SELECT cause, count(*), min(url) FROM {_NEVER_FETCHED} "
             "AND (NOT ? OR EXISTS (SELECT 1 FROM discovery_sources "

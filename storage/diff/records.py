@@ -59,7 +59,10 @@ class ManualChange(Struct, frozen=True):
 
 
 class SiteChanges(Struct, frozen=True):
-    """`time` is when the update ended, and is empty for two mirrors."""
+    """The changes of one update, or between two mirrors.
+
+    `time` is when the update ended, and is empty for two mirrors.
+    """
 
     time: str
     manuals: tuple[ManualChange, ...]

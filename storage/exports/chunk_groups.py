@@ -19,11 +19,13 @@ _LEAD_INS, _LONGEST_LEAD_IN = 5, 150
 
 
 class ChunkGroups:
-    """`ends[n]` holds the end of each run that starts at block `n`.
+    """The runs of a section's blocks that should stay in one chunk.
+
+    `ends[n]` holds the end of each run that starts at block `n`.
 
     `quotes[n]` holds, for each row of a table that explains a listing, the
-    lines that the row is about. `lead_ins` are the labels and the short
-    texts, such as a file's name, between a label and its listing.
+    lines that the row is about. `lead_ins` are the labels and the short texts,
+    such as a file's name, between a label and its listing.
     """
 
     def __init__(self, blocks: Sequence[Block]) -> None:

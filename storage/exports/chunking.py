@@ -14,7 +14,10 @@ _CONTEXT_SHARE = 3
 
 
 class ChunkSection(NamedTuple):
-    """`path` holds the places of its headings among the page's headings."""
+    """The blocks under one heading.
+
+    `path` holds the indexes of its headings among the page's headings.
+    """
 
     path: tuple[int, ...]
     blocks: list[Block]

@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS pages (key TEXT PRIMARY KEY, stamp, analysis);
 
 
 class PortablePages:
-    """`data/portable.db` spares the next export the unchanged pages."""
+    """A cache of pages in the portable flavour, in `data/portable.db`."""
 
     def __init__(self, mirror: Mirror, cache: sqlite3.Connection) -> None:
         self._mirror, self._db, self._cache = mirror, mirror.db, cache

@@ -23,7 +23,7 @@ def place_of(mirror: Mirror, key: str) -> Fields:
 
 
 def update_places(mirror: Mirror, tree: SiteTree) -> None:
-    """A page is linked again when its place has changed."""
+    """Store each page's place, and relink the pages whose place changed."""
     if mirror.flavor != "obsidian":
         return
     with mirror.db.transaction():

@@ -75,7 +75,7 @@ class _Names:
 
 
 def _cut(text: str, length: int) -> str:
-    """Between words, where that does not cost half of them."""
+    """Shorten a title between words, unless that loses half of it."""
     text = one_line(text)
     if len(text) > length:
         space = text.rfind(" ", length // 2, length + 1)

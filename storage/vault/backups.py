@@ -24,7 +24,7 @@ class Backups:
         self.previous = root / "data" / "previous"
 
     def keep_edited(self, path: str) -> None:
-        """The first copy of a run is the file as the user left it."""
+        """Back up an edited file, as it was before this run changed it."""
         if not (self.replaced / path).exists():
             self._copy(path, self.replaced)
 
@@ -32,7 +32,7 @@ class Backups:
         self._copy(path, self._root / "data" / "removed")
 
     def keep_previous(self, path: str) -> None:
-        """An update may take several runs, and the first copy is the one."""
+        """Back up a file as it was before this update, over all its runs."""
         name = self._db.get_meta(Meta.UPDATE_NAME)
         if name and not (self.previous / name / path).exists():
             self._copy(path, self.previous / name)

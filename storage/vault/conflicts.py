@@ -40,7 +40,7 @@ class Conflicts:
         self._db.run("REPLACE INTO call_outs VALUES (?)", path)
 
     def with_call_outs(self) -> list[str]:
-        """The user resolves these by deleting the call-outs."""
+        """The files that still have a merge's call-out for the user to see."""
         return [
             path
             for path in self._db.column("SELECT * FROM call_outs ORDER BY 1")

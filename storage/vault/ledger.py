@@ -13,7 +13,7 @@ class Ledger:
         self._db = db
 
     def digests(self, path: str) -> tuple[str, ...]:
-        """The latest first. A file that we never wrote has none."""
+        """The digests of what we wrote to a file, latest first."""
         query = "SELECT digest, previous FROM files WHERE path = ?"
         return self._db.row(query, path) or ()
 
@@ -34,7 +34,9 @@ class Ledger:
     def expect(
         self, path: str, digest: str, previous: str, text: str | None
     ) -> None:
-        """Before a write: cut off after it, we must still know it as ours."""
+        """Record a text before it is written, in case the run is
+        then killed.
+        """
         with self._db.transaction():
             self._db.run(
                 "REPLACE INTO files VALUES (?, ?, ?)", path, digest, previous
@@ -43,7 +45,7 @@ class Ledger:
                 self.keep_text(path, text)
 
     def confirm(self, path: str) -> None:
-        """After a write. The older version is the user's if it comes back."""
+        """Record that a write succeeded, and forget the older version."""
         self._db.run(
             "UPDATE files SET previous = '' WHERE path = ? AND previous != ''",
             path,

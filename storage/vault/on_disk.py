@@ -35,7 +35,7 @@ def digests_with_other_line_ends(path: Path) -> Iterator[str]:
 
 
 def as_text(data: bytes) -> str | None:
-    """With `\\n` for line ends. None if it was not saved as UTF-8."""
+    """A file's text with LF line ends, or None if it is not UTF-8."""
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError:

@@ -33,8 +33,11 @@ def _parser() -> MarkdownIt:
 
 
 class VaultFile:
-    """`block_ids` are Obsidian's `^id` marks, which in that flavour are
-    taken out of `tokens`."""
+    """A parsed Markdown file of the vault.
+
+    `block_ids` are Obsidian's `^id` marks, which in that flavour are taken out
+    of `tokens`.
+    """
 
     def __init__(self, text: str, flavor: Flavor) -> None:
         # Blank lines in its place keep the line numbers true.

@@ -12,7 +12,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 def source_fragments(
     titles: Sequence[str], headings: Sequence[Heading]
 ) -> list[str]:
-    """Matched by words, since the user may have added headings."""
+    """The site's fragment for each heading, matched by its words."""
     known: dict[str, deque[str]] = defaultdict(deque)
     for heading in headings:
         words = _NOT_A_LETTER.sub("", heading.text)

@@ -56,7 +56,7 @@ def has_call_out(file: Path) -> bool:
 
 
 def without_call_outs(page: str) -> str:
-    """Empty lines in their place keep the line numbers true."""
+    """Replace the call-outs with empty lines, to keep the line numbers."""
     if "> **" not in page:
         return page
     return _CALL_OUT.sub(lambda found: "\n" * found[0].count("\n"), page)

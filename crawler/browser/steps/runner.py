@@ -23,7 +23,7 @@ class PlacedStep(NamedTuple):
 
 
 class StepError(PageError):
-    """A step has failed, and so has its page."""
+    """The failure of a step, which also fails the step's page."""
 
 
 class StepRunner:

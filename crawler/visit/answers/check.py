@@ -47,7 +47,7 @@ def refuse_notice(analysis: Analysis, trail: Trail) -> None:
 
 
 class AnswerCheck:
-    """Raises `Declined` for an answer that must not enter the mirror."""
+    """Checks that an answer is the real page, and raises `Declined` if not."""
 
     def __init__(
         self,

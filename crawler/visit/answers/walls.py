@@ -29,8 +29,10 @@ _NUMBER = re.compile(r"\w*\d\w*(?:[.:/-]\d+)*", re.ASCII)
 
 
 class Wall(Declined):
-    """An answer is not taken for the page. A `suspect` is remembered, so that
-    a later answer can confirm it."""
+    """The error for an answer that is not the requested page.
+
+    A `suspect` is remembered, so that a later answer can confirm it.
+    """
 
     def __init__(self, reason: str, suspect: Suspect | None = None) -> None:
         super().__init__(Cause.WALL, reason)
@@ -38,7 +40,7 @@ class Wall(Declined):
 
 
 class Postponed(Wall):
-    """The answers of the other pages are needed to decide about this one."""
+    """The error for an answer that cannot be judged before other pages'."""
 
 
 def body_lines(page: CompiledPage) -> list[str]:

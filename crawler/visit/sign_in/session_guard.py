@@ -51,8 +51,11 @@ class _Session:
 
 
 class SessionGuard:
-    """`still_open` asks again for a page of the host that was open to us,
-    which tells an ended session from a page that this user may not see."""
+    """Signs in when a site asks for it, and again when the session ends.
+
+    `still_open` requests a page that could be read before. That tells an ended
+    session from a page that this user may not see.
+    """
 
     def __init__(
         self,

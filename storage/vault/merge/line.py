@@ -42,7 +42,10 @@ def with_marker_of(other: str, line: str) -> str:
 
 
 def merge_line(base: str, mine: str, site: str, folder: Path) -> str | None:
-    """None if both changed its words. `folder` holds the page's file."""
+    """The merged line, or None if both sides changed its words.
+
+    `folder` holds the page's file.
+    """
     old, own, new = map(_parts, (base, mine, site))
     was, says, will_say = (_squeezed(each.text) for each in (old, own, new))
     if will_say == was:

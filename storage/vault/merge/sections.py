@@ -31,7 +31,9 @@ class MergeSection(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    """`origins` has the old index of each new piece that the old text had.
+    """The matching of an old text's pieces and sections with a new text's.
+
+    `origins` has the old index of each new piece that the old text had.
 
     The sections in `removed` and `added` have no piece on the other side.
     """

@@ -29,15 +29,17 @@ _BREAK = "\0"
 
 
 class Block(NamedTuple):
-    """`parts` are the lines of code, the rows of a table, or else one text.
+    """A heading, paragraph, listing or table, as readable text.
 
-    `head` and `foot` are the fences or the table's header, which each piece
-    of a block that has to be cut needs. A `tight` block follows the one
-    before it without an empty line.
+    `parts` are the lines of code, the rows of a table, or else one text.
 
-    `under` names the labels that it is under or opens with. `label` is the
-    one that it opens with, or "" if it is nothing else. A remark is a
-    paragraph about the listing before it.
+    `head` and `foot` are the fences or the table's header, which each piece of
+    a block that has to be cut needs. A `tight` block follows the one before it
+    without an empty line.
+
+    `under` names the labels that it is under or opens with. `label` is the one
+    that it opens with, or "" if it is nothing else. A remark is a paragraph
+    about the listing before it.
     """
 
     kind: Literal["heading", "text", "code", "table"]

@@ -18,7 +18,7 @@ _places: dict[int, int] = {}
 
 @dataclass(eq=False)
 class Entry:
-    """As much of a page or section as the theme asks for."""
+    """A sidebar entry, with the attributes that the theme reads."""
 
     title: str
     url: str = ""
