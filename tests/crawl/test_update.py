@@ -41,7 +41,8 @@ def rewritten_by_update(vault, **options):
     return {
         "the note" if path.parent.name == "updates" else path.name
         for path, time in times().items()
-        if before.get(path) != time
+        # The records for git, which are in hidden folders, change too.
+        if before.get(path) != time and not path.parent.name.startswith(".")
     }
 
 
