@@ -20,6 +20,7 @@ from crawler.workers.pool import Workers
 from storage.db.meta import Meta
 from storage.db.templates import SampledPage, StoredSample
 from storage.mirror import Mirror
+from utils.records.analysis import Source
 from utils.records.events import EventBus
 from utils.records.tasks import Task, TaskKind
 from utils.records.template import ENOUGH_PAGES, ManualTemplate
@@ -28,6 +29,8 @@ from utils.urls import page_key
 # How many of a manual's pages a run has stored when it learns the template.
 _FIRST_LESSONS = (5, 20)
 _LATER_LESSONS = (80, 320, 1280, 5120)
+# A worker holds all of a sample in memory.
+_MOST_BYTES = 8 << 20
 
 
 class TemplateKeeper:
@@ -55,7 +58,8 @@ class TemplateKeeper:
         )
         self._stored: Counter[str] = Counter()
         self._reread: set[str] = set()
-        self._has_reread = False
+        self._has_reread = self._is_update = False
+        self._before_update: set[str] = set()
 
     async def apply(self) -> None:
         """Brings all templates, and then all pages, up to date."""
@@ -66,7 +70,7 @@ class TemplateKeeper:
             self._mirror.queue.rebuild(outdated)
             self._has_reread |= not outdated <= self._reread
             self._reread |= outdated
-            self._committer.reports_reconversions = True
+            self._committer.reports_reconversions = self._is_update
             try:
                 await self._crawler.run(
                     self._visitor, [TaskKind.REBUILD], _idle
@@ -83,26 +87,38 @@ class TemplateKeeper:
 
     async def learn_early(self) -> None:
         """Learns a manual's template when enough of its pages have come."""
-        manuals, self._committer.new_pages_in = (
-            self._committer.new_pages_in,
-            [],
-        )
+        manuals = list(self._committer.new_pages_in)
+        self._committer.new_pages_in.clear()
         for manual in manuals:
             self._stored[manual] += 1
-            count = self._stored[manual]
-            known = self._store.all().get(manual)
-            if (
-                count in _FIRST_LESSONS
-                or (count in _LATER_LESSONS and known and known.digest)
-            ) and not (known and self._mirror.db.get_meta(Meta.UPDATING)):
+            count, known = self._stored[manual], self._store.all().get(manual)
+            is_due = count in _FIRST_LESSONS or (
+                count in _LATER_LESSONS and known and known.digest
+            )
+            if is_due and manual not in self._before_update:
                 await self._learn(manual)
+
+    def begin_fetching(self) -> None:
+        """In an update, the templates from here on change only for a cause."""
+        if self._mirror.db.get_meta(Meta.UPDATING):
+            self._is_update, self._before_update = True, set(self._store.all())
 
     async def learn_all(self) -> None:
         manuals = self._store.manuals_to_learn()
-        for manual in self._store.all().keys() - manuals:
-            self._store.delete(manual)
         for manual in manuals:
             await self._learn(manual)
+        # A manual with no layout of its own may share one with its neighbours.
+        hosts = Counter(manual.partition("/")[0] for manual in manuals)
+        lending = {
+            host
+            for manual in manuals
+            if hosts[host := manual.partition("/")[0]] > 1
+            and not self._store.all().get(manual, ManualTemplate()).layouts
+        }
+        for host in sorted(lending):
+            await self._learn(host)
+        for manual in self._store.all().keys() - {*manuals, *lending}:
+            self._store.delete(manual)
 
     async def _learn(self, manual: str) -> None:
         sample = self._store.sample(manual)
@@ -111,7 +127,7 @@ class TemplateKeeper:
         if versions == before.checked:
             return
         old = self._store.all().get(manual)
-        is_update = self._mirror.db.get_meta(Meta.UPDATING)
+        is_update = manual in self._before_update
         if old and is_update and not _has_changed(sample, before.learnt_from):
             self._store.save(manual, old, before._replace(checked=versions))
             return
@@ -134,11 +150,13 @@ class TemplateKeeper:
     ) -> ManualTemplate:
         if len(sample) < ENOUGH_PAGES:
             return ManualTemplate()
-        sources = [
-            kept.best if page.is_drawn else kept.fetched
-            for page in sample
-            if (kept := self._mirror.sources.load(page.key))
-        ]
+        sources: list[Source] = []
+        for page in sample:
+            size = sum(len(each.body) for each in sources)
+            if len(sources) >= ENOUGH_PAGES and size > _MOST_BYTES:
+                break
+            if kept := self._mirror.sources.load(page.key):
+                sources.append(kept.best if page.is_drawn else kept.fetched)
         starts = self._mirror.db.get_meta(Meta.START_URLS, [])
         fronts = {manual, f"{manual}/", *map(page_key, starts)}
         return await self._workers.learn(sources, fronts)

@@ -257,6 +257,8 @@ class MirrorRun:
                 )
                 await self._interrupts.cancellable(self._templates.learn_all())
                 await self._crawl(visitor, workers, [TaskKind.REBUILD])
+                await self._apply_templates()
+            self._templates.begin_fetching()
             if not fetches:
                 await self._apply_templates()
             await self._fetch(workers)

@@ -10,6 +10,7 @@ from extractor.dom.canonical import BLOCKS
 from extractor.dom.selecting import visible_text
 from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
 from extractor.main_content.pagers import PAGER
+from extractor.main_content.text_stats import INLINE
 from extractor.template.counting import COMMON, LayoutSample
 from extractor.template.link_blocks import Judgement
 from extractor.template.sample_page import SamplePage, file_name
@@ -109,11 +110,12 @@ class DropLearner:
         names = maker.by_name(block)
         usual = [item for item in page.items_in(block) if item.count > 2]
         yield from ((each, "." in each or "#" in each) for each in names)
+        by_position = () if block.tag in INLINE else maker.by_position(block)
         others = (
             *maker.by_path(block)[: 2 * bool(names or block.tag == "div")],
             *maker.by_content(block, usual),
             # Far from both ends, a position depends on the content.
-            *(s for s in maker.by_position(block) if not _FAR.search(s)),
+            *(s for s in by_position if not _FAR.search(s)),
         )
         for selector in others:
             # Loose text can be selected, but nothing inside it.

@@ -159,7 +159,7 @@ class SlotFinder:
             if item.kind == "text" and item.share < 0.5:
                 line = item.element
                 for outer in line.iterancestors():
-                    is_alone = page.spans[outer] == page.spans[line]
+                    is_alone = page.span_of(outer) == page.spans[line]
                     if (
                         line.tag not in INLINE
                         or not is_alone

@@ -136,6 +136,9 @@ class ThemeBlockJudge:
         ):
             return True
         links = [item for item in items if _is_active(item)]
+        if not (zones.has_text or links):
+            # It is all that the page says, though other pages say it too.
+            return True
         is_contents = len(links) > 1 and all(map(zones.stays_on_page, links))
         return (
             (is_contents and not any(map(zones.leads_to_top, links)))

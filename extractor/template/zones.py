@@ -42,6 +42,7 @@ class PageZones:
             if items[at].kind == "text"
             and not sample.is_neutral(items[at], page)
         ]
+        self.has_text = bool(own)
         own = own or varying
         self.text = range(own[0], own[-1] + 1) if own else below
         self.own_size = sum(items[at].size for at in own)

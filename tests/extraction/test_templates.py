@@ -234,3 +234,8 @@ def test_a_first_line_titles_pages_that_share_their_title_tag(convert):
     assert convert(pages)["4.html"].startswith(
         f"# Mail\n\n{sentence('Mail-0')}"
     )
+
+
+def test_pages_that_all_say_the_same_are_not_emptied(convert):
+    pages = {f"{t}.html": f"<h1>{t}</h1>{BANNER}" for t in TOPICS}
+    assert pages_with("people of the docks", convert(pages)) == len(TOPICS)

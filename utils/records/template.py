@@ -73,8 +73,10 @@ Templates = Mapping[str, ManualTemplate]
 
 
 def template_for(templates: Templates, manual: str) -> ManualTemplate:
-    host = manual.partition("/")[0]
-    return templates.get(manual) or templates.get(host) or ManualTemplate()
+    own, host = templates.get(manual), manual.partition("/")[0]
+    if own is not None and own.layouts:
+        return own
+    return templates.get(host, ManualTemplate())
 
 
 class TemplateUse(Struct, frozen=True, array_like=True):
