@@ -9,7 +9,7 @@ from extractor.dom.canonical import HEADINGS
 from extractor.dom.corrections import is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, select, visible_text
-from extractor.dom.tree import put_after, retag
+from extractor.dom.tree import is_inside, put_after, retag
 from extractor.generators import Profile
 from extractor.main_content.audit import RemovalAudit
 from extractor.main_content.blocks import (
@@ -204,6 +204,7 @@ class HTMLExtractor:
             if match not in needed
             and not set(self.parts).isdisjoint(match.iterancestors())
             and not is_protected(match)
+            and not _is_link_in_sentence(match)
         ]
         for match in outermost(found):
             rule = f"template: {self._drops[match]}"
@@ -261,6 +262,17 @@ class HTMLExtractor:
             parts = outermost(select(self._document, selector))
             if any(map(_has_content, parts)):
                 yield selector, parts
+
+
+def _is_link_in_sentence(element: HtmlElement) -> bool:
+    if element.tag != "a" or element.get("href", "")[:1] == "#":
+        return False
+    beside = element.xpath(
+        "string(preceding-sibling::node()[1][not(self::*)])"
+    )
+    return bool(letters(beside + (element.tail or ""))) and not (
+        is_inside(element, *HEADINGS)
+    )
 
 
 def _has_content(element: HtmlElement) -> bool:

@@ -31,6 +31,11 @@ _CHANGES_BY_ITSELF = re.compile(
     r"\d[-./:年]\s?\d|\b(19|20)\d\d\b|\d\s*(/|[^\W\d]{2,3}\s)\s*\d"
     r"|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b"
 )
+_LANDMARK_TAGS = ("header", "nav", "main", "aside", "footer", "article")
+_FRAMING_TAGS = (
+    *_LANDMARK_TAGS,
+    *("div", "section", "center", "form", "table", "tbody", "tr", "td"),
+)
 _MARK_DEPTH = 3
 _SHORTEST_NAME = 4
 
@@ -61,17 +66,18 @@ def has_plain_number(text: str) -> bool:
 
 
 def layout_marks(document: HtmlElement) -> set[str]:
-    """The ids and classes in the upper levels of a page."""
+    """The named containers in the upper levels of a page, above its text."""
 
     def marks(parent: HtmlElement, depth: int) -> Iterator[str]:
-        for child in parent:
-            names = f"{child.get('id', '')} {child.get('class', '')}"
-            yield from (f"{child.tag!s} {name}" for name in names.split())
-            if child.tag in ("header", "nav", "main", "aside", "footer"):
-                yield str(child.tag)
-            # A wrapper around the whole page is not counted as a level.
-            if (left := depth - (len(parent) > 1)) > 0:
-                yield from marks(child, left)
+        # A wrapper around the whole page is not counted as a level.
+        depth -= len(parent) > 1
+        for child in parent.iterchildren(*_FRAMING_TAGS):
+            names = (child.get("id") or child.get("class", "")).split()
+            if names or child.tag in _LANDMARK_TAGS:
+                yield " ".join((str(child.tag), *names[:1]))
+            text = next(child.iterchildren("p", "pre", "h2"), None)
+            if depth > 0 and text is None:
+                yield from marks(child, depth)
 
     bodies = document.iterfind("body")
     return {mark for body in bodies for mark in marks(body, _MARK_DEPTH)}

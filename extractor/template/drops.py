@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
-from extractor.dom.canonical import BLOCKS
+from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.selecting import visible_text
 from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
 from extractor.main_content.pagers import PAGER
-from extractor.main_content.text_stats import INLINE
+from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE
 from extractor.template.counting import COMMON, LayoutSample
 from extractor.template.link_blocks import Judgement
 from extractor.template.sample_page import SamplePage, file_name
@@ -136,7 +136,9 @@ class DropLearner:
                 span = page.spans.get(match, range(0))
                 if not span:
                     continue
-                if self._theme_items[page].issuperset(span):
+                if self._theme_items[page].issuperset(span) or (
+                    is_specific and _is_same_bar(page, match)
+                ):
                     agreeing.append(page)
                 elif is_specific and self._is_variant(page, match):
                     others += 1
@@ -165,13 +167,7 @@ class DropLearner:
         is_at_edge = (
             zones.of(match) is not Zone.WITHIN or not zones.has_own_text
         )
-        usual = sum(i.kind == "link" and i.share >= COMMON for i in items)
-        is_same_bar = usual > 1 and 3 * usual > len(items)
-        return (
-            (is_apart and own <= total / 2)
-            or (not own and is_at_edge)
-            or (is_same_bar and own <= total / 5)
-        )
+        return (is_apart and own <= total / 2) or (not own and is_at_edge)
 
     def _accept(
         self, selector: str, block: HtmlElement, judgement: Judgement
@@ -182,3 +178,14 @@ class DropLearner:
         for page, covered in self.covered.items():
             for match in page.select(selector):
                 covered.update(page.spans.get(match, ()))
+
+
+def _is_same_bar(page: SamplePage, block: HtmlElement) -> bool:
+    """Whether it has the usual links, with at most a few words of its own."""
+    before = block.getprevious()
+    if before is not None and before.tag in HEADINGS[1:]:
+        return False
+    items = page.items_in(block)
+    usual = sum(item.kind == "link" and item.share >= COMMON for item in items)
+    own = sum(item.size for item in items if item.is_own)
+    return usual > 1 and 3 * usual > len(items) and own < PARAGRAPH_SIZE / 2

@@ -86,7 +86,10 @@ class SelectorMaker:
         longest = [max(each, key=len) for each in (phrases, words) if each]
         words = [f":contains({_quoted(each[:24])})" for each in longest]
         is_inline = element.tag in ("a", "img")
-        starts = [str(element.tag)] * is_inline + self.by_path(element)[:1]
+        # A link to another page may stand in the text as well.
+        is_apart = element.get("href", "#")[:1] == "#" or element.xpath("img")
+        starts = [str(element.tag)] * bool(is_inline and is_apart)
+        starts += self.by_name(element)[:1] + self.by_path(element)[:1]
         both = [test + each for test in tests[:1] for each in words]
         for start in starts:
             for test in tests + both if is_inline else words + tests:
