@@ -88,11 +88,16 @@ class PageMarks:
         self._kept_pieces = set(found.root.itertext())
         self._kept_text = _bare(raw_text(found.root) + found.title)
         self._reasons: dict[HtmlElement | str | None, str] = {}
+        plainer = {
+            f"template: {drop.selector}": f"template: {drop.reason}"
+            for drop in extractor.layout.drops
+        }
         for removal in cleaner.removals:
+            reason = plainer.get(removal.rule, removal.rule)
             inside = map(twins.get, removal.element.iter())
             texts = map(_bare, removal.element.itertext())
             for each in (*inside, *texts):
-                self._reasons.setdefault(each, removal.rule)
+                self._reasons.setdefault(each, reason)
 
     def all(self, rewritten: Iterable[tuple[str, str]]) -> list[Mark]:
         """`rewritten` pairs rules with the start of the text they took out."""

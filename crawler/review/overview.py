@@ -106,7 +106,8 @@ class Overview:
         for key in islice((k for k in keys if k in self._doubts), 2):
             yield key, f"May lack “{self._doubts[key][:40]}”"
         for key in keys:
-            if titles[key] in ("Untitled", _file_stem(key)):
+            # In an API reference, `Cache.html` is rightly titled "Cache".
+            if titles[key] in ("Untitled", _file_stem(key).lower()):
                 yield key, "Has no title but its file's name"
                 break
 

@@ -13,6 +13,8 @@ from extractor.dom.selecting import outermost, select, visible_text
 from extractor.dom.tree import raw_text
 
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
+# An id such as `id3` names another block on each page.
+_NUMBERED_ID = re.compile(r"#\S*\d")
 # In a page without classes, these give a block its look or its role.
 _LOOKS = ("role", "bgcolor", "background", "color", "size", "face", "style")
 _GEOMETRY = ("width", "align", "valign", "colspan", "border")
@@ -143,7 +145,10 @@ def _candidates(
             named += [f"{tag}:has(> {name})" for name in _names(child)[:1]]
     if tag not in _GENERIC_TAGS:
         named.append(tag)
-    yield from (_SelectorCandidate(each, True) for each in named)
+    yield from (
+        _SelectorCandidate(each, not _NUMBERED_ID.match(each))
+        for each in named
+    )
 
     steps = [*(n for n in _names(element)[:2] if n[0] != "#"), tag]
     texts = (

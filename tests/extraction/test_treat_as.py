@@ -97,6 +97,7 @@ def settings_for(url, text, folder):
     ("line", "problem"),
     [
         ("'div.': code", "is not a CSS selector"),
+        ("h2|h3: code", "separate selectors with a comma"),
         ("div.a: heading", "'heading' is not known; choose one of title, h1"),
         ("div.a:", "the value is missing"),
         ("div.a: [code]", "choose one of"),

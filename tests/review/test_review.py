@@ -165,6 +165,7 @@ def test_corrections_reach_the_vault_and_the_config(tab, mirror):
     assert mirror.files() == before and not config.exists()
     save(tab, 1)
     assert "部品は3日で" not in mirror.text("a/c2.md")
+    assert "Sold." in mirror.text("b/index.md")
 
     # From here on the file is one that the user has edited in Notepad.
     rules = config.read_bytes().replace(b"\n", b"\r\n")

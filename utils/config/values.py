@@ -102,6 +102,11 @@ def _check_prefix(text: str) -> str:
 
 
 def check_selector(text: str) -> str:
+    if re.search(r"\|(?!=)", re.sub(r"\\.|\".*?\"|'.*?'", "", text)):
+        raise ValueError(
+            f"{text!r} is not a CSS selector that can be used; separate "
+            "selectors with a comma, and not with |"
+        )
     try:
         HTMLTranslator().css_to_xpath(text)
     except SelectorError as error:

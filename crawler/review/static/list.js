@@ -16,7 +16,7 @@ function pageList(pages, root = "") {
       { href: pageAddress(page) },
       clipped(page.title),
       clipped(page.reason),
-      clipped(address, "muted"),
+      clipped(address, "muted address"),
     ));
   });
   return element("ul", { className: "pages" }, ...items);
@@ -63,7 +63,7 @@ export function showManuals() {
   const warned = manuals.filter((each) => each.warnings.length).length;
   const intro = manuals.length
     ? `${count(manuals.length, "manual")}, ${warned || "none"} with ` +
-      "warnings. Open a page, and press N for the next one."
+      "warnings. Press N to go through the pages below."
     : "The mirror holds no page yet.";
   byId("list").replaceChildren(
     element("p", {}, intro),

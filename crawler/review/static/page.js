@@ -107,7 +107,7 @@ function drawMarks() {
     ...marks,
     ...matched.map((n) => ({ node: panes.byNumber(n), role: "matched" })),
     { node: hovered, role: "hovered" },
-    { node: chosen, role: "chosen", label: chosen && nameOf(chosen) },
+    { node: chosen, role: "chosen" },
   ].filter((mark) => mark.node));
 }
 
