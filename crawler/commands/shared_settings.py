@@ -4,6 +4,7 @@ The shared ones are untrusted input. Only the keys named here are read, so a
 clone can name no plugin, program, proxy, file or secret.
 """
 
+import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
@@ -162,11 +163,15 @@ def _without(settings: Settings, keys: Collection[str]) -> Settings:
 
 
 def _by_name(entries: list[Any] | None) -> dict[tuple[str, int], Any]:
-    """A site is known by its start URLs, and a rule by its pattern."""
+    """A site is known by its start URLs, a rule by its pattern, and an
+    additive rule by all that it says."""
     found, seen = {}, Counter[str]()
     for each in entries or ():
         fields = each if isinstance(each, dict) else {}
         name = str(fields.get("start_urls") or fields.get("match") or each)
+        if fields.get("additive"):
+            # Several people may each add a correction for the same pattern.
+            name = json.dumps(each, sort_keys=True)
         seen[name] += 1
         found[name, seen[name]] = each
     return found

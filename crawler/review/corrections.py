@@ -126,14 +126,21 @@ def config_path(arguments: Arguments, plan: Plan, mirror: Mirror) -> Path:
         for site in config.sites
         for url in site.start_urls
     )
-    if not (was_chosen or is_in_use):
-        return arguments.dir / "config.yaml"
-    if path is None:
+    if path and (was_chosen or is_in_use):
+        return path
+    remembered = mirror.db.get_meta(Meta.CONFIG_PATH)
+    if not path and remembered and (was_chosen or is_in_use):
         raise Docs2VaultError(
-            f"The config file {mirror.db.get_meta(Meta.CONFIG_PATH)} is gone, "
-            "so nothing can be saved. Start `review` again with --config FILE."
+            f"The config file {remembered} is gone, so nothing can be saved. "
+            "Start `review` again with --config FILE."
         )
-    return path
+    own = arguments.dir / "config.yaml"
+    if own.exists() and not (path and own.samefile(path)):
+        raise Docs2VaultError(
+            f"{own} may have come with the vault and is not used, so nothing "
+            "can be saved. If you trust it, name it with --config."
+        )
+    return own
 
 
 class CorrectionWriter:
@@ -190,6 +197,11 @@ def _edit(
     gone = [
         at for at, r in enumerate(before.rules) if r.additive and removes(r)
     ]
+    if not (gone or added):
+        raise Docs2VaultError(
+            f"This correction is not in {path}. If it came with a shared "
+            "vault, the person who saved it can undo it."
+        )
     rules = [r for at, r in enumerate(before.rules) if at not in gone]
     rules += [file.validate(Rule, rule) for rule in added]
     editor = RuleEditor(data)

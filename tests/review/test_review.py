@@ -1,6 +1,7 @@
 """`review` in Chromium, on a manual that the extractor gets wrong."""
 
 import http.client
+import json
 import re
 import socket
 from contextlib import contextmanager
@@ -62,8 +63,7 @@ def mirror(tmp_path_factory):
         site.routes["/b/"] = page("Other", "<p class=offer>Sold.</p>", SPHINX)
         site.routes["/b/_static/basic.css"] = "p { color: red }"
         starts = (site.url + "a/c0.html", site.url + "b/")
-        vault.run(*starts, "--render", "never", exit_code=None)
-        vault.summary = vault.run("rebuild", exit_code=None)
+        vault.summary = vault.run(*starts, "--render", "never", exit_code=None)
         site.log.clear()
         elsewhere.log.clear()
         vault.site = site
@@ -96,7 +96,7 @@ def browser_tab(address):
     expect.set_options(timeout=5_000)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def tab(browser_tab, address):
     """It shows the page of the second chapter."""
     tab, problems = browser_tab, []
@@ -106,7 +106,6 @@ def tab(browser_tab, address):
         "request",
         lambda r: r.url.startswith(address) or problems.append(r.url),
     )
-    tab.goto("about:blank")
     tab.goto(address)
     expect(tab.locator("article").first).to_be_visible()
     tab.keyboard.type("/C1.html")
@@ -198,16 +197,21 @@ def test_corrections_reach_the_vault_and_the_config(tab, mirror):
     assert "offer" not in config.read_text("utf-8")
 
 
-def test_during_a_run_it_looks_but_does_not_save(tab, mirror):
+def test_during_a_run_it_looks_but_does_not_save(address, mirror):
+    def ask(action, **query):
+        connection = http.client.HTTPConnection(urlsplit(address).netloc)
+        path = f"{urlsplit(address).path}api/{action}"
+        connection.request("POST", path, json.dumps(query))
+        return json.load(connection.getresponse())
+
+    key, before = f"{mirror.site.host}/a/c1.html", mirror.files()
+    change = {"key": key, "kind": "remove", "selector": ".src"}
     with FileLock(mirror.root / "data/lock"):
-        before = mirror.files()
-        tab.reload()
-        expect(tab.locator("#notice")).to_contain_text("cannot save")
-        expect(markdown(tab).locator("body")).to_contain_text("バルブの章です")
-        propose(tab, ".src", "remove")
-        tab.keyboard.press("s")
-        expect(tab.locator("#toast.error")).to_contain_text("cannot save")
+        assert "cannot save" in ask("overview")["notice"]
+        assert "stop(1)" not in ask("preview", **change)["markdown"]
+        assert "cannot save" in ask("save", **change)["error"]
     assert mirror.files() == before
+    assert ask("overview")["notice"] == ""
 
 
 def test_only_its_own_page_is_answered(address, mirror):

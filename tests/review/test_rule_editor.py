@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from crawler.commands.shared_settings import merge_settings
 from crawler.review.corrections import Correction, url_pattern
 from crawler.review.rule_editor import RuleEditor
 from tests.support.cli import PROJECT
@@ -82,3 +83,11 @@ def test_a_manuals_pattern_leaves_out_other_manuals(inner):
         assert re.search(pattern, f"https://h.test/{path}")
     for path in (*others, "d/mixed/index.html"):
         assert not re.search(pattern, f"https://h.test/{path}")
+
+
+def test_the_corrections_of_two_people_both_reach_a_shared_vault():
+    mine = Correction("title", "div.a").as_rule("^a/")
+    theirs = Correction("remove", "div.b").as_rule("^a/")
+    merged = merge_settings({}, {"rules": [mine]}, {"rules": [theirs]})
+    assert merged == {"rules": [theirs, mine]}
+    assert merge_settings({"rules": [mine]}, {}, merged) == {"rules": [theirs]}

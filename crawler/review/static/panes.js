@@ -68,16 +68,20 @@ export function setMarks(next) {
 }
 
 function draw() {
-  const height = byId("marks").clientHeight;
+  const { clientWidth: width, clientHeight: height } = byId("marks");
   const boxes = marks.flatMap(({ node, role, label }) => {
     const box = boxOf(node);
     // The label of a tall block stays in view while the block does.
     const top = Math.max(box.top * scale, -3);
     const bottom = Math.min(box.bottom * scale, height + 3);
     if (!box.width || bottom <= top) return [];
-    const hasRoom = box.width * scale > 40;
     const drawn = element("div", { className: role },
-      label && hasRoom && element("span", {}, label));
+      label && element("span", {}, label));
+    // A label inside a small block would hide its text.
+    if (box.width * scale < 260 && box.height * scale < 48) {
+      const isAtTheEdge = box.right * scale > width - 160;
+      drawn.classList.add(isAtTheEdge ? "label-before" : "label-after");
+    }
     Object.assign(drawn.style, {
       left: `${box.left * scale}px`,
       width: `${box.width * scale}px`,
