@@ -118,6 +118,7 @@ class _Scorer:
             for sentence in self._rarest(page):
                 self._by_sentence[sentence].append(page)
         self._pages_with += _count(others)
+        self._totals = {p: self._weight(p.sentences) for p in (*olds, *news)}
         uses = Counter(word for page in others for word in page.words)
         self._common_words = {
             word for word, n in uses.items() if n > max(len(others) / 2, 1)
@@ -144,7 +145,7 @@ class _Scorer:
     def score(self, old: _ComparedPage, new: _ComparedPage) -> float:
         """Zero for two different pages."""
         shared = set(old.sentences).intersection(new.sentences)
-        total = self._weight(old.sentences) + self._weight(new.sentences)
+        total = self._totals[old] + self._totals[new]
         text = 2 * self._weight(shared) / total if total else 1
         same_title = old.title == new.title
         if new.address == self._redirects.get(old.address, old.address):

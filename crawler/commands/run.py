@@ -36,7 +36,10 @@ from storage.status import Status
 from storage.update.changes import Changes
 from storage.update.dropped_assets import forget_dropped_assets
 from storage.update.note.keeper import NoteKeeper
-from storage.update.old_bases import keep_old_bases
+from storage.update.old_formats import (
+    keep_old_bases,
+    remember_withdrawn_pages,
+)
 from storage.update.report import write_refusal, write_report
 from storage.update.snapshot import snapshot
 from utils.cores import usable_cores
@@ -144,6 +147,7 @@ class MirrorRun:
         )
         fingerprint = self._plan.fingerprint
         keep_old_bases(self._mirror)
+        remember_withdrawn_pages(self._mirror)
         self._plan.remember(db, arguments)
         self._choose_names_and_merging()
         db.set_meta(Meta.START_URLS, self._context.urls.start_urls)

@@ -20,7 +20,7 @@ def take_in_records(arguments: Arguments) -> None:
         catch_up(Path(arguments.operands[0]))
     if arguments.command not in _NEED_KEPT_SOURCE:
         return
-    if has_records(root / "output") and path.stat().st_size:
+    if has_records(root / "output") and path.exists() and path.stat().st_size:
         with closing(MetadataDB(path, writable=False)) as db:
             if db.get_meta(Meta.IS_BEHIND):
                 raise Docs2VaultError(

@@ -112,11 +112,17 @@ class Catalog:
 
     def hand_over_files(self, owners: Mapping[tuple[str, str], str]) -> None:
         """`owners` has the new key for each old key with its file's path."""
-        keys = {key: new for (key, _), new in owners.items()}
-        earlier = self._db.rows("SELECT path, key FROM former_paths")
-        rows = [(path, new) for (_, path), new in owners.items()]
-        rows += [(path, keys.get(key, key)) for path, key in earlier]
-        self._db.run_many("REPLACE INTO former_paths VALUES (?, ?)", rows)
+        keys = {key: new for (key, _), new in owners.items() if key != new}
+        if keys:
+            earlier = self._db.rows("SELECT path, key FROM former_paths")
+            self._db.run_many(
+                "UPDATE former_paths SET key = ? WHERE path = ?",
+                [(keys[key], path) for path, key in earlier if key in keys],
+            )
+        self._db.run_many(
+            "INSERT OR IGNORE INTO former_paths VALUES (?, ?)",
+            ((path, new) for (_, path), new in owners.items()),
+        )
 
     def as_departed(self, key: str) -> DepartedPage:
         """A page with the text that we last wrote to its file, if any."""

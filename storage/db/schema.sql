@@ -295,6 +295,7 @@ CREATE TABLE departed_pages (
     title TEXT NOT NULL,
     text BLOB NOT NULL  -- zlib
 );
+CREATE INDEX departed_pages_by_path ON departed_pages (path);
 CREATE TABLE page_arrivals (
     key TEXT PRIMARY KEY,
     update_number INTEGER NOT NULL

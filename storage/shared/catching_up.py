@@ -132,7 +132,7 @@ class CatchUp:
         if not base:
             return ""
         file = self._mirror.output / record.path
-        texts = [self._ledger.text(f"output/{record.path}") or ""]
+        texts = [self._ledger.text(f"output/{record.path}") or "", record.text]
         if file.is_file() and not file.is_symlink():
             text = as_text(read_bytes(file)) or ""
             if digest_of(text.encode()) == record.digest:
@@ -150,6 +150,8 @@ class CatchUp:
         texts = defaultdict(list)
         for _, url, text in files_with_source_url(self._mirror):
             texts[url].append(text)
+            # The record of a departed page has no URL.
+            texts[""].append(text)
         return texts
 
     def _forget(self, record: FileRecord) -> None:
@@ -186,9 +188,8 @@ class CatchUp:
         )
         if record.digest:
             self._ledger.expect(path, record.digest, "", base or None)
-        text = _PLACEHOLDER.sub("", body_of(base))
         if record.kind == "page":
-            self._take_page(record, text)
+            self._take_page(record, _PLACEHOLDER.sub("", body_of(base)))
         elif record.kind == "asset":
             self._catalog.paths.reserve(record.path, record.key)
             self._db.run(
@@ -205,7 +206,7 @@ class CatchUp:
                     record.path,
                     record.named_by,
                     record.title,
-                    text,
+                    record.text,
                 )
             )
         if not (base and self._mirror.writer.is_edited(path)):

@@ -30,14 +30,19 @@ def catch_up(root: Path) -> None:
         )
     if not has_records(output):
         return
+    seen = None
     if path.exists():
         if not path.stat().st_size:
             return
         with closing(MetadataDB(path, writable=False)) as db:
-            if db.get_meta(Meta.RECORDS_SIGNATURE) == signature(output):
-                return
+            seen = db.get_meta(Meta.RECORDS_SIGNATURE)
+        if seen == signature(output):
+            return
     # A fault in the records must leave no half-made mirror behind.
     vault, records = read_records(output)
+    if not (seen or any((output / r.path).exists() for r in records.values())):
+        # Someone emptied the vault to start again, and missed a hidden folder.
+        return
     if not path.exists():
         _refuse_links(root)
     elif is_in_use(root) or not is_writable(path):
@@ -51,7 +56,9 @@ def catch_up(root: Path) -> None:
 def refuse_pull_during_run(mirror: Mirror) -> None:
     """The pulled pages would be taken for the user's edits."""
     seen = mirror.db.get_meta(Meta.RECORDS_SIGNATURE)
-    if not has_records(mirror.output) or seen == signature(mirror.output):
+    if seen in (None, signature(mirror.output)) or not has_records(
+        mirror.output
+    ):
         return
     if read_records(mirror.output)[1] != seen_records(mirror):
         raise Docs2VaultError(

@@ -64,7 +64,8 @@ class FileRecord(Struct, frozen=True, omit_defaults=True):
     `key` is that of its page or asset. `digest` is the SHA-256 of what we
     wrote, `lines` has a short hash of each line of it, and `wording` is a
     digest of the page's words without its links. A `departed` page has left
-    the site; see storage.db.departed for it and for `arrival`.
+    the site, and is known by its `text` if it returns; see
+    storage.db.departed for that and for `arrival`.
     """
 
     path: str
@@ -81,6 +82,7 @@ class FileRecord(Struct, frozen=True, omit_defaults=True):
     digest: _Digest = ""
     wording: str = ""
     lines: str = ""
+    text: str = ""
 
     def __post_init__(self) -> None:
         steps = self.path.split("/")

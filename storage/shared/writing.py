@@ -1,6 +1,7 @@
 """Writes the shared records. They depend on the site's text alone, so that a
 note changes none, and two people who update to one release write the same."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -49,7 +50,8 @@ LEFT JOIN page_manuals USING (key) LEFT JOIN page_names USING (key)
 LEFT JOIN page_arrivals USING (key)
 """
 _DEPARTED = """
-SELECT departed.path, key, title, named_by, coalesce(digest, '') AS digest
+SELECT departed.path, key, title, named_by, text,
+    coalesce(digest, '') AS digest
 FROM departed_pages AS departed LEFT JOIN files
 ON files.path = 'output/' || departed.path
 AND departed.path NOT IN (SELECT path FROM pages)
@@ -170,6 +172,8 @@ def _without_lines(mirror: Mirror) -> Iterator[FileRecord]:
         names = [column[0] for column in rows.description]
         for row in rows.fetchall():
             fields = dict(zip(names, row, strict=True), kind=kind)
+            if kind == "departed":
+                fields["text"] = zlib.decompress(fields["text"]).decode()
             # A name that the user chose may be one that is unsafe elsewhere.
             with suppress(msgspec.ValidationError):
                 yield msgspec.convert(fields, FileRecord)

@@ -77,7 +77,7 @@ class IdentityMatcher:
         }
 
     def match(self) -> Identities:
-        new_keys = [*self._changed, *self._added]
+        new_keys = sorted([*self._changed, *self._added])
         pairs = pair_pages(
             map(self._old, self._old_ids()),
             map(self._new, new_keys),

@@ -273,6 +273,10 @@ class FileWriter:
         ours = self.ledger.digests(path)
         if ours[:1] == (digest,):
             # The user edited this very version, so there is nothing to offer.
+            if text and text != self.ledger.text(path):
+                # A clone did not know the lines that the user had changed.
+                self.ledger.keep_text(path, text)
+                self.ledger.confirm(path)
             self.conflicts.clear(path)
         elif text and found != NOT_A_FILE and self._merge(path, digest, text):
             self.conflicts.clear(path)

@@ -3,6 +3,7 @@
 import posixpath
 import random
 import re
+import shutil
 from urllib.parse import quote, unquote
 
 import pytest
@@ -181,7 +182,7 @@ def site_texts(vault):
 
 @pytest.mark.parametrize(
     "seed",
-    [0, 1, *(pytest.param(n, marks=pytest.mark.sweep) for n in range(2, 40))],
+    [2, *(pytest.param(n, marks=pytest.mark.sweep) for n in range(3, 42))],
 )
 def test_a_history(seed, serve, vault, tmp_path):
     chance = random.Random(seed)
@@ -190,8 +191,11 @@ def test_a_history(seed, serve, vault, tmp_path):
     flags = ["--obsidian"] * (seed % 2)
     vault.configure(limits={"max_removed_share": 1}, max_attempts=1)
     vault.run(site.url, *flags)
-    for _ in range(ROUNDS):
+    for number in range(ROUNDS):
         reader.work()
+        if seed % 4 > 1 and random.Random(f"{seed} {number}").random() < 0.5:
+            # A colleague goes on from a clone.
+            shutil.rmtree(vault.root / "data")
         manual.release()
         site.routes = manual.routes()
         if chance.random() < 0.5:

@@ -12,6 +12,8 @@ _ALIKE = 50
 _SHORT = 1000
 # A changed piece is looked for this far from where it is expected.
 _REACH = 100
+# Comparing all of a long listing would take quadratic time.
+_COMPARED_LENGTH = 2000
 _MARKERS = "#>|`<!"
 
 Pair = tuple[int, int]
@@ -106,6 +108,7 @@ def _alike(
     old: Sequence[str], new: Sequence[str], olds: range, news: range
 ) -> list[Pair]:
     """The most similar pairs come first, and no later one may cross them."""
+    starts = [new[b][:_COMPARED_LENGTH] for b in news]
     candidates = []
     for step, a in enumerate(olds):
         middle = step * len(news) // len(olds)
@@ -114,8 +117,8 @@ def _alike(
         candidates += [
             (-score, a, near[at])
             for _, score, at in process.extract(
-                old[a],
-                new[near.start : near.stop],
+                old[a][:_COMPARED_LENGTH],
+                starts[near.start - news.start : near.stop - news.start],
                 scorer=fuzz.ratio,
                 score_cutoff=_ALIKE,
                 limit=5,

@@ -1,9 +1,11 @@
-"""The merge bases of a mirror from format 1, which stored only digests."""
+"""What older formats did not store: merge bases, and departed pages."""
 
+import json
 import re
 from contextlib import suppress
 from functools import cache
 
+from storage.db.departed import REPLACED, DepartedPage
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.linker import Linker
@@ -12,6 +14,7 @@ from storage.vault.hrefs import Hrefs
 from storage.vault.on_disk import as_text
 from utils.files import read_bytes
 from utils.records.compiled import Reference
+from utils.urls import page_key
 
 _LACKING = """
 SELECT files.path, digest, key FROM files
@@ -19,6 +22,11 @@ LEFT JOIN pages ON pages.path = substr(files.path, length('output/') + 1)
 WHERE files.path LIKE 'output/%.md'
 AND files.path NOT IN (SELECT path FROM file_texts)
 """
+_WITHDRAWN = """
+SELECT path FROM conflicts WHERE reason = 'withdrawn'
+AND path NOT IN (SELECT 'output/' || path FROM departed_pages)
+"""
+_SOURCE_URL = re.compile(r'^source_url: ("https?://.*")$', re.MULTILINE)
 _DESTINATION = re.compile(r"\]\(.*\)$", re.MULTILINE)
 
 
@@ -31,6 +39,22 @@ class _OldHrefs(Hrefs):
     def of(self, key: str, path: str, reference: Reference) -> str:
         href = super().of(key, path, reference)
         return href if "://" in href else href.replace("&", "%26")
+
+
+def remember_withdrawn_pages(mirror: Mirror) -> None:
+    """Give each edited page that an earlier release withdrew its identity."""
+    for path in mirror.db.column(_WITHDRAWN):
+        head, _, body = (mirror.writer.ledger.text(path) or "").partition(
+            "\n---\n\n"
+        )
+        if url := _SOURCE_URL.search(head):
+            key = page_key(json.loads(url[1]))
+            if mirror.catalog.page_path(key):
+                key = f"{REPLACED}{key}#{path}"
+            named_by = "title" if mirror.names == "titles" else ""
+            name = path.removeprefix("output/")
+            page = DepartedPage(key, name, named_by, "", body)
+            mirror.catalog.history.note_departure(page)
 
 
 def keep_old_bases(mirror: Mirror) -> None:
