@@ -54,6 +54,9 @@ class PageHistory:
         rows += [(new, numbers.get(old, 0)) for old, new in moves.items()]
         self._db.run_many("REPLACE INTO page_arrivals VALUES (?, ?)", rows)
 
+    def set_arrival(self, key: str, number: int) -> None:
+        self._db.run("REPLACE INTO page_arrivals VALUES (?, ?)", key, number)
+
     def arrival(self, key: str) -> int:
         """Zero for a page of the first crawl."""
         query = "SELECT update_number FROM page_arrivals WHERE key = ?"

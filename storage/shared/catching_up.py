@@ -188,6 +188,8 @@ class CatchUp:
         )
         if record.digest:
             self._ledger.expect(path, record.digest, "", base or None)
+        if record.kind in ("page", "departed"):
+            self._catalog.history.set_arrival(record.key, record.arrival)
         if record.kind == "page":
             self._take_page(record, _PLACEHOLDER.sub("", body_of(base)))
         elif record.kind == "asset":
@@ -231,9 +233,6 @@ class CatchUp:
         catalog.paths.reserve(record.path, key)
         self._db.run(
             "REPLACE INTO pulled_pages VALUES (?, ?)", key, record.wording
-        )
-        self._db.run(
-            "REPLACE INTO page_arrivals VALUES (?, ?)", key, record.arrival
         )
         # The start pages lead to most pages, but not to those that the site
         # no longer links to.

@@ -51,8 +51,9 @@ LEFT JOIN page_arrivals USING (key)
 """
 _DEPARTED = """
 SELECT departed.path, key, title, named_by, text,
-    coalesce(digest, '') AS digest
-FROM departed_pages AS departed LEFT JOIN files
+    coalesce(update_number, 0) AS arrival, coalesce(digest, '') AS digest
+FROM departed_pages AS departed LEFT JOIN page_arrivals USING (key)
+LEFT JOIN files
 ON files.path = 'output/' || departed.path
 AND departed.path NOT IN (SELECT path FROM pages)
 """
@@ -171,7 +172,8 @@ def _without_lines(mirror: Mirror) -> Iterator[FileRecord]:
         rows = mirror.db.rows(query)
         names = [column[0] for column in rows.description]
         for row in rows.fetchall():
-            fields = dict(zip(names, row, strict=True), kind=kind)
+            fields = dict(zip(names, row, strict=True))
+            fields["kind"] = kind
             if kind == "departed":
                 fields["text"] = zlib.decompress(fields["text"]).decode()
             # A name that the user chose may be one that is unsafe elsewhere.

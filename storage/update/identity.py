@@ -75,6 +75,8 @@ class IdentityMatcher:
             for page in self._history.departed()
             if page.path not in self._lent or page.key in added
         }
+        # The update in which each page that finds no pair had arrived.
+        self._arrivals: dict[str, int] = {}
 
     def match(self) -> Identities:
         new_keys = sorted([*self._changed, *self._added])
@@ -84,7 +86,7 @@ class IdentityMatcher:
             redirects=self._redirects(),
             neighbours=self._neighbours(new_keys),
         )
-        unpaired = {
+        self._arrivals = {
             old: self._history.arrival(self._address(old))
             for old in self._old_ids()
             if old not in pairs
@@ -95,7 +97,7 @@ class IdentityMatcher:
         )
         absorbed = {
             old: key
-            for old, arrival in unpaired.items()
+            for old, arrival in self._arrivals.items()
             if (key := self._redirect_target(old) or self._twin(old, arrival))
         }
         replaced = self._changed.keys() - pairs.keys() - absorbed.keys()
@@ -162,7 +164,9 @@ class IdentityMatcher:
             return None
         page, new = self._old(old), self._new(target)
         is_within = share_in(_lines(page.text), _lines(new.text)) >= 0.5
-        if is_within or pair_pages([page], [new], redirects={key: target}):
+        # A page that now repeats another page did not move there.
+        has_title = key in self._left and page.title == new.title
+        if is_within or has_title or pair_pages([page], [new]):
             return target
         return None
 
@@ -218,13 +222,13 @@ class IdentityMatcher:
         }
         owners = moving | absorbed
         for old in replaced:
-            owners[old] = self._depart(files[old], self._changed[old])
+            owners[old] = self._depart(old, files[old], self._changed[old])
         for old, page in self._departed.items():
             if old in owners:
                 self._history.forget(page.key)
             elif self._catalog.page_path(page.key):
                 self._history.forget(page.key)
-                self._depart(page, page.text)
+                self._depart(old, page, page.text)
         self._catalog.hand_over_files(
             {files[old][:2]: new for old, new in owners.items()}
         )
@@ -247,9 +251,10 @@ class IdentityMatcher:
             self._catalog.move_page(key, old.path)
             self._catalog.name_page(key, old.path, old.named_by)
 
-    def _depart(self, page: DepartedPage, text: str) -> str:
+    def _depart(self, old: str, page: DepartedPage, text: str) -> str:
         """For a page whose address belongs to a different page now."""
         key = f"{REPLACED}{page.key}#{fingerprint(page.path, text)}"
+        self._history.set_arrival(key, self._arrivals[old])
         self._history.note_departure(
             page._replace(key=key, title=heading_of(text), text=text)
         )

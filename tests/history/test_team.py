@@ -216,3 +216,47 @@ def test_a_config_that_came_with_the_clone_is_not_used(clone):
     )
     assert "config.yaml is not used" in done.stderr
     assert (done.returncode, "Manual" in done.stdout) == (0, True)
+
+
+def test_settings_are_shared_and_logins_are_not(serve, vault, tmp_path):
+    site = serve(routes=release(TOPICS))
+
+    def configure(mirror, name, **settings):
+        login = {"basic": {"username": name, "password": f"{name}-passw0rd"}}
+        own = {"start_urls": [site.url], "auth": login, **settings}
+        mirror.configure(sites=[own])
+
+    configure(vault, "alice", exclude=["ch4"])
+    vault.run()
+    git(vault.output, "init", "-q")
+    commit(vault.output)
+    clone = clone_of(vault, tmp_path / "clone")
+    configure(clone, "bob", exclude=["ch3"])
+    clone.run("update")
+    commit(clone.output)
+    git(vault.output, "pull", "-q", clone.output)
+    vault.run("update")
+    assert git(vault.output, "status", "--porcelain") == ""
+    assert set(vault.pages()) == {"index.md", "ch0.md", "ch1.md", "ch2.md"}
+    assert "passw0rd" not in git(vault.output, "log", "-p")
+    assert all(
+        "Authorization" in s.headers for s in site.log if "ch" in s.path
+    )
+
+
+@pytest.mark.sweep
+def test_two_updates_to_one_release_are_merged_by_git(serve, vault, tmp_path):
+    site = serve(routes=release(TOPICS))
+    vault.run(site.url, "--obsidian")
+    git(vault.output, "init", "-q")
+    commit(vault.output)
+    clone = clone_of(vault, tmp_path / "clone")
+    site.routes = release(["Overview", *TOPICS[:3], "Jobs"], 443)
+    for mirror, topic in ((vault, "Mail"), (clone, "Jobs")):
+        annotate(mirror, topic, f"NOTE on {topic}")
+        mirror.run("update")
+        commit(mirror.output)
+    git(vault.output, "pull", "-q", "--no-rebase", "--no-edit", clone.output)
+    vault.run("rebuild")
+    assert git(vault.output, "status", "--porcelain") == ""
+    assert "NOTE on Jobs" in file_of(vault, "Jobs").read_text("utf-8")
