@@ -39,6 +39,7 @@ from extractor.rewrites.lists import rewrite_lists
 from extractor.rewrites.math import rewrite_math
 from extractor.rewrites.styled.backgrounds import rewrite_background_pictures
 from extractor.rewrites.styled.colours import (
+    mark_coloured_code,
     rewrite_coloured_text,
 )
 from extractor.rewrites.styled.drop_downs import rewrite_drop_downs
@@ -104,6 +105,7 @@ BUILTIN_REWRITES: dict[str, Rewrite] = {
     "members": rewrite_members,
     "jsdoc": rewrite_jsdoc,
     "rustdoc": rewrite_rustdoc,
+    "coloured-code": mark_coloured_code,
     "code": rewrite_code,
     # Notes and call-outs may be drawn as tables or definition lists.
     "footnotes": rewrite_footnotes,

@@ -51,7 +51,7 @@ def parse_html(
     Control characters become their Unicode pictures, and the two characters
     that mark a slot in a compiled page become U+FFFD.
     """
-    safe = _REFUSED.sub(lambda char: _stand_in(char[0]), text)
+    safe = safe_text(text)
     safe = _REFERENCE.sub(_safe_reference, safe)
     safe = repairs.close_empty_elements(safe, is_xml)
     safe = repairs.close_inline_code(safe)
@@ -76,6 +76,11 @@ def _build_tree(text: str) -> HtmlElement:
             words = value if isinstance(value, list) else [value or ""]
             root.set(name, " ".join(words))
     return root
+
+
+def safe_text(text: str) -> str:
+    """Replaces the characters that must not stand in the tree."""
+    return _REFUSED.sub(lambda char: _stand_in(char[0]), text)
 
 
 def _stand_in(char: str) -> str:

@@ -9,7 +9,13 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import HEADINGS, MATH, NOTE, NOTE_REFERENCE
+from extractor.dom.canonical import (
+    BLOCKS,
+    HEADINGS,
+    MATH,
+    NOTE,
+    NOTE_REFERENCE,
+)
 from extractor.dom.content import Content
 from extractor.dom.hidden import is_hidden
 from extractor.dom.lines import has_own_text
@@ -38,7 +44,7 @@ _HELP_ICON = re.compile("help|info|question|tip", re.IGNORECASE)
 _TIPS = re.compile(r"(\S*[-_])?(tool-?tips?|tips|popover)([-_]\S*)?", re.I)
 _ROLE_OF_TIP = XPath("descendant::*/@role[.='tooltip']/..")
 _DESCRIBED = XPath("descendant::*/@aria-describedby/..")
-_LONGEST_TERM = 40
+_LONGEST_TERM, _LONGEST_SIGN = 40, 2
 _LONGEST_IN_PARENTHESES = 100
 # A shorter tooltip on an icon is only the icon's name.
 _LONGEST_NAME = 11
@@ -96,10 +102,10 @@ def _is_label(tip: HtmlElement) -> bool:
 
 def rewrite_tooltips(content: Content) -> None:
     explained: set[tuple[str, str]] = set()
-    for element in _WITH_TOOLTIP(content.root):
+    for element in filter(_may_be_explained, _WITH_TOOLTIP(content.root)):
         texts = (element.get(name, "").split() for name in _ATTRIBUTES)
         tip = " ".join(max(texts, key=len))
-        if element.tag not in _EXPLAINED or not _explains(element, tip):
+        if not _explains(element, tip):
             continue
         # A word is explained once. A sign in a cell is explained each time.
         term = tree.text_of(element)
@@ -111,10 +117,19 @@ def rewrite_tooltips(content: Content) -> None:
         note = tree.new(element, "span", f" ({tip})")
         if len(tip) > _LONGEST_IN_PARENTHESES:
             note = _footnote(content, tip)
-        if element.tag in ("td", "th"):
+        if element.tag in BLOCKS:
             element.append(note)
         else:
-            tree.put_after(element, note)
+            tree.put_after(next(element.iterancestors("a"), element), note)
+
+
+def _may_be_explained(element: HtmlElement) -> bool:
+    if element.tag in ("div", "p", "li", "dt"):
+        return 0 < len(tree.text_of(element)) <= _LONGEST_SIGN
+    links = (*element.iter("a"), *element.iterancestors("a"))
+    return element.tag in ("abbr", "acronym") or (
+        element.tag in _EXPLAINED and all(map(_only_shows_a_tip, links))
+    )
 
 
 def _footnote(content: Content, text: str) -> HtmlElement:
@@ -129,9 +144,6 @@ def _explains(element: HtmlElement, tip: str) -> bool:
     if len(term) > _LONGEST_TERM or _INSTRUCTION.search(tip):
         return False
     if tree.is_inside(element, *_NO_PLACE) or tree.holds(element, *_NO_PLACE):
-        return False
-    links = (*element.iter("a"), *element.iterancestors("a"))
-    if not all(map(_only_shows_a_tip, links)):
         return False
     # The number has only been put into a sentence.
     numbers = re.findall(r"\d[\d.]+", term)
@@ -155,6 +167,7 @@ def _explains(element: HtmlElement, tip: str) -> bool:
 
 def _only_shows_a_tip(link: HtmlElement) -> bool:
     """The tooltip of any other link describes where the link leads."""
-    leads_away = not link.get("href", "#").startswith(("#", "javascript:"))
+    if not link.get("href", "#").startswith(("#", "javascript:")):
+        return False
     names = " ".join(f"{k} {v}" for k, v in link.items() if k != "title")
-    return not leads_away and bool(_TIP_LINK.search(names))
+    return bool(_TIP_LINK.search(names))

@@ -12,7 +12,7 @@ import filetype
 from lxml.etree import tostring
 from lxml.html import HtmlElement
 
-from extractor.dom.parsing import decode, parse_html
+from extractor.dom.parsing import decode, parse_html, safe_text
 from extractor.styles.cascade import Cascade
 from utils.records.analysis import FetchFiles
 from utils.urls import resolve
@@ -62,7 +62,8 @@ def _copy_styles(drawing: HtmlElement, cascade: Cascade) -> None:
         paint = {} if has_own_sheet else dict(style.paint)
         if paint := inherited | paint if part is drawing else paint:
             css = ";".join(f"{name}:{value}" for name, value in paint.items())
-            part.set("style", f"{part.get('style', '')};{css}".lstrip(";"))
+            css = safe_text(f"{part.get('style', '')};{css}")
+            part.set("style", css.lstrip(";"))
 
 
 def _address(part: HtmlElement) -> str:

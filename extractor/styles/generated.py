@@ -8,6 +8,7 @@ import tinycss2
 from lxml.html import HtmlElement
 
 from extractor.dom.numbering import spell_number
+from extractor.dom.parsing import safe_text
 from extractor.dom.style import PseudoElement, Styles
 
 _CHANGE = re.compile(r"([^\s\d-]\S*)(?:\s+(-?\d{1,9}))?")
@@ -80,8 +81,7 @@ def _text(
         else:
             # A counter that we have not seen, such as a list's own.
             return ""
-    # lxml refuses control characters, which a CSS escape can spell.
-    return "".join(c if c >= " " else " " for c in "".join(pieces))
+    return safe_text("".join(pieces))
 
 
 @lru_cache(maxsize=1024)

@@ -24,12 +24,17 @@ _DEFAULTS = ", ".join(sorted(BLOCKS)) + """ { display: block }
     i, em, var, dfn, cite { font-style: italic }
     code, tt, samp, kbd, pre { font-family: monospace }
     ol { list-style-type: decimal } ul { list-style-type: disc }
+    u { text-decoration: underline }
     blockquote, dd, ul, ol { margin-left: 40px }
 
     .pull-right, .float-right, .float-end { float: right }
     .badge, .label { padding: 0 .5em }
     """
 _STYLED = XPath("descendant::*/@style/.. | descendant::*/@bgcolor/..")
+_STYLED_CODE = XPath(
+    ".//pre//font | .//pre//u | .//pre//*[@style][contains(@style, 'color')"
+    " or contains(@style, 'underline') or contains(@style, 'font-family')]"
+)
 
 
 @lru_cache(maxsize=8)
@@ -53,6 +58,11 @@ def read_styles(
     generate_text(styles)
     mark_headlines(styles, is_whole_page=sheets is not None)
     return styles
+
+
+def styles_in_listings(root: HtmlElement) -> Styles:
+    """What the attributes inside `<pre>` say. No sheet is read for those."""
+    return cascade_for(()).styles(outermost(_STYLED_CODE(root)))
 
 
 def _self_styled(document: HtmlElement) -> list[HtmlElement]:

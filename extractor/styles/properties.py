@@ -171,7 +171,7 @@ def computed(
         is_offset=bool(offset and not shift),
         margins=(margin_left, margin_right),
         padding=(padding_left, padding_right),
-        background=colour(values.get("background-color", "")),
+        background=_background(values.get("background-color", "")),
         borders=sum(_is_drawn(values.get(side, "")) for side in _BORDERS),
         picture=address_in(picture or ""),
         is_tiled=_is_tiled(values),
@@ -184,6 +184,11 @@ def computed(
         keeps_with_next=values.get("break-after") == "avoid",
         word_list=word_list[0] if word_list else "",
     )
+
+
+def _background(value: str) -> str:
+    """Hatching looks grey from afar."""
+    return "#cccccc" if "repeating-" in value else colour(value)
 
 
 def _is_drawn(border: str) -> bool:

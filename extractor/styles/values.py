@@ -1,5 +1,6 @@
 """CSS values and conditions, for a desktop window in a light theme."""
 
+import math
 import operator
 import re
 from functools import lru_cache
@@ -68,7 +69,8 @@ def colour(value: str) -> str:
     for token in parse_component_value_list(value):
         found = color4.parse_color(token)
         if isinstance(found, color4.Color) and found.alpha:
-            if found.space not in ("srgb", "hsl", "hwb"):
+            is_finite = math.isfinite(sum(filter(None, found.coordinates)))
+            if found.space not in ("srgb", "hsl", "hwb") or not is_finite:
                 break
             shares = (
                 1 - found.alpha * (1 - min(max(share or 0, 0), 1))

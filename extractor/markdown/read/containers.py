@@ -257,6 +257,9 @@ def _implied_header_rows(rows: list[list[Cell]]) -> int:
         filled = [cell for cell in row if cell.blocks]
         if not (filled and all(cell.header for cell in filled)):
             break
+        # A header at the side, with empty cells after it, starts the body.
+        if count and not row[-1].header:
+            break
         count += 1
     if count or len(rows) < 2:
         return count

@@ -33,7 +33,7 @@ _MARKS = {
     **dict.fromkeys(("del", "s", "strike"), "del"),
     **{tag: tag for tag in ("sup", "sub", "kbd", "mark", "ins", "u")},
 }
-_MARKS_IN_CODE = ("sup", "sub", "del")
+_MARKS_IN_CODE = ("sup", "sub", "del", "u", "mark")
 _LINE_RANGES = re.compile(r"[0-9 -]+")
 _LANGUAGE = re.compile(r"[\w+#.-]+", re.ASCII)
 

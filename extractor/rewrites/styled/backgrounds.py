@@ -8,6 +8,7 @@ from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.content import Content
 from extractor.dom.lines import text_holders
+from extractor.dom.parsing import safe_text
 from extractor.dom.style import Style
 
 _LAZY = ("data-bg", "data-background", "data-background-image")
@@ -18,7 +19,7 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 100, 60
 def rewrite_background_pictures(content: Content) -> None:
     for box, style in tree.with_style(content, _may_show_a_picture):
         lazy = next(filter(None, map(box.get, _LAZY)), "")
-        address = lazy or style.picture
+        address = lazy or safe_text(style.picture)
         if address and _is_content(content, box, style):
             name = box.get("aria-label") or box.get("title", "")
             tree.put_first(box, tree.new(box, "img", src=address, alt=name))

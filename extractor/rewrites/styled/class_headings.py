@@ -56,7 +56,9 @@ def _lines(content: Content) -> list[HtmlElement]:
     """The lines that have a class, or that are bold from end to end."""
     found = [e for e, _ in tree.with_style(content, _is_bold)]
     found += content.root.xpath(".//p[@class] | .//div[@class]")
-    lines = dict.fromkeys(map(line_of, found))
+    lines = {line_of(each) for each in found if each in content.styles}
+    if not lines:
+        return []
     return [
         line
         for line in content.root.iterdescendants(

@@ -16,6 +16,7 @@ from extractor.dom.canonical import BLOCKS, CALLOUT_TITLE, HEADINGS, MATH
 from extractor.dom.content import Content
 from extractor.dom.lines import has_own_text
 from extractor.dom.style import Style
+from extractor.styles.page import styles_in_listings
 from utils.labels import label
 
 # Each name stands for the hues up to so many degrees.
@@ -53,6 +54,8 @@ _SHADING = re.compile(
     r"網[掛か]け?|背景色|塗りつぶ|ハイライト|マーカー|\b(shaded|shading|highlighted)\b",
     re.IGNORECASE,
 )
+_UNDERLINE = re.compile("下線|アンダーライン|underlin", re.IGNORECASE)
+_UNLINKED_TEXT = ".//text()[normalize-space()][not(ancestor::a[@href])]"
 _CODE = ("pre", "code", "tt", "samp", "kbd", MATH)
 _NO_PLACE = (*_CODE, *HEADINGS, CALLOUT_TITLE, "th", "caption", "mark")
 
@@ -78,12 +81,12 @@ class ColourLegend:
     def mentions(self, colour: str, is_background: bool) -> bool:
         name = colour_name(colour)
         return bool(name) and (
-            self._has(_MENTIONS[name])
-            or (is_background and self._has(_SHADING))
-            or ((is_background or name != "grey") and self._has(_ANY_COLOUR))
+            self.has(_MENTIONS[name])
+            or (is_background and self.has(_SHADING))
+            or ((is_background or name != "grey") and self.has(_ANY_COLOUR))
         )
 
-    def _has(self, pattern: re.Pattern[str]) -> bool:
+    def has(self, pattern: re.Pattern[str]) -> bool:
         if self._text is None:
             prose = self._content.root.xpath(
                 ".//text()[not(ancestor::pre or ancestor::code)]"
@@ -101,7 +104,7 @@ def rewrite_coloured_text(content: Content) -> None:
         ink, paper = _own_colours(content, element, style)
         if not (ink or paper) or not _may_be_marked(element, style):
             continue
-        is_in_text = _is_in_text(element)
+        is_in_text = _is_in_text(element, style)
         if legend.mentions(paper, True) or (
             is_in_text
             and colour_name(paper) == "yellow"
@@ -112,8 +115,22 @@ def rewrite_coloured_text(content: Content) -> None:
             marked[element] = colour_name(ink)
         elif is_in_text and _is_bright_red(ink) and _is_plain(element, style):
             tree.wrap_contents(element, "strong")
+    for span, _ in tree.with_style(content, lambda style: style.borders == 1):
+        if span.tag == "span" and legend.has(_UNDERLINE):
+            tree.wrap_contents(span, "u")
     for element, name in marked.items():
         _mark(content, element, name, len(set(marked.values())) > 1)
+
+
+def mark_coloured_code(content: Content) -> None:
+    """A listing's line is highlighted if the text points to a part of it."""
+    legend = ColourLegend(content)
+    for part, style in styles_in_listings(content.root).items():
+        if part.tag in ("span", "font", "u") and (
+            legend.mentions(style.colour, False)
+            or (style.underlined and legend.has(_UNDERLINE))
+        ):
+            part.tag = "mark"
 
 
 def _is_plain(element: HtmlElement, style: Style) -> bool:
@@ -124,9 +141,7 @@ def _is_plain(element: HtmlElement, style: Style) -> bool:
 
 
 def _is_coloured(style: Style) -> bool:
-    return not style.monospace and bool(
-        colour_name(style.colour) or colour_name(style.background)
-    )
+    return bool(colour_name(style.colour) or colour_name(style.background))
 
 
 def _own_colours(
@@ -149,23 +164,30 @@ def _own_colours(
 
 
 def _may_be_marked(element: HtmlElement, style: Style) -> bool:
-    """An element without attributes has the colour of the theme."""
+    """Links, headings and code have colours from the theme, so there a colour
+    counts only if the author wrote it into the tag."""
+    if style.hidden or style.is_lifted or tree.holds(element, "pre", "table"):
+        return False
+    if element.tag in (*_NO_PLACE, "a") or tree.holds(element, *HEADINGS):
+        return False
+    if element.tag == "font" or "color" in element.get("style", ""):
+        return bool(tree.text_of(element)) and not tree.is_inside(
+            element, "pre", "mark", MATH
+        )
     return (
         bool(element.keys())
-        and not (style.hidden or style.is_lifted or style.clickable)
-        and element.tag not in (*_NO_PLACE, "a")
+        and not (style.clickable or style.monospace)
         and not tree.is_inside(element, *_NO_PLACE)
-        and not tree.holds(element, "pre", "table", *HEADINGS)
-        and bool(
-            element.xpath(
-                ".//text()[normalize-space()][not(ancestor::a[@href])]"
-            )
-        )
+        and bool(element.xpath(_UNLINKED_TEXT))
     )
 
 
-def _is_in_text(element: HtmlElement) -> bool:
+def _is_in_text(element: HtmlElement, style: Style) -> bool:
     """Whether an author picked out these words, and not the theme."""
+    if style.monospace or tree.is_inside(element, *_NO_PLACE):
+        return False
+    if not element.xpath(_UNLINKED_TEXT):
+        return False
     return element.tag == "font" or (
         element.tag not in BLOCKS
         and (

@@ -47,19 +47,8 @@ def _is_for_narrow_screens(content: Content, hidden: HtmlElement) -> bool:
     """Whether a block on show beside it has all its words and links."""
     words = set(_words(hidden))
     pictures = len(list(hidden.iter("img")))
-    if hidden.tag not in BLOCKS or not (words or pictures):
-        return False
-    for other in (
-        *hidden.itersiblings(preceding=True),
-        *hidden.itersiblings(),
-    ):
+    for other in _possible_twins(content, hidden) if words or pictures else ():
         style = content.styles[other]
-        if style.hidden or not (
-            style.varies
-            or hidden
-            in (tree.neighbour(other), tree.neighbour(other, back=True))
-        ):
-            continue
         text = " ".join(_words(other))
         if (
             all(_has_word(text, word) for word in words)
@@ -69,6 +58,26 @@ def _is_for_narrow_screens(content: Content, hidden: HtmlElement) -> bool:
         ):
             return True
     return False
+
+
+def _possible_twins(
+    content: Content, hidden: HtmlElement
+) -> list[HtmlElement]:
+    if hidden.tag not in BLOCKS:
+        # A narrow table repeats the header's labels in each cell.
+        return list(hidden.xpath("ancestor::td[1]/ancestor::table[1]//th"))
+    box = hidden
+    while (outer := box.getparent()) is not None and (
+        outer is not content.root and tree.only_child(outer) is box
+    ):
+        box = outer
+    beside = (tree.neighbour(box, back=True), tree.neighbour(box))
+    return [
+        other
+        for other in (*box.itersiblings(preceding=True), *box.itersiblings())
+        if (other in beside or content.styles[other].varies)
+        and not any(content.styles[e].hidden for e in (other, *other[:1]))
+    ]
 
 
 def _words(element: HtmlElement) -> list[str]:

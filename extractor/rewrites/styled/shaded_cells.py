@@ -28,9 +28,9 @@ def rewrite_shaded_cells(content: Content) -> None:
     cells: dict[HtmlElement, str] = {}
     for table in tree.with_tag(content, "table"):
         rows = _body(content, table)
-        if (telling := _telling_colours(rows, legend)) and not is_layout(
-            table
-        ):
+        if (
+            telling := _telling_colours(content, rows, legend)
+        ) and not is_layout(table):
             for row in rows:
                 # A row of one colour needs the name only once.
                 is_uniform = len({colour for _, colour in row}) == 1
@@ -92,7 +92,9 @@ def _body(content: Content, table: HtmlElement) -> list[Row]:
     return rows
 
 
-def _telling_colours(rows: list[Row], legend: ColourLegend) -> set[str]:
+def _telling_colours(
+    content: Content, rows: list[Row], legend: ColourLegend
+) -> set[str]:
     places: dict[str, list[tuple[int, int]]] = {}
     for at, row in enumerate(rows):
         for column, (_, colour) in enumerate(row):
@@ -100,8 +102,15 @@ def _telling_colours(rows: list[Row], legend: ColourLegend) -> set[str]:
     return {
         colour
         for colour, found in places.items()
-        if colour and _is_telling(rows, found, legend.mentions(colour, True))
+        if colour
+        and _is_telling(rows, found, _has_legend(content, legend, colour))
     }
+
+
+def _has_legend(content: Content, legend: ColourLegend, colour: str) -> bool:
+    return legend.mentions(colour, True) or any(
+        swatch.tag != "td" for swatch in _swatches(content, {colour})
+    )
 
 
 def _is_telling(

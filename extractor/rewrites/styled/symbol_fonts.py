@@ -6,6 +6,7 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.content import Content
+from extractor.styles.page import styles_in_listings
 
 _FIRST_CODE = 33
 _NO_SIGN = "\ufffd"
@@ -74,8 +75,11 @@ _WORDS = re.compile(r"[A-Za-z]{3,} [A-Za-z]{3,}")
 
 
 def rewrite_symbol_fonts(content: Content) -> None:
-    for element, style in tree.with_style(content, lambda s: bool(s.symbols)):
-        if not _WORDS.search(tree.raw_text(element)):
+    for element, style in (
+        *tree.with_style(content, lambda style: bool(style.symbols)),
+        *styles_in_listings(content.root).items(),
+    ):
+        if style.symbols and not _WORDS.search(tree.raw_text(element)):
             _replace_letters(content, element, style.symbols)
 
 
