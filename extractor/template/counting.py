@@ -89,10 +89,10 @@ class LayoutSample:
         self.link_texts = {
             item.key for p in pages for item in p.items if item.kind == "link"
         }
-        self._anchors = Counter(
-            anchor
-            for page in pages
-            for anchor in {_anchor(i) for i in page.items if i.kind == "link"}
+        links = [[i for i in p.items if i.kind == "link"] for p in pages]
+        self._anchors = Counter(a for e in links for a in set(map(_anchor, e)))
+        self._addresses = Counter(
+            a for e in links for a in set(map(_address, e))
         )
         self._place = cache(self._find_place)
         self.count_items()
@@ -119,6 +119,14 @@ class LayoutSample:
     def anchor_count(self, link: Item) -> int:
         """How many pages have a link with these words and this fragment."""
         return self._anchors[_anchor(link)]
+
+    def is_reference(self, link: Item) -> bool:
+        """Whether a link's words lead to the same other page from each page.
+
+        A tool, such as an edit link, has another address on each.
+        """
+        is_fixed = 2 * self._addresses[_address(link)] > link.count
+        return is_fixed and link.size > 0 and link.kind == "link"
 
     def count_items(self) -> None:
         keys = {page: list(self._keys_of(page)) for page in self.pages}
@@ -194,6 +202,10 @@ def _with_usual_links(pages: list[SamplePage]) -> list[SamplePage]:
     usual = {key for key, n in counts.items() if n >= 0.7 * len(pages)}
     typical = [p for p in pages if 2 * len(links[p] & usual) >= len(usual)]
     return typical if len(usual) > 3 and len(typical) > 2 else pages
+
+
+def _address(link: Item) -> tuple[str, str]:
+    return link.key, link.element.get("href", "").lstrip("./")
 
 
 def _anchor(link: Item) -> tuple[str, str]:

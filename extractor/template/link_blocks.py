@@ -114,7 +114,9 @@ def _reason_against_link(
     is_in_heading = tree.is_inside(link, *HEADINGS)
     if is_in_heading and item.size and not page.is_by_profile:
         is_tool = item.share >= NEARLY_ALL and not tree.holds(link, "code")
-        if is_tool and link.get("href", "")[:1] != "#":
+        if is_tool and not (
+            sample.is_reference(item) or zones.stays_on_page(item)
+        ):
             return "link in each heading"
     if page.spans[link].start in zones.title:
         return ""

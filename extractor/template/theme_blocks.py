@@ -66,7 +66,8 @@ class ThemeBlockJudge:
             return False
         if zones.holds_column(block) or zones.holds_title(block):
             return True
-        if block.tag in _TABLE_PARTS:
+        if block.tag in _TABLE_PARTS or zones.of(block) is Zone.LEAD:
+            # A tree of base classes, for one, starts alike on every page.
             return zones.is_outside(block)
         return block.tag in CONTAINERS or "-" in str(block.tag)
 
@@ -133,11 +134,21 @@ class ThemeBlockJudge:
             # A generator's package line, or its list of inherited members.
             zones.of(block) is Zone.ABOVE
             or block.xpath(".//code/a | .//a/code")
+            or (zones.of(block) is Zone.LEAD and all(map(_is_active, items)))
         ):
             return True
         links = [item for item in items if _is_active(item)]
         if not (zones.has_text or links):
             # It is all that the page says, though other pages say it too.
+            return True
+        if (
+            zones.of(block) is Zone.LEAD
+            and len(items) == 1
+            and block.tag == "a"
+            and self._sample.is_reference(items[0])
+            and not zones.holds_title(next(block.iterancestors()))
+        ):
+            # The first of a row of base classes, for one.
             return True
         is_contents = len(links) > 1 and all(map(zones.stays_on_page, links))
         return (

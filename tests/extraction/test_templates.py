@@ -239,3 +239,16 @@ def test_a_first_line_titles_pages_that_share_their_title_tag(convert):
 def test_pages_that_all_say_the_same_are_not_emptied(convert):
     pages = {f"{t}.html": f"<h1>{t}</h1>{BANNER}" for t in TOPICS}
     assert pages_with("people of the docks", convert(pages)) == len(TOPICS)
+
+
+def test_the_root_of_every_tree_of_base_classes_stays(convert):
+    def bases(at):
+        root = '<a href="https://api.example/Object.html">Object</a>'
+        return f'<div class="tree">{root}<div>{sentence(at, 1)}</div></div>'
+
+    def inherited(at):
+        return f'<h3>From <a href="../Object.html">Base</a></h3>{prose(at)}'
+
+    found = convert(book(top=bases, tail=inherited))
+    assert pages_with("[Object]", found) == len(TOPICS)
+    assert pages_with("From [Base]", found) == len(TOPICS)
