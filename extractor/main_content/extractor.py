@@ -127,7 +127,8 @@ class HTMLExtractor:
     def _find_title_slot(self) -> HtmlElement | None:
         if self.layout.title in ("", TITLE_TAG):
             return None
-        for match in select(self._document, self.layout.title)[:1]:
+        matches = select(self._document, self.layout.title)
+        for match in [e for e in matches if not is_inside(e, "nav")][:1]:
             text = visible_text(match)
             is_common = self._template.has("heading", text)
             if letters(text) and len(text) < LONGEST and not is_common:

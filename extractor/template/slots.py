@@ -140,13 +140,12 @@ class SlotFinder:
         return TITLE_TAG if tag_varies and is_rare else ""
 
     def _title_selectors(self, element: HtmlElement) -> Iterator[str]:
-        tag = str(element.tag)
-        if tag in HEADINGS:
-            yield tag
+        """Narrowest first, since a script may draw a menu with headings."""
         yield from (s for s in self._selectors(element)[:4] if "nth-" not in s)
-        for outer in element.iterancestors():
-            if names := self._maker.by_name(outer) * (tag in HEADINGS):
-                yield f"{names[0]} {tag}"
+        if element.tag in HEADINGS:
+            for outer in element.iterancestors():
+                for name in self._maker.by_name(outer)[:1]:
+                    yield f"{name} {element.tag!s}"
 
     def _title_candidates(self, page: SamplePage) -> Iterator[HtmlElement]:
         """The finder's choice, and the first lines that few pages have."""

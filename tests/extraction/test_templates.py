@@ -252,3 +252,16 @@ def test_the_root_of_every_tree_of_base_classes_stays(convert):
     found = convert(book(top=bases, tail=inherited))
     assert pages_with("[Object]", found) == len(TOPICS)
     assert pages_with("From [Base]", found) == len(TOPICS)
+
+
+def test_a_menu_that_a_script_draws_later_gives_no_title(convert):
+    def chapter(topic, menu=""):
+        return (
+            f'<title>{topic}</title><div id="side">{menu}</div>'
+            f'<div id="text"><h2>{topic}</h2>{prose(topic)}</div>'
+        )
+
+    pages = {f"{topic}.html": chapter(topic) for topic in TOPICS}
+    drawn = {"drawn.html": chapter("Drawn", "<h2>Basics</h2>")}
+    found = convert(pages | drawn, sample=list(pages))
+    assert found["drawn.html"].startswith("# Drawn\n")
