@@ -57,7 +57,7 @@ def export_docusaurus(project: Project, options: ExportOptions) -> str:
     project.write("docusaurus.config.mjs", config)
     project.write("sidebars.json", _json({"docs": items}))
     project.write("package.json", _json(_PACKAGE | {"dependencies": needed}))
-    return f"In {project.root}, run `npm install` and `npm start`."
+    return f"In {project.root}, run `npm install` and `npm run build`."
 
 
 def _item(node: Node, keys: Iterator[str]) -> dict[str, Any]:

@@ -17,13 +17,15 @@ ROUTES = {
         "<p>Use port 443 for the pump.</p><ol><li>Open the lid.</li>"
         "<li>Fill the tank.</li></ol><h2>Limits (hard)</h2><table><tr>"
         "<th>Name<th>Value<tr><td>Depth<td>3<tr><td>Width<td>4</table>"
-        "<pre>run --fast\nstop</pre><p>That is all.</p>",
+        "<pre>run --fast\nstop</pre><p>That is all.</p><table><tr>"
+        "<td>Cell<td><pre>one\ntwo</pre></table>",
     ),
 }
 EDITS = {
     "Use port 443 for the pump.": "Use port 8443 for the pump.",
     "the lid.\n": "the lid.\n    Ask [[Our rules#Keys|Kim]] first.\n",
     "| Width": "| Height | 9 |\n| Width",
+    "</table>\n": "</table>\n\nAfter it.\n",
     "That is all.": "That is all.\n\n## Ours\n\nSee ![[plan 1.png|200]] "
     "and [[Nowhere]]. %%SECRET%%\n\n```\n[[kept]] %%kept%%\n```",
 }
@@ -77,7 +79,9 @@ def test_the_site_has_each_note_in_a_box_and_the_manual_whole(annotated):
         "Team note Ask Kim first.",
         "Team note Name Value Height 9",
         "Team note Ours See and Nowhere. [[kept]] %%kept%%",
+        "Team note After it.",
     ]
+    assert not content.xpath(".//td//*[contains(@class, 'team-note')]")
     assert "Open the lid." in boxes[1].getparent().text_content()
     assert text_at(setup, boxes[1].find(".//a").get("href"), site) == "Keys"
     picture = setup.parent / unquote(boxes[3].find(".//img").get("src"))

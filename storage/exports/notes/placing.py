@@ -96,14 +96,20 @@ def _words(text: str) -> dict[int, str]:
 
 def _blocks(text: str) -> list[_LineRange]:
     """The blocks at the top level, and those directly inside list items."""
-    found = []
-    open_lists = 0
+    found: list[_LineRange] = []
+    open_lists = open_tables = 0
     for token in VaultFile(text, "portable").tokens:
         if token.type.startswith(_LIST_TOKENS):
             open_lists += token.nesting
+        elif token.map and open_tables > 0:
+            # An HTML table with Markdown in its cells is still one block.
+            found[-1] = found[-1]._replace(end=token.map[1])
         elif token.map and token.level == open_lists:
             # A list and its item are two levels of tokens.
             found.append(
                 _LineRange(token.map[0], token.map[1], open_lists // 2)
             )
+        if token.type == "html_block":
+            html = token.content
+            open_tables += html.count("<table") - html.count("</table")
     return found
