@@ -1,6 +1,7 @@
 """The results of a search, as they are shown."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from storage.search.words import fold
 from storage.vault.hrefs import absolute
 from storage.vault.parser import read_text
 from storage.vault.source_headings import source_fragments
-from utils.records.compiled import Reference
+from utils.records.compiled import Heading, Reference
 
 _EXCERPT = 160
 _BEFORE_MATCH = 40
@@ -59,6 +60,7 @@ class _HitMaker:
         self._mirror, self._query = mirror, query
         self._authorship = Authorship(mirror)
         self._user_lines = cache(self._read_user_lines)
+        self._site_headings = cache(self._read_site_headings)
 
     def hit(self, match: Match) -> Hit:
         document, section = match.document, match.section
@@ -88,7 +90,7 @@ class _HitMaker:
             first + 1,
             document.title,
             section.heading_path,
-            None if by_user else _source_url(self._mirror, key, match),
+            None if by_user else _source_url(self._site_headings(key), match),
             _excerpt([line for _, line in same], self._query),
             match.is_partial,
             manual.name if manual else "",
@@ -99,6 +101,9 @@ class _HitMaker:
     @cached_property
     def _manuals(self) -> dict[str, Manual]:
         return {each.root: each for each in self._mirror.manuals.all()}
+
+    def _read_site_headings(self, key: str | None) -> Sequence[Heading]:
+        return self._mirror.compiled(key).headings if key else ()
 
     def _read_user_lines(self, path: str) -> set[int]:
         try:
@@ -147,15 +152,13 @@ def _best_place(folded: str, query: Query) -> int:
     return next((folded.find(each) for each in wanted if each in folded), 0)
 
 
-def _source_url(mirror: Mirror, key: str | None, match: Match) -> str | None:
+def _source_url(on_site: Sequence[Heading], match: Match) -> str | None:
     """The page on the site, at the nearest heading that has a fragment."""
     url, sections = match.document.source_url, match.document.sections[1:]
-    if not key:
+    if not on_site:
         return url or None
     paths = [s.heading_path for s in sections if s.line <= match.section.line]
-    fragments = source_fragments(
-        [path[-1] for path in paths], mirror.compiled(key).headings
-    )
+    fragments = source_fragments([path[-1] for path in paths], on_site)
     # Of two sections with one path, the later one is above the match.
     by_path = dict(zip(paths, fragments, strict=True))
     path = match.section.heading_path

@@ -12,6 +12,7 @@ from storage.search.words import (
     words,
 )
 
+_SINGULAR = re.compile("[a-z]*[a-rt-z]")
 _SCRIPT_RUN = re.compile("[a-z0-9]+|[ァ-ヺー]+|[々\u3400-\u9fff]+")
 
 
@@ -34,6 +35,8 @@ class Query:
             word.rstrip("?") if self.is_english_sentence else word
             for word in dict.fromkeys(subject or typed_words)
         ]
+        # A lone word is sought as it was typed first, unless it is a plural.
+        self.wants_exact_form = bool(_SINGULAR.fullmatch(self.phrase))
         self.terms = query_terms(typed)
         self.stems = {term for term in self.terms if words(term)}
 

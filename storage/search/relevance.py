@@ -22,6 +22,8 @@ _IN_TITLE_FOR_PAGE = 10
 # A section with the words side by side, as they were typed, or apart.
 _PHRASE_FACTOR = 1.5
 _ALL_TERMS_FACTOR = 1.2
+# More than any score, so `redirection` comes before all `redirect`.
+_EXACT_FORM = 200
 
 
 class Relevance:
@@ -68,6 +70,7 @@ class Relevance:
             if query.phrase in section.body.folded:
                 # Punctuation alone has no terms, and so no score as yet.
                 scores[at] = scores[at] * _PHRASE_FACTOR or 1
+                scores[at] += _EXACT_FORM * query.wants_exact_form
             elif terms_in[at] == len(query.terms):
                 scores[at] *= _ALL_TERMS_FACTOR
         return page, scores, held

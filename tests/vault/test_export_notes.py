@@ -24,6 +24,7 @@ ROUTES = {
 EDITS = {
     "Use port 443 for the pump.": "Use port 8443 for the pump.",
     "the lid.\n": "the lid.\n    Ask [[Our rules#Keys|Kim]] first.\n",
+    "Fill the tank.": "Fill the tank. %%SECRET%%",
     "| Width": "| Height | 9 |\n| Width",
     "</table>\n": "</table>\n\nAfter it.\n",
     "That is all.": "That is all.\n\n## Ours\n\nSee ![[plan 1.png|200]] "
@@ -51,6 +52,7 @@ def annotated(request, tmp_path_factory):
     (vault.output / "Team/Our rules.md").write_text(rules, "utf-8")
     (vault.output / "Team/plan 1.png").write_bytes(b"picture")
     (vault.output / "Team/unused.png").write_bytes(b"SECRET")
+    (vault.output / "old.md").write_text("SECRET メモ", "cp932")
     (vault.root / "outside.txt").write_text("SECRET")
     return vault
 
@@ -103,6 +105,7 @@ def test_the_site_has_each_note_in_a_box_and_the_manual_whole(annotated):
 def test_no_chunk_mixes_the_words_of_the_team_and_the_site(annotated, command):
     printed = command(annotated, "export", "rag", "--with-notes")
     assert "links to Nowhere" in printed
+    assert "old.md were left out" in printed
     folder = annotated.root / "exports/rag"
     lines = (folder / "chunks.jsonl").read_bytes().splitlines()
     chunks = [*map(json.loads, lines)]

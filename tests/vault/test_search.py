@@ -94,6 +94,13 @@ def test_spelling_variants_match_fully_in_both_directions(copy_of, search):
             assert sorted(names(full)) == [f"{at}a.md", f"{at}b.md"], typed
 
 
+def test_a_word_as_typed_comes_before_its_other_forms(copy_of, search):
+    vault = copy_of("handbook")
+    (vault.output / "a.md").write_text("# Redirect\n\nRedirect it, redirect.")
+    (vault.output / "b.md").write_text("Words. " * 99 + "REDIRECTION")
+    assert names(search(vault, "redirection")) == ["b.md", "a.md"]
+
+
 def test_a_partial_match_is_told(shared, search, command):
     assert "only a part" in command(shared, "search", "33.0.findAllBySqlFile")
     assert "part" not in command(shared, "search", "findAllBySqlFile")

@@ -25,9 +25,10 @@ from storage.vault.file_finder import ObsidianFileFinder
 from storage.vault.front_matter import front_matter
 from storage.vault.hrefs import absolute, relative_link
 from storage.vault.merge.properties import Properties
-from storage.vault.on_disk import list_files
+from storage.vault.on_disk import as_text, list_files
 from storage.vault.parser import read_text
 from utils.escaping import escape
+from utils.files import read_bytes
 from utils.labels import label
 from utils.records.compiled import Reference
 
@@ -76,6 +77,12 @@ class TeamNotes:
 
     def _read(self, path: str, authorship: Authorship) -> None:
         text = read_text(self._files[path])
+        if as_text(read_bytes(self._files[path])) is None:
+            self.warnings.append(
+                f"Your notes in {path} were left out, because the file is not "
+                "in UTF-8. Save it as UTF-8, and export again."
+            )
+            return
         own = {n - 1 for n in authorship.user_lines(path, text)}
         lines = body_lines(text)
         # Only the user's lines can start a comment.
@@ -83,6 +90,8 @@ class TeamNotes:
         for at, line in enumerate(without_comments(hidden).split("\n")):
             if at in own:
                 lines[at] = line
+        # A line of the site's that had only a comment added is no note.
+        own &= {n - 1 for n in authorship.user_lines(path, "\n".join(lines))}
         if path in self._site_pages or path == "index.md":
             self._annotated[path] = _Annotated(lines, own)
         elif self._mirror.writer.ledger.digests(f"output/{path}"):

@@ -12,6 +12,7 @@ window.siteSearch = (() => {
   const PHRASE_FACTOR = 1.5;
   const ALL_TERMS_FACTOR = 1.2;
   const NAMED = 1000;
+  const EXACT_FORM = 200;
   // Partial matches follow if fewer pages than this have every word.
   const FEW_PAGES = 5;
   // A partial match needs this share of the best match's score.
@@ -26,6 +27,7 @@ window.siteSearch = (() => {
   const ROUNDS_AT_ONCE = 5;
   const PLACES = 5;
   const ANYWHERE = 31;
+  const [OTHER_FORM, AS_TYPED] = [1, 2];
 
   const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
   const byScore = (a, b) => b.score - a.score;
@@ -106,7 +108,7 @@ window.siteSearch = (() => {
       return found;
     }
 
-    // For each section, whether it may hold the word or another form of it.
+    // For each section, in which form it may hold the word, or else 0.
     async mayHold(word, budget) {
       const other = `(?!${siteWords.letter()}).`;
       const pairs = word.matchAll(new RegExp(`(?=(${other}.|.${other}))`, "gu"));
@@ -126,12 +128,13 @@ window.siteSearch = (() => {
         }
         starts.forEach((places, section) => (possible[section] &= places));
       }));
+      const forms = possible.map((places) => places && AS_TYPED);
       if (runs[0] === word) {
         for (const { section } of await this.postings(this.lookup(stem(word)))) {
-          possible[section] = ANYWHERE;
+          forms[section] ||= OTHER_FORM;
         }
       }
-      return possible;
+      return forms;
     }
 
     // Adds one term's share to the scores of pages and sections.
@@ -196,10 +199,12 @@ window.siteSearch = (() => {
           if (scores.termsInSection[number] === scores.terms) {
             score *= ALL_TERMS_FACTOR;
           }
+          const isExact = query.wantsExactForm && byWord[0][number] === AS_TYPED;
           const name = named.has(number) &&
             NAMED * (named.get(number) + (number === start));
           if (score || words.length || name) {
-            sections.push({ number, words, name, score: score + name });
+            const bonus = name + EXACT_FORM * isExact;
+            sections.push({ number, words, name, bonus, score: score + bonus });
           }
         }
         const isFull = sections.some(({ name }) => name) || query.words.every(
@@ -210,7 +215,8 @@ window.siteSearch = (() => {
         const [best] = sections.sort(byScore);
         const pageScore = scores.pages[page];
         const score = pageScore + best.score;
-        return { sections, isFull, isPartial, pageScore, score };
+        const relevance = score - best.bonus;
+        return { sections, isFull, isPartial, pageScore, score, relevance };
       }).sort(byScore);
     }
 
@@ -237,7 +243,9 @@ window.siteSearch = (() => {
         if (!section.name && !section.words.every(holds)) continue;
         const isPhrase = !section.name && text.includes(query.phrase);
         const factor = isPhrase ? PHRASE_FACTOR / ALL_TERMS_FACTOR : 1;
-        return { ...result, score: pageScore + section.score * factor };
+        const { bonus } = section;
+        const score = pageScore + bonus + (section.score - bonus) * factor;
+        return { ...result, score };
       }
     }
   }
@@ -248,7 +256,7 @@ window.siteSearch = (() => {
       Object.assign(this, { index, query, fullMatches: 0 });
       // A long page has every word of an English sentence just by chance.
       const isFirst = (page) => page.isFull && !query.isEnglishSentence;
-      const least = (candidates[0]?.score % NAMED) * LEAST_SHARE;
+      const least = candidates[0]?.relevance * LEAST_SHARE;
       this.first = candidates.filter(isFirst);
       this.rest = candidates.filter(
         (page) => !isFirst(page) && page.score >= least);

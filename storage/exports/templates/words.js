@@ -96,6 +96,7 @@ window.siteWords = (() => {
       const runs = folded.match(/[a-z0-9]+|[ァ-ヺー]+|\p{sc=Han}+/gu) ?? [];
       this.isOneWord = this.words.length === 1 &&
         (runs.length < 2 || /^[ -~]*$/.test(folded));
+      this.wantsExactForm = /^[a-z]*[a-rt-z]$/.test(this.phrase);
     }
   }
 
