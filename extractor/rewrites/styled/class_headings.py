@@ -14,7 +14,7 @@ from extractor.dom import tree
 from extractor.dom.canonical import CALLOUT, HEADINGS, RANK
 from extractor.dom.content import Content
 from extractor.dom.lines import line_of, text_holders
-from extractor.dom.style import HEADLINE, Style
+from extractor.dom.style import Style
 from extractor.styles.headlines import prominence, reads_as_a_heading
 
 _HEADING_CLASS = re.compile(
@@ -31,8 +31,9 @@ _LONGEST = 60
 _LEAST_PROSE = 20
 
 
-def mark_class_headings(content: Content) -> None:
-    """Marks the lines for `rewrite_headlines`, which ranks them."""
+def find_class_headings(content: Content) -> dict[HtmlElement, float]:
+    """Each such line with its prominence, by which it is ranked."""
+    found: dict[HtmlElement, float] = {}
     groups: dict[tuple[object, ...], list[HtmlElement]] = defaultdict(list)
     for line in _lines(content):
         holder = next(text_holders(line))
@@ -46,10 +47,10 @@ def mark_class_headings(content: Content) -> None:
     for at, (key, lines) in enumerate(groups.items()):
         if _is_heading_look(content, str(key[0]), lines, len(real) < 2):
             style = content.styles[next(text_holders(lines[0]))]
-            for line in lines:
-                # Of two looks of one size, the first on the page ranks higher.
-                rank = prominence(style) - 0.1 - at / 10_000
-                line.set(HEADLINE, line.get(HEADLINE) or str(rank))
+            # Of two looks of one size, the first on the page ranks higher.
+            rank = prominence(style) - 0.1 - at / 10_000
+            found |= dict.fromkeys(lines, rank)
+    return found
 
 
 def _lines(content: Content) -> list[HtmlElement]:

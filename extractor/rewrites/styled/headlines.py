@@ -7,20 +7,21 @@ from extractor.dom import tree
 from extractor.dom.canonical import CALLOUT, HEADINGS, RANK
 from extractor.dom.content import Content
 from extractor.dom.style import HEADLINE
-from extractor.rewrites.styled.class_headings import mark_class_headings
+from extractor.rewrites.styled.class_headings import find_class_headings
 from extractor.styles.headlines import prominence
 
 _MARKED = XPath(f"descendant::*/@{HEADLINE}/..")
 _PLAIN_TAGS = ("p", "div", "center", "span", "font", "big", "b", "strong", "u")
 # What a browser makes of h1 to h6, where no sheet was read.
 _USUAL = dict(zip(HEADINGS, (32.25, 24.25, 19.25, 16.25, 13, 11), strict=True))
+_BELOW_ANY_TITLE = 6
 _TEXT_AFTER = XPath(
     "boolean(following::text()[normalize-space()][1] | following::img[1])"
 )
 
 
 def rewrite_headlines(content: Content) -> None:
-    mark_class_headings(content)
+    by_class = find_class_headings(content)
     looks = {
         line: float(line.get(HEADLINE, 0))
         for line in (_MARKED(content.root) if content.styles else ())
@@ -29,6 +30,8 @@ def rewrite_headlines(content: Content) -> None:
         and not tree.is_inside(line, CALLOUT, "pre", "li", "td", *HEADINGS)
         and _TEXT_AFTER(line)
     }
+    by_size = list(looks)
+    looks = by_class | looks
     if not looks:
         return
     real = {
@@ -37,12 +40,23 @@ def rewrite_headlines(content: Content) -> None:
         if tree.text_of(heading) and heading.get(RANK) is None
     }
     ranks = _ranks(sorted(set(looks.values()), reverse=True), real)
-    first, *others = looks
     for line, look in looks.items():
         line.tag = f"h{ranks[look]}"
-    is_largest = all(looks[first] > looks[other] for other in others)
-    if not real and is_largest and _opens(content.root, first):
-        first.tag = "h1"
+    if by_size and not real:
+        first, *others = by_size
+        is_largest = all(looks[first] > looks[other] for other in others)
+        if is_largest and _opens(content.root, first):
+            first.tag = "h1"
+    # A class marks a section, so it must not take the place of the title.
+    top = min(
+        (*(rank for _, rank in real), *(ranks[looks[e]] for e in by_size)),
+        default=_BELOW_ANY_TITLE,
+    )
+    sections = {e: ranks[looks[e]] for e in by_class.keys() - by_size}
+    if min(sections.values(), default=top + 1) <= top:
+        for line, rank in sections.items():
+            if tree.text_of(line) != content.title:
+                line.set(RANK, str(top + rank))
 
 
 def _look_of(content: Content, heading: HtmlElement) -> float:
