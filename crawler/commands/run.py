@@ -161,7 +161,7 @@ class MirrorRun:
         if settings_changed:
             queue.forget([Cause.LIMIT])
             queue.retry(_SET_BY_CONFIG)
-            self._drop_unwanted()
+            self._drop_excluded()
             db.set_meta(Meta.MANUAL_SIZES, None)
         # Pages of two releases are not mixed, but a finished mirror stays.
         is_stale = db.get_meta(Meta.PAGES_ARE_STALE) and (
@@ -212,9 +212,12 @@ class MirrorRun:
         if merges and not remembered and mirror.writer.conflicts.all():
             mirror.catalog.touch_all()
 
-    def _drop_unwanted(self) -> None:
-        """Only an exclude pattern says that a mirrored page is to go. Other
-        start URLs may just mean that the user has moved to the next manual."""
+    def _drop_excluded(self) -> None:
+        """Remove the pages that an exclude pattern now matches.
+
+        A page that is merely outside the new start URLs stays, because the
+        user may just have moved on to the next manual.
+        """
         mirror, urls = self._mirror, self._context.urls
         mirror.queue.drop_failed_starts(set(map(page_key, urls.start_urls)))
         for page in mirror.pages():
@@ -306,7 +309,7 @@ class MirrorRun:
         return bool(queue.head(1, _FETCHING)) or self._has_reopened_manuals()
 
     def _has_reopened_manuals(self) -> bool:
-        """A quick update does so when all else in the queue is done."""
+        """Once the queue is empty, queue the manuals whose probes changed."""
         return (
             not self._mirror.queue.head(1, [TaskKind.PAGE, TaskKind.INDEX])
             and self._changes.quick.reopen_rebuilt()
@@ -361,7 +364,7 @@ class MirrorRun:
         mirror = self._mirror
         mirror.sheets.drop_unused()
         hosts_down = self._committer.hosts_down
-        went_through = not (
+        is_complete = not (
             self._problems
             or self._interrupts.requested
             or mirror.queue.head(1, [TaskKind.PAGE, TaskKind.INDEX])
@@ -371,7 +374,7 @@ class MirrorRun:
         urls = self._context.urls
         remember_used_patterns(mirror.db, urls)
         # With --only, a pattern may be meant for the other manuals.
-        if went_through and not self._plan.choice:
+        if is_complete and not self._plan.choice:
             self._notes += describe_unused_patterns(mirror.db, urls)
         for host, reason in hosts_down.items():
             self._problems.append(
@@ -380,7 +383,7 @@ class MirrorRun:
             )
         share = self._context.config.limits.max_removed_share
         self._fold_copies()
-        if went_through and self._changes.awaits_report:
+        if is_complete and self._changes.awaits_report:
             self._changes.conclude(share)
             if self._undo and (gone := self._changes.too_many_gone(share)):
                 self._undo()
@@ -430,7 +433,9 @@ class MirrorRun:
             exit_code, self._problems = EXIT_INTERRUPTED, []
             self._notes.append("Interrupted. Run again to resume.")
         elif self._crawler.stopped_at_max_pages:
-            self._notes.append("Stopped at --max-pages. Run again to go on.")
+            self._notes.append(
+                "Stopped at --max-pages. Run again to continue."
+            )
         self._context.bus.publish(
             RunFinished(
                 exit_code, status.pages, status.assets, *status.counts[1:]

@@ -9,7 +9,7 @@ from extractor.template.sample_page import Item, SamplePage
 
 
 class Zone(Enum):
-    """Above the title, between title and text, in the text, or after it."""
+    """A part of a page: above the title, below it, in the text, or after."""
 
     ABOVE = auto()
     LEAD = auto()

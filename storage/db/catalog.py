@@ -152,7 +152,7 @@ class Catalog:
         )
 
     def take_plain_name(self, key: str, copies: Container[str]) -> None:
-        """Unless its file has been written: then it keeps its name."""
+        """Drop the hash from a page's name, unless its file was written."""
         path = self.page_path(key)
         query = "SELECT 1 FROM files WHERE path = 'output/' || ?"
         if path and not self._db.value(query, path):

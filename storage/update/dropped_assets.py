@@ -6,9 +6,10 @@ _TABLES = ("crawl_queue", "failures", "validators")
 
 
 def forget_dropped_assets(mirror: Mirror, *, all_unused: bool = False) -> None:
-    """They are not missing, and are found anew if a page shows them again.
+    """Forget the assets that the site dropped and that no page shows.
 
-    With `all_unused`, that includes those which the site still serves.
+    They are not reported as missing, and are found again if a page shows them.
+    With `all_unused`, assets that the site still serves are forgotten too.
     """
     db, source = mirror.db, "crawl_queue" if all_unused else "failures"
     with db.transaction():

@@ -225,7 +225,7 @@ class FileWriter:
             self.unwritten[path] = error.strerror or str(error)
 
     def refuse_links(self, path: str) -> None:
-        """Git can bring a folder that is a link to any place."""
+        """Refuse a symbolic link, which a git clone may point anywhere."""
         folder, output = (self._root / path).parent, self._root / "output"
         if folder not in self._safe_folders and path.startswith("output/"):
             is_outside = not folder.resolve().is_relative_to(output.resolve())
