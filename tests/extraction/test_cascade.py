@@ -6,6 +6,7 @@ from extractor.dom.parsing import parse_html
 from extractor.dom.style import HEADLINE, HIDDEN
 from extractor.styles.library import SheetLibrary
 from extractor.styles.page import read_styles
+from utils.records.analysis import ONLY_SHOWN
 
 BODY = (
     '<main id="m"><p class="a md:b" lang="ja">x</p>'
@@ -153,5 +154,5 @@ def test_a_generator_without_sheets_keeps_its_inline_styles(analyze):
         '<link rel="stylesheet" href="a.css"><main><h1>Pumps</h1>'
         '<p>Hold 10<span style="vertical-align:super">4</span> litres.</p>'
     )
-    assert analysis.sheets == {}
+    assert set(analysis.sheets.values()) == {ONLY_SHOWN}
     assert "10<sup>4</sup>" in analysis.compiled.markdown
