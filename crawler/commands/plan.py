@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from loguru import logger
-
 from crawler.commands.arguments import Arguments, names_a_path
+from crawler.commands.config_search import find_config
 from crawler.commands.disk_sources import disk_sources, remember_disk_sources
 from crawler.commands.shared_settings import (
     Settings,
@@ -26,15 +25,13 @@ from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.db.queue import CrawlQueue
-from utils.config.loading import ConfigFile, load_config
+from utils.config.loading import ConfigFile
 from utils.config.settings import Config, Site
 from utils.config.values import check_url
 from utils.errors import ConfigError
 from utils.records.manuals import ManualChoice, RemovedManual
 from utils.urls import page_key, split
 
-# Beside main.py in a checkout; an installed copy has none.
-_SHIPPED = Path(__file__).resolve().parents[2] / "config.yaml"
 _MAY_HOLD_SECRETS = (
     "auth",
     "headers",
@@ -160,7 +157,7 @@ def _digest(settings: object) -> str:
 
 
 def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
-    config, file = _find_config(arguments, db)
+    config, file = find_config(arguments, db)
     disk = disk_sources(arguments, db)
     new_urls = _new_urls(arguments, disk)
     old_urls = db.get_meta(Meta.URLS, [])
@@ -179,12 +176,12 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     )
     # The flag is remembered, until the config is changed to say otherwise.
     flavor = db.get_meta(Meta.FLAVOR, config.flavor)
-    # A config that merely lies around does not reshape a new clone.
-    defers = not arguments.config and (
+    # A config that the user has not named does not reshape a new clone.
+    follows_team = not arguments.config and (
         db.get_meta(Meta.IS_CLONE) and db.get_meta(Meta.OWN_SETTINGS) is None
     )
     if config_flavor and config_flavor != db.get_meta(Meta.CONFIG_FLAVOR):
-        flavor = flavor if defers else config_flavor
+        flavor = flavor if follows_team else config_flavor
     overrides: dict[str, Any] = {"flavor": arguments.flavor or flavor}
     if arguments.concurrency:
         overrides["concurrency"] = arguments.concurrency
@@ -196,7 +193,7 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     own_urls = db.get_meta(Meta.OWN_URLS)
     if own_urls is not None:
         own_urls = tuple(dict.fromkeys([*own_urls, *map(as_url, new_urls)]))
-        last = own if defers else _last_settings(arguments, file, db)
+        last = own if follows_team else _last_settings(arguments, file, db)
         pulled = shared_part(db.get_meta(Meta.SHARED_SETTINGS))
         shared = merge_settings(last, own, pulled)
         merged = (
@@ -253,50 +250,6 @@ def as_url(text: str) -> str:
         raise ConfigError(f"{error}.") from None
     route = fragment.partition("?")[0]
     return f"{url}#{route}" if route.startswith(("/", "!/")) else url
-
-
-def _find_config(
-    arguments: Arguments, db: MetadataDB
-) -> tuple[Config, ConfigFile]:
-    if arguments.config:
-        return load_config(arguments.config)
-    own = arguments.dir / "config.yaml"
-    was_chosen = db.get_meta(Meta.CONFIG_WAS_CHOSEN)
-    if own.is_file() and not was_chosen and _is_trusted(own, arguments, db):
-        return load_config(own)
-    if remembered := db.get_meta(Meta.CONFIG_PATH):
-        if (arguments.dir / remembered).is_file():
-            return load_config(arguments.dir / remembered)
-        logger.warning(
-            "{} is gone, so the mirror uses its stored copy of the settings, "
-            "which has no logins, headers, steps or plugins. Name the file "
-            "with --config if it needs them.",
-            remembered,
-        )
-        file = ConfigFile()
-        return file.validate(Config, db.get_meta(Meta.CONFIG)), file
-    for path in (Path("config.yaml"), _SHIPPED):
-        if path.is_file() and _is_trusted(path, arguments, db):
-            return load_config(path)
-    return Config(), ConfigFile()
-
-
-def _is_trusted(path: Path, arguments: Arguments, db: MetadataDB) -> bool:
-    """A config can load plugins, so one that git may have brought along with
-    the vault is used only once the user has named it."""
-    path, root = path.resolve(), arguments.dir.resolve()
-    remembered = root / db.get_meta(Meta.CONFIG_PATH, "")
-    if db.get_meta(Meta.OWN_URLS) is None or path in (_SHIPPED, remembered):
-        return True
-    folders = (root / "output", root, *root.parents)
-    clone = next((f for f in folders if (f / ".git").exists()), root)
-    if path.is_relative_to(clone):
-        logger.warning(
-            "{} is not used, because it may have come with the vault. If you "
-            "trust the file, name it once with --config.",
-            path,
-        )
-    return not path.is_relative_to(clone)
 
 
 def _layers(

@@ -19,7 +19,7 @@ def save_changes(mirror: Mirror, name: str, changes: SiteChanges) -> None:
     data = msgspec.json.encode(changes)
     file = _folder(mirror) / f"{name}.json"
     path = file.relative_to(mirror.root).as_posix()
-    with mirror.writer.going_on(path):
+    with mirror.writer.noting_failure(path):
         mirror.writer.refuse_links(path)
         write_atomically(file, [data, b"\n"])
 

@@ -119,7 +119,7 @@ class ExportFolder:
     ) -> None:
         """`chunks` are read only if the file differs."""
         self._current.add(path)
-        with self._mirror.writer.going_on(str(self.root / path)):
+        with self._mirror.writer.noting_failure(str(self.root / path)):
             self._write(path, digest, chunks)
 
     def _write(self, path: str, digest: str, chunks: Iterable[bytes]) -> None:
@@ -151,7 +151,7 @@ class ExportFolder:
             target = self.root / path
             if not target.resolve().is_relative_to(self.root.resolve()):
                 continue
-            with self._mirror.writer.going_on(str(target)):
+            with self._mirror.writer.noting_failure(str(target)):
                 if on_disk := _digests(target):
                     if not self._may_replace(path, on_disk):
                         continue

@@ -87,7 +87,7 @@ class FileMover:
         """Carry out the stored plan. What fails stays for the next run."""
         edits = self._db.rows("SELECT * FROM link_edits").fetchall()
         for path, digest, data in edits:
-            with self._writer.going_on(f"output/{path}"):
+            with self._writer.noting_failure(f"output/{path}"):
                 self._edit_links(path, digest, data)
         moves = dict(self._db.rows("SELECT * FROM file_moves ORDER BY path"))
         waiting = dict(moves)

@@ -84,7 +84,7 @@ def write_records(mirror: Mirror) -> None:
         lists[name].append(encode_file(record) + "\n\n")
     texts = {name: "".join(lines) for name, lines in lists.items()}
     texts[VAULT_FILE] = encode_vault(own_vault_record(mirror)).decode()
-    with mirror.writer.going_on(f"output/{FOLDER}"):
+    with mirror.writer.noting_failure(f"output/{FOLDER}"):
         mirror.writer.refuse_links(f"output/{FOLDER}/{VAULT_FILE}")
         for name, text in texts.items():
             old = None

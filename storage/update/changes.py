@@ -4,9 +4,13 @@ from storage.db.meta import Meta
 from storage.mirror import Mirror
 from storage.naming.namer import Namer
 from storage.update.quick import QuickUpdate
-from storage.update.records import LEFT, NotedChange, text_of
-from storage.update.records import Change as Change
-from storage.update.records import is_large_share as is_large_share
+from storage.update.records import (
+    LEFT,
+    Change,
+    NotedChange,
+    is_large_share,
+    text_of,
+)
 from storage.vault.line_hashes import with_links_of, wording_digest
 from utils.records.compiled import CompiledPage
 from utils.records.tasks import Cause

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from storage.mirror import Mirror
 from storage.status import describe_conflicts
-from storage.update.changes import Change, is_large_share
+from storage.update.records import Change, is_large_share
 from utils.escaping import code_span, fence_for
 from utils.files import write_atomically
 from utils.terminal import count

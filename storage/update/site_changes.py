@@ -11,7 +11,7 @@ from storage.diff.mirrors import text_of
 from storage.diff.records import PageChange, SiteChanges
 from storage.diff.sections import changed_sections
 from storage.mirror import Mirror
-from storage.update.changes import Change
+from storage.update.records import Change
 from utils.roots import root_of
 from utils.urls import page_key
 

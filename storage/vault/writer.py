@@ -83,7 +83,7 @@ class FileWriter:
         """As `write`, but `chunks` are read only if the file differs."""
         if path in self.unwritten:
             return False
-        with self.going_on(path):
+        with self.noting_failure(path):
             found, ours = self._look_at(path, digest)
             if found not in (None, digest, *ours):
                 if not (self.force and ours and found != NOT_A_FILE):
@@ -108,7 +108,7 @@ class FileWriter:
         """Take a file of ours out of the vault, unless the user edited it."""
         if path in self.unwritten or not self.ledger.digests(path):
             return
-        with self.going_on(path):
+        with self.noting_failure(path):
             target = self._root / path
             found, ours = self._look_at(path)
             self.conflicts.clear(path)
@@ -129,7 +129,7 @@ class FileWriter:
         file of their own there. The edits of two pages are put together."""
         if path == new_path:
             return False
-        with self.going_on(path):
+        with self.noting_failure(path):
             self.refuse_links(path)
             self.refuse_links(new_path)
             source, target = self._root / path, self._root / new_path
@@ -216,7 +216,8 @@ class FileWriter:
         return lines
 
     @contextmanager
-    def going_on(self, path: str) -> Iterator[None]:
+    def noting_failure(self, path: str) -> Iterator[None]:
+        """Put a failure into `unwritten`, and go on with the next file."""
         try:
             yield
         except OSError as error:

@@ -11,9 +11,9 @@ from storage.diff.records import ManualChange, PageChange, SiteChanges
 from storage.diff.view import editions_of
 from storage.mirror import Mirror
 from storage.naming.user_links import UserLinks
-from storage.update.changes import Change
 from storage.update.note.edits import Edit, edits_of, recurring
 from storage.update.note.wording import Wording, code
+from storage.update.records import Change
 from utils.escaping import escape
 from utils.records.compiled import CompiledPage
 from utils.urls import page_key

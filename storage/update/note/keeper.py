@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from storage.check import Finding
 from storage.db.meta import Meta
 from storage.mirror import Mirror
-from storage.update.changes import Change
+from storage.update.records import Change
 from storage.vault.update_notes import FOLDER, UpdateNotes
 
 _CHANGES = ("added", "changed", "moved", "removed")
