@@ -337,7 +337,7 @@ flarenav:
     licence: none stated
   start: keyavi-help.htm
   content: '#mc-main-content'
-  chrome: .nocontent, .MCBreadcrumbsBox_0, .MCDropDown_Image_Icon
+  chrome: .nocontent, .MCBreadcrumbsBox_0, .MCDropDown_Image_Icon, .codeSnippetCopyButton
   optional: ^keyavi|Search\.htm|DAVIDWILKS|^MicroContent|^Content/(Resources|AppStore/App-store-user|Keyavi-App/set-up-mobile\.|Keyavi-General/Offline|Supplemental-Topics/release-notes\.|User-Guides/(Mobile/keyavi-mobile|Viewer/Keyavi Viewer)\.)
   title: '#mc-main-content h1, head > title'
   unwanted: \?|^keyavi|Search\.htm$
