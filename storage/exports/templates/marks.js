@@ -3,6 +3,7 @@
 window.siteMarks = (() => {
   // Matches within this many characters are read together.
   const NEAR = 120;
+  const JAPANESE_WORD = /[ァ-ヺー]{2,}|(?=(\p{sc=Han}{2}))/gu;
   const HEADINGS = "h1, h2, h3, h4, h5, h6";
   const NOT_TEXT = ".headerlink, .page-contents, .mermaid, .arithmatex, footer";
 
@@ -23,7 +24,7 @@ window.siteMarks = (() => {
       for (const part of siteWords.wordsOf(subject)) {
         stems.add(siteWords.stem(part));
       }
-      for (const found of subject.matchAll(/[ァ-ヺー]{2,}|(?=(\p{sc=Han}{2}))/gu)) {
+      for (const found of subject.matchAll(JAPANESE_WORD)) {
         yield* occurrences(folded, found[1] ?? found[0]);
       }
     }

@@ -111,7 +111,8 @@ window.siteSearch = (() => {
     // For each section, in which form it may hold the word, or else 0.
     async mayHold(word, budget) {
       const other = `(?!${siteWords.letter()}).`;
-      const pairs = word.matchAll(new RegExp(`(?=(${other}.|.${other}))`, "gu"));
+      const pairs =
+        word.matchAll(new RegExp(`(?=(${other}.|.${other}))`, "gu"));
       const runs = siteWords.wordsOf(word);
       const lookups = [
         ...runs.map((run) => this.lookup(run, run.length > 2)),
@@ -130,9 +131,8 @@ window.siteSearch = (() => {
       }));
       const forms = possible.map((places) => places && AS_TYPED);
       if (runs[0] === word) {
-        for (const { section } of await this.postings(this.lookup(stem(word)))) {
-          forms[section] ||= OTHER_FORM;
-        }
+        const ofStem = await this.postings(this.lookup(stem(word)));
+        for (const { section } of ofStem) forms[section] ||= OTHER_FORM;
       }
       return forms;
     }
@@ -140,7 +140,8 @@ window.siteSearch = (() => {
     // Adds one term's share to the scores of pages and sections.
     addScores(postings, termWeight, scores) {
       const occurrences = sum(postings.map(({ count }) => count));
-      const weight = termWeight * Math.log(1 + 4 * this.size / (1 + occurrences));
+      const weight =
+        termWeight * Math.log(1 + 4 * this.size / (1 + occurrences));
       const pages = new Map();
       for (const { section, count, inHeading } of postings) {
         const page = floor(this.pageStarts, section);
@@ -151,7 +152,8 @@ window.siteSearch = (() => {
         const length = this.lengths[section] * this.size / this.totalLength;
         const times = count / scale(length) + IN_HEADING * inHeading +
           IN_TITLE_FOR_SECTION * onPage.inTitle;
-        scores.sections[section] += weight * times / (times + SECTION_SATURATION);
+        scores.sections[section] +=
+          weight * times / (times + SECTION_SATURATION);
         scores.termsInSection[section]++;
       }
       const average = this.totalLength / this.pageLengths.length;
@@ -199,7 +201,8 @@ window.siteSearch = (() => {
           if (scores.termsInSection[number] === scores.terms) {
             score *= ALL_TERMS_FACTOR;
           }
-          const isExact = query.wantsExactForm && byWord[0][number] === AS_TYPED;
+          const isExact =
+            query.wantsExactForm && byWord[0][number] === AS_TYPED;
           const name = named.has(number) &&
             NAMED * (named.get(number) + (number === start));
           if (score || words.length || name) {
@@ -268,7 +271,8 @@ window.siteSearch = (() => {
 
     hasMore() {
       const enough = this.query.isOneWord ? 1 : FEW_PAGES;
-      const wantsRest = this.fullMatches < enough || this.query.isEnglishSentence;
+      const wantsRest =
+        this.fullMatches < enough || this.query.isEnglishSentence;
       return this.first.length > 0 || (wantsRest && this.rest.length > 0);
     }
 
@@ -306,7 +310,8 @@ window.siteSearch = (() => {
       await Promise.all([siteWords.parse(typed), load("index", Date.now())]);
     index ??= new Index(stored);
     const canMatch = index.size && query.words.length;
-    return new Results(index, query, canMatch ? await index.candidates(query) : []);
+    const candidates = canMatch ? await index.candidates(query) : [];
+    return new Results(index, query, candidates);
   }
 
   return { find };
