@@ -163,6 +163,9 @@ class MirrorRun:
             queue.retry(_SET_BY_CONFIG)
             self._drop_excluded()
             db.set_meta(Meta.MANUAL_SIZES, None)
+        elif db.get_meta(Meta.IS_BEHIND):
+            # The pulled pages were chosen by someone else's settings.
+            self._drop_excluded()
         # Pages of two releases are not mixed, but a finished mirror stays.
         is_stale = db.get_meta(Meta.PAGES_ARE_STALE) and (
             arguments.command == "update" or queue.head(1, [TaskKind.PAGE])
