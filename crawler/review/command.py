@@ -43,7 +43,6 @@ async def _serve(arguments: Arguments, secrets: Secrets) -> None:
             threading.Thread(
                 target=webbrowser.open, args=(server.address,), daemon=True
             ).start()
-        await workspace.start()
         await asyncio.Event().wait()
 
 

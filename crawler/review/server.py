@@ -146,7 +146,10 @@ class ReviewServer:
         view = PageView(query.key, query.rendered, query.whole_site)
         match action:
             case "overview":
-                return workspace.first_screen()
+                screen = workspace.first_screen()
+                # The converter starts while the user reads the screen.
+                await workspace.start()
+                return screen
             case "search":
                 return workspace.overview.search(query.words, query.manual)
             case "preview":
