@@ -156,7 +156,7 @@ def test_a_site_that_moves_and_changes_at_once(names, serve, vault):
     for file, part in ((own, "install"), (other, "operate")):
         for words in ("port 443", "Mine in", f"/v2/{part}/a.html"):
             assert words in file.read_text()
-    (note,) = vault.output.glob("updates/*")
+    (note,) = vault.output.glob("updates/*.md")
     assert "“80” → “443”, on 4 pages" in note.read_text("utf-8")
     vault.run("check")
 
