@@ -81,7 +81,7 @@ class TemplateKeeper:
         self._store.set_needs_review(False)
 
     def take_news(self) -> bool:
-        """Whether more pages were read again since the last call."""
+        """Whether there may be more to fetch since the last call."""
         has_reread, self._has_reread = self._has_reread, False
         return has_reread
 
@@ -143,7 +143,15 @@ class TemplateKeeper:
             return
         if old and is_update:
             new = _with_old_rules(new, old)
+            if new.digest != old.digest:
+                self._ask_again_for_held_pages(manual)
         self._store.save(manual, new, StoredSample(versions, versions))
+
+    def _ask_again_for_held_pages(self, manual: str) -> None:
+        """The old theme's selectors may have hidden their text."""
+        for key in self._mirror.suspects.held_back(manual):
+            self._mirror.queue.reopen(key)
+            self._has_reread = True
 
     async def _learn_from(
         self, manual: str, sample: list[SampledPage]

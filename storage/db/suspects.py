@@ -54,6 +54,14 @@ class SuspectStore:
         )
         return int(self._db.value(query, text))
 
+    def held_back(self, prefix: str) -> list[str]:
+        """The keys with this prefix whose answers were not accepted."""
+        return self._db.column(
+            "SELECT DISTINCT key FROM suspect_answers JOIN failures "
+            "USING (key) WHERE instr(key, ?) = 1",
+            prefix,
+        )
+
     def is_wall(self, text: int) -> bool:
         query = "SELECT 1 FROM wall_texts WHERE text = ?"
         return bool(self._db.value(query, text))

@@ -50,6 +50,12 @@ def a_day_passes(vault):
 NOTICE = "<p>This call is experimental, may change, and is not for use.</p>"
 FATAL = "<b>Fatal error</b>: no route in <b>/srv/a.php</b> on line <b>2</b>"
 UNKNOWN = "<p>Palvelu ei ole juuri nyt käytössä, pahoittelemme häiriötä.</p>"
+LONG_NOTICE = (
+    "<p>Hakemaasi sisältöä ei juuri nyt voida näyttää. Teemme järjestelmään "
+    "huoltotöitä, ja palvelu palaa käyttöön mahdollisimman pian. Jos ongelma "
+    "jatkuu, ota yhteyttä ylläpitoon. Pahoittelemme tästä aiheutuvaa häiriötä "
+    "ja kiitämme kärsivällisyydestäsi.</p>"
+)
 NEVER_TAKEN = {
     "fatal": page("fatal", FATAL),
     "trace": page(
@@ -109,7 +115,7 @@ def test_a_release_of_short_pages_and_a_wall_with_a_counter(serve, vault):
     vault.run(site.url)
     for name in "abcd":
         site.routes[f"/{name}.html"] = lambda request, name=name: page(
-            name, f"<p>Palvelu on poissa, viite {next(counter)}.</p>"
+            name, f"{LONG_NOTICE * 2}<p>Viite {next(counter)}.</p>"
         )
     vault.run("update", exit_code=1)
     assert names_of(vault.report()["unchecked"]) == set("abcd")
@@ -122,6 +128,38 @@ def test_a_release_of_short_pages_and_a_wall_with_a_counter(serve, vault):
         limit = f"<p>The limit is {ord(name)}.</p>"
         site.routes[f"/{name}.html"] = page(name, limit)
     assert "4 changed" in vault.run("update")
+
+
+def test_a_notice_needs_more_text_than_a_rewrite_does(serve, vault):
+    site = serve(routes=book(["down", "renamed", "summary", "other"]))
+    vault.run(site.url)
+    terms = prose("summary", 1)[3:-5].split()
+    site.routes |= {
+        "/down.html": page("down", LONG_NOTICE),
+        "/renamed.html": page("Huolto", f"{LONG_NOTICE}<p>Kiitos.</p>"),
+        "/summary.html": page("summary", f"<p>{' '.join(terms[::-1])}</p>"),
+        "/other.html": page("other", prose("new")),
+    }
+    vault.run("update", exit_code=1)
+    assert names_of(vault.report()["unchecked"]) == {"down", "renamed"}
+
+
+def test_a_new_theme_may_give_the_old_names_to_other_blocks(serve, vault):
+    def themed(content_id, menu_id):
+        menu = links(*(f"{name}.html" for name in "abcde"))
+        return {
+            f"/{name}.html" if name else "/": (
+                f'<title>Part {name}</title><div id="{menu_id}">{menu}</div>'
+                f'<div id="{content_id}"><h1>Part {name}</h1>'
+                f"{prose(name) if name else '<p>Here is all.</p>'}</div>"
+            )
+            for name in ("", *"abcde")
+        }
+
+    site = serve(routes=themed("one", "two"))
+    vault.run(site.url)
+    site.routes = themed("two", "one")
+    assert "0 added, 0 changed" in vault.run("update")
 
 
 def test_short_pages_that_differ_in_their_numbers_are_saved(serve, vault):
