@@ -23,8 +23,8 @@ const escapeBackslashes = () => (tree, {data}) => {
 // Docusaurus would bundle a linked download, which minifies a script and
 // stops at a malformed one. This makes each a link to the unchanged file.
 const linkToStaticFiles = () => (tree, file) => {
-  const folder = path.relative('docs', file.dirname).split(path.sep);
-  const base = `file:///${folder.map(encodeURIComponent).join('/')}/`;
+  const steps = path.relative('docs', file.path).split(path.sep);
+  const base = `file:///${steps.map(encodeURIComponent).join('/')}`;
   const visit = (node) => {
     if (node.type === 'link' && /^(\.\.\/)*assets\//.test(node.url)) {
       const {pathname, hash} = new URL(node.url, base);
