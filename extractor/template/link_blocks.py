@@ -21,7 +21,7 @@ from extractor.template.zones import PageZones, Zone
 
 # Chrome seldom has these, and a reference's entries nearly always do.
 CONSTRUCTS = ("pre", "code", "dl", "th")
-MENU_LINKS = 4
+_MENU_LINKS = 4
 
 _PAGER_LINKS = 3
 _IS_CONTROL = "@role | @data-toggle | @data-bs-toggle | @aria-controls"
@@ -57,7 +57,7 @@ def judge_navigation(block: HtmlElement, zones: PageZones) -> Judgement | None:
     )
     is_shared = 2 * sum(link.count > 1 for link in links) > len(links)
     is_apart = is_outside or zone is Zone.ABOVE or is_shared
-    if len(links) >= MENU_LINKS and lists_itself and is_apart:
+    if len(links) >= _MENU_LINKS and lists_itself and is_apart:
         return Judgement("menu")
     is_upward = zones.leads_upward(links[0])
     is_trail = (is_upward or links[0].share >= ALL) and (

@@ -12,7 +12,6 @@ from extractor.main_content.text_stats import is_footer_text
 from extractor.template.counting import ALL, COMMON, NEARLY_ALL, LayoutSample
 from extractor.template.link_blocks import (
     CONSTRUCTS,
-    MENU_LINKS,
     Judgement,
     judge_navigation,
     judge_small_items,
@@ -30,6 +29,10 @@ _WRAPPING_TAGS = ("div", "section", "aside", "footer", "header", "nav", "form")
 _HOLDS_TABS = XPath(
     "boolean(descendant-or-self::*[@role='tab' or @data-toggle='tab'"
     " or @data-bs-toggle='tab' or @type='radio' and not(ancestor::form)])"
+)
+_LINKED_CODE = (
+    "descendant::a[code or ancestor::code or ancestor::pre or ancestor::h3"
+    " or ancestor::h4]"
 )
 _LABEL_SIZE = 16
 
@@ -133,9 +136,12 @@ class ThemeBlockJudge:
         if self._page.is_by_profile and (
             # A generator's package line, or its list of inherited members.
             zones.of(block) is Zone.ABOVE
-            or block.xpath(".//code/a | .//a/code")
+            or block.xpath(_LINKED_CODE)
             or (zones.of(block) is Zone.LEAD and all(map(_is_active, items)))
         ):
+            return True
+        if tree.holds(block, *HEADINGS) and self._has_twin(block):
+            # An entry that every page has, such as an inherited member.
             return True
         links = [item for item in items if _is_active(item)]
         if not (zones.has_text or links):
@@ -156,6 +162,17 @@ class ThemeBlockJudge:
             or all(item.kind == "code" for item in items)
             or [item.kind for item in items] == ["control"]
             or bool(_HOLDS_TABS(block))
+        )
+
+    def _has_twin(self, block: HtmlElement) -> bool:
+        """Whether a block of its class and tag stands within the text."""
+        names = block.get("class", "").split()[:1]
+        return bool(names) and any(
+            other.get("class", "").split()[:1] == names
+            and other is not block
+            and self._page.span_of(other)
+            and self.zones.of(other) is Zone.WITHIN
+            for other in self._page.body.iter(str(block.tag))
         )
 
     def _is_box(self, block: HtmlElement, siblings: list[HtmlElement]) -> bool:
@@ -179,8 +196,15 @@ class ThemeBlockJudge:
         zones, items = self.zones, self._page.items_in(block)
         is_outside = zones.of(block) is Zone.ABOVE or zones.is_outside(block)
         if not is_outside and _has_construct(block):
-            is_exact = all(item.share >= ALL for item in items)
-            return is_exact and not self._looks_like_text(block, siblings)
+            # Members that every class inherits are entries like the others.
+            alike = self._page.body.iter(str(block.tag))
+            return (
+                all(item.share >= ALL for item in items)
+                and sum(e.get("class") == block.get("class") for e in alike)
+                == 1
+                and not block.xpath(_LINKED_CODE)
+                and not self._looks_like_text(block, siblings)
+            )
         active = [item for item in items if _is_active(item)]
         if len(active) > 1 or active == items:
             return self._is_usual_bar(items, is_outside)
@@ -197,9 +221,8 @@ class ThemeBlockJudge:
             if not _is_active(item)
         ):
             return False
-        is_menu = is_outside or len(active) >= MENU_LINKS
         usual = sum(
-            _is_on(COMMON if is_menu else NEARLY_ALL, i) for i in active
+            _is_on(COMMON if is_outside else NEARLY_ALL, i) for i in active
         )
         is_logo = len(items) == 1 and not items[0].size and items[0].count > 2
         return (

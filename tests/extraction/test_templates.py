@@ -265,3 +265,13 @@ def test_a_menu_that_a_script_draws_later_gives_no_title(convert):
     drawn = {"drawn.html": chapter("Drawn", "<h2>Basics</h2>")}
     found = convert(pages | drawn, sample=list(pages))
     assert found["drawn.html"].startswith("# Drawn\n")
+
+
+def test_members_that_every_class_inherits_stay(convert):
+    def members(at):
+        return f"<div>{prose(at)}</div>" + "".join(
+            f"<div class=m><code>{name}()</code><p>{sentence(name)}</p></div>"
+            for name in ("clone", "equals")
+        )
+
+    assert pages_with("`equals()`", convert(book(tail=members))) == len(TOPICS)
