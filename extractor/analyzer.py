@@ -85,7 +85,8 @@ class PageAnalyzer:
             is_front = urls.page_key(source.url) in fronts
             for body in document.findall("body")[:1]:
                 sample.append(SamplePage(body, resolver, profile, is_front))
-        return learn_template(sample)
+        drawn = sum(source.rendered for source, _ in pages)
+        return learn_template(sample, are_drawn=2 * drawn > len(pages))
 
     def analyze(
         self,
@@ -130,7 +131,9 @@ class PageAnalyzer:
         candidates = candidate_selectors(document) if options.explain else ()
         templates = context.templates if options.learn_template else {}
         manual = urls.page_key(analysis.manual or source.url)
-        template = TemplateLookup(template_for(templates, manual))
+        template = TemplateLookup(
+            template_for(templates, manual), source.rendered
+        )
         extractor = HTMLExtractor(document, resolver, cleaner, template)
         found = extractor.extract(options, profile, bool(corrections.title))
         corrections.restore_kept(found.root)

@@ -71,7 +71,9 @@ class PageMarks:
         self._numbers = {each: at for at, each in enumerate(twins.values())}
         corrections = Corrections(document, options)
         cleaner = HTMLCleaner(keep_text=options.keep_text)
-        lookup = TemplateLookup(template if options.learn_template else None)
+        lookup = TemplateLookup(
+            template if options.learn_template else None, source.rendered
+        )
         resolver = LinkResolver(document, source.url, profile.hash_routes)
         extractor = HTMLExtractor(document, resolver, cleaner, lookup)
         found = extractor.extract(options, profile, bool(corrections.title))

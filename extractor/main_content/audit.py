@@ -153,7 +153,7 @@ class RemovalAudit:
         is_plain_prose = any(e.kind == "prose" for e in block.lines) and (
             is_contents or not any(e.flags.is_marked for e in block.lines)
         )
-        return is_plain_prose or self._template.has("manual")
+        return is_plain_prose or self._template.knows_theme
 
     def _put_back(
         self, element: HtmlElement, block: OwnBlock, removal: Removal
@@ -164,6 +164,7 @@ class RemovalAudit:
                 image.drop_tree()
         place = removal.place
         if place is not None and self._root in place.iterancestors():
+            tree.retag(element.iter("h1"), "p")
             place.addprevious(element)
         elif block.is_leading and self._last_leading is not None:
             # A block above the title must not change the page's outline.

@@ -16,7 +16,10 @@ from utils.text import fingerprint, size_of
 # heading  a first heading that most pages have
 # affix    with no text: most pages have the site's name in their heading
 # manual   with no text: the template was learnt from enough pages
-TextKind = Literal["text", "pattern", "site", "heading", "affix", "manual"]
+# drawn    with no text: those pages were renderings
+TextKind = Literal[
+    "text", "pattern", "site", "heading", "affix", "manual", "drawn"
+]
 
 PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
 
@@ -98,7 +101,10 @@ class TemplateLookup:
     The record tells later whether another template would change the page.
     """
 
-    def __init__(self, template: ManualTemplate | None = None) -> None:
+    def __init__(
+        self, template: ManualTemplate | None = None, is_rendered: bool = False
+    ) -> None:
+        self._is_rendered = is_rendered
         self._template = template or ManualTemplate()
         self._answers: dict[int, bool] = {}
         self._layout, self._shape = -1, 0
@@ -107,6 +113,11 @@ class TemplateLookup:
         asked = text_fingerprint(kind, text)
         self._answers[asked] = asked in self._template.repeated
         return self._answers[asked]
+
+    @property
+    def knows_theme(self) -> bool:
+        """Plain pages do not show the chrome that scripts draw."""
+        return self.has("drawn" if self._is_rendered else "manual")
 
     def choose_layout(self, document: HtmlElement) -> Layout:
         """The layout with most in common with the page, or an empty one."""

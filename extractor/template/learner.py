@@ -30,7 +30,10 @@ from utils.records.template import (
 )
 
 
-def learn_template(pages: Sequence[SamplePage]) -> ManualTemplate:
+def learn_template(
+    pages: Sequence[SamplePage], are_drawn: bool
+) -> ManualTemplate:
+    """`are_drawn` says that most of the pages are renderings."""
     # Copies of one page would make all of its text look repeated.
     distinct = {
         tuple(item.key for item in page.items if not item.vote): page
@@ -41,6 +44,8 @@ def learn_template(pages: Sequence[SamplePage]) -> ManualTemplate:
         learner = _LayoutLearner(LayoutSample(group))
         layouts.append(replace(learner.learn(), marks=marks))
         repeated |= {text_fingerprint("manual", ""), *learner.repeated()}
+    if layouts and are_drawn:
+        repeated.add(text_fingerprint("drawn", ""))
     return ManualTemplate(tuple(layouts), frozenset(repeated))
 
 

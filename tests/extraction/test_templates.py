@@ -18,9 +18,10 @@ def convert(markdown_of):
     converter = MarkdownConverter()
     analyzer = PageAnalyzer(BUILTIN_PROFILES, converter)
 
-    def run(pages, sample=None, **settings):
+    def run(pages, sample=None, rendered=(), **settings):
         def source(name):
-            return Source(f"https://{ROOT}{name}", pages[name].encode())
+            url, body = f"https://{ROOT}{name}", pages[name].encode()
+            return Source(url, body, rendered=name in rendered)
 
         options = ExtractOptions(**settings)
         taught = [(source(name), options) for name in sample or pages]
@@ -275,3 +276,13 @@ def test_members_that_every_class_inherits_stay(convert):
         )
 
     assert pages_with("`equals()`", convert(book(tail=members))) == len(TOPICS)
+
+
+def test_a_label_that_a_script_adds_to_the_theme_is_no_content(convert):
+    pages = book()
+    sample = list(pages)
+    pages["drawn.html"] = pages["Mail.html"].replace(
+        '<div class="zz">', '<div class="zz"><h1>Nightly dock builds</h1>'
+    )
+    found = convert(pages, sample, rendered=["drawn.html"])
+    assert found["drawn.html"] == found["Mail.html"]
