@@ -44,6 +44,8 @@ _HELP_ICON = re.compile("help|info|question|tip", re.IGNORECASE)
 _TIPS = re.compile(r"(\S*[-_])?(tool-?tips?|tips|popover)([-_]\S*)?", re.I)
 _ROLE_OF_TIP = XPath("descendant::*/@role[.='tooltip']/..")
 _DESCRIBED = XPath("descendant::*/@aria-describedby/..")
+# The marks of a table of features, and of a remark. Arrows are not among them.
+_MARK = re.compile(r"[○◯〇◎△✓✔✗※*†]\d?")
 _LONGEST_TERM, _LONGEST_SIGN = 40, 2
 _LONGEST_IN_PARENTHESES = 100
 # A shorter tooltip on an icon is only the icon's name.
@@ -158,7 +160,7 @@ def _explains(element: HtmlElement, tip: str) -> bool:
             not tree.text_of(line)
         )
         return "." not in tip[-5:-1] and (
-            bool(is_sign or _HELP_ICON.search(names))
+            bool(is_sign or _MARK.fullmatch(term) or _HELP_ICON.search(names))
         )
     return bool(term) or (
         len(tip) > _LONGEST_NAME and bool(_HELP_ICON.search(names))
@@ -170,4 +172,7 @@ def _only_shows_a_tip(link: HtmlElement) -> bool:
     if not link.get("href", "#").startswith(("#", "javascript:")):
         return False
     names = " ".join(f"{k} {v}" for k, v in link.items() if k != "title")
-    return bool(_TIP_LINK.search(names))
+    is_mark = link.get("href", "#") == "#" and _MARK.fullmatch(
+        tree.text_of(link)
+    )
+    return bool(is_mark or _TIP_LINK.search(names))
