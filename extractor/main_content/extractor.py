@@ -21,7 +21,7 @@ from extractor.main_content.cleaner import PLACE_OF_CONTENT, HTMLCleaner
 from extractor.main_content.page_title import LEAD_IN, TitleWriter
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.text_stats import letters
-from extractor.main_content.title_tag import LONGEST, DocumentTitle
+from extractor.main_content.title_tag import LONGEST, DocumentTitle, title_text
 from extractor.main_content.trimmer import Trimmer
 from utils.records.analysis import ExtractOptions
 from utils.records.compiled import Doubt
@@ -129,7 +129,7 @@ class HTMLExtractor:
             return None
         matches = select(self._document, self.layout.title)
         for match in [e for e in matches if not is_inside(e, "nav")][:1]:
-            text = visible_text(match)
+            text = visible_text(match) or title_text(match)
             is_common = self._template.has("heading", text)
             if letters(text) and len(text) < LONGEST and not is_common:
                 return match

@@ -12,7 +12,11 @@ from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.selecting import visible_text
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.text_stats import letters
-from extractor.main_content.title_tag import DocumentTitle, heading_text
+from extractor.main_content.title_tag import (
+    DocumentTitle,
+    heading_text,
+    title_text,
+)
 from utils import urls
 
 # How much text may stand ahead of a heading that titles the page.
@@ -53,11 +57,18 @@ class TitleWriter:
         for inner in heading.iterdescendants():
             if inner.tag in BLOCKS:
                 inner.tag, inner.tail = "span", " " + (inner.tail or "")
-        for earlier in self._root.iter("h1", str(heading.tag)):
+        for earlier in list(self._root.iter("h1", str(heading.tag))):
             if earlier is heading:
                 break
             if earlier.tag == "h1":
                 earlier.tag = "p"
+                # No drop describes it if the front page has its title there.
+                if self._template.has("text", heading_text(earlier)):
+                    tree.empty(earlier, tree.GONE)
+        if not heading_text(heading) and (words := title_text(heading)):
+            # The picture stays, as it may show more than its words.
+            heading.tag = "p"
+            return self._insert(words)
         heading.tag = "h1"
         self._cut_site_name(heading)
         return heading_text(heading)

@@ -34,6 +34,16 @@ _CHANGES_BY_ITSELF = re.compile(
     r"\d[-./:年]\s?\d|\b(19|20)\d\d\b|\d\s*(/|[^\W\d]{2,3}\s)\s*\d"
     r"|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b"
 )
+# These look like a date or a version, and state a fact about their page: an
+# IP address, a measure, a range, or a number after which something holds.
+_STATES_A_FACT = re.compile(
+    r"(?<![\d.])(10|127|172|192)(\.\d{1,3}){3}"
+    r"|(?<![\d./:-])\d+(\.\d\d?|-\d+)\s?"
+    r"([%秒分倍件個]|時間|文字|([KMGT]i?B|[mc]m|ms|kg|[kMG]?Hz|V|W)(?![A-Za-z]))"
+    r"|\d日?\s?(以降|以上|以下|以前|まで)|既定|デフォルト|初期値|非推奨|廃止|終了|期限"
+    r"|(?i:\b(since|until|default|deprecated|(added|new|removed) in"
+    r"|(or|and) (later|newer|higher|above)|end of (life|support))\b)"
+)
 _LANDMARK_TAGS = ("header", "nav", "main", "aside", "footer", "article")
 _FRAMING_TAGS = (
     *_LANDMARK_TAGS,
@@ -65,7 +75,9 @@ def page_names(*titles: str) -> list[str]:
 
 def has_plain_number(text: str) -> bool:
     """Whether it has a number that may be data, such as a port or a limit."""
-    return any(map(str.isdigit, text)) and not _CHANGES_BY_ITSELF.search(text)
+    return any(map(str.isdigit, text)) and bool(
+        _STATES_A_FACT.search(text) or not _CHANGES_BY_ITSELF.search(text)
+    )
 
 
 def layout_marks(document: HtmlElement) -> set[str]:

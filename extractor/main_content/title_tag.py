@@ -42,6 +42,13 @@ def heading_text(heading: HtmlElement) -> str:
     return _PERMALINK_MARKS.sub("", visible_text(heading))
 
 
+def title_text(heading: HtmlElement) -> str:
+    """A title may be a picture of its words, which `alt` then gives."""
+    return heading_text(heading) or " ".join(
+        " ".join(heading.xpath(".//img/@alt")).split()
+    )
+
+
 class DocumentTitle:
     """A `<title>`, which names the page, the site, and perhaps an edition."""
 

@@ -155,7 +155,7 @@ class LayoutSample:
         for item in page.items:
             # A menu names every page, so a link counts only in its place.
             place = self._place(item.element) if item.kind == "link" else 0
-            exact = (item.kind, place, item.key)
+            exact = (item.kind, place, item.key, item.detail)
             may_vary = item.kind != "code" and 0 < item.size < _LONGEST_PATTERN
             is_filled_in = may_vary and (
                 not item.key.isalpha() or any(n in item.key for n in names)
@@ -164,7 +164,8 @@ class LayoutSample:
                 (has_plain_number(item.text) and not item.vote)
                 or is_data_cell(item.element)
             ):
-                yield exact, (place, pattern_of(item.text, names) or exact)
+                pattern = pattern_of(item.text, names) or exact
+                yield exact, (place, pattern, item.detail)
             else:
                 yield exact, exact
 

@@ -1,5 +1,6 @@
 """One page of the sample, as a row of texts, links and pictures."""
 
+import re
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Literal
@@ -28,6 +29,11 @@ ItemKind = Literal["text", "code", "link", "picture", "control"]
 _UNSEEN = ("script", "style", "noscript", "template")
 _CONTROLS = ("button", "input", "select", "textarea")
 _PICTURES = ("img", "svg", "iframe", "video", "object", "embed")
+_ATTACHMENT = re.compile(
+    r"(?i)([^/.]+)[^/]*"
+    r"\.(zip|lzh|7z|t?gz|[jw]ar|exe|msi|xls[xm]?|docx?|pptx?|csv|pdf)"
+)
+_RATING_SIGNS = re.compile("[○◯◎△×✓✔✗★☆]")
 
 
 @dataclass(slots=True, eq=False)
@@ -38,6 +44,8 @@ class Item:
     that have it, and `share` is their part of the layout's pages.
     `pattern_share` also counts the pages that differ only by a date, a version
     or their title. `vote` is the content finder's reason to remove it.
+    `detail` tells apart items with the same words: the signs of a rating, or
+    the name of a linked attachment.
     """
 
     element: HtmlElement
@@ -46,6 +54,7 @@ class Item:
     key: str
     size: int
     vote: str = ""
+    detail: str = ""
     count: int = 0
     share: float = 0
     pattern_share: float = 0
@@ -143,7 +152,20 @@ class SamplePage:
     def _add(
         self, at: HtmlElement, kind: ItemKind, text: str, key: str, vote: str
     ) -> None:
-        self.items.append(Item(at, kind, text, key, size_of(text), vote))
+        item = Item(at, kind, text, key, size_of(text), vote)
+        if kind == "link":
+            item.detail = self._attachment_of(at)
+        elif kind == "text":
+            item.detail = "".join(_RATING_SIGNS.findall(text))
+        self.items.append(item)
+
+    def _attachment_of(self, link: HtmlElement) -> str:
+        name = link.get("href", "").partition("?")[0].rpartition("/")[2]
+        if not (found := _ATTACHMENT.fullmatch(name)):
+            return ""
+        # A theme may offer each page as a PDF, which is named like the page.
+        is_copy = found[2].lower() == "pdf" and f"/{found[1]}" in self.key
+        return "" if is_copy else name
 
     def span_of(self, element: HtmlElement | None) -> range:
         return (

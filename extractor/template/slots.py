@@ -12,7 +12,7 @@ from extractor.dom.selecting import outermost
 from extractor.main_content.blocks import CONTAINERS
 from extractor.main_content.page_title import LEAD_IN
 from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE, letters
-from extractor.main_content.title_tag import LONGEST, heading_text
+from extractor.main_content.title_tag import LONGEST, heading_text, title_text
 from extractor.template.counting import LayoutSample
 from extractor.template.sample_page import Item, SamplePage
 from extractor.template.selectors import SelectorMaker, is_loose
@@ -169,6 +169,8 @@ class SlotFinder:
                 line = next(line.iterancestors(*HEADINGS), line)
                 if not tree.is_inside(line, "nav", "li"):
                     lines[line] = None
+            elif item.kind == "picture" and item.share < 0.5:
+                lines |= dict.fromkeys(item.element.iterancestors(*HEADINGS))
         yield from lines
 
     def _score(self, selector: str, tag_varies: bool) -> float:
@@ -178,7 +180,7 @@ class SlotFinder:
             if (found := page.select(selector))
             and self._may_be_title(page, found[0])
         }
-        texts = {page: heading_text(e) for page, e in matches.items()}
+        texts = {page: title_text(e) for page, e in matches.items()}
         size = len(self._pages)
         if len(matches) < 0.8 * size or len(set(texts.values())) < 0.6 * size:
             return 0
@@ -202,11 +204,16 @@ class SlotFinder:
             fits = is_heading >= 0.8 or min(single, is_first) >= 0.8
         votes = 3 * (agrees + is_first) + 2 * is_heading + single
         votes += is_found + is_listed
+        # A line that the menu names beats the first of several headings.
+        votes += 2 * is_listed * single * is_first * (not tag_varies)
         return fits * (votes - is_removed + 1) * len(matches) / size
 
     def _may_be_title(self, page: SamplePage, element: HtmlElement) -> bool:
         items = page.items_in(element)
-        if not items or not 0 < sum(i.size for i in items) < LONGEST:
+        size = sum(i.size for i in items)
+        if not size and element.tag in HEADINGS:
+            size = len(title_text(element))
+        if not items or not 0 < size < LONGEST:
             return False
         if sum(self._weights[page][: page.spans[element].start]) > LEAD_IN:
             return False
@@ -223,7 +230,7 @@ class SlotFinder:
             any(item.kind == "link" for item in page.items_in(line))
             or tree.holds(element, *HEADINGS, "p", "li")
             or text.endswith((".", "。", ":", "："))
-            or sum(item.size for item in items) > 2 * PARAGRAPH_SIZE
+            or size > 2 * PARAGRAPH_SIZE
         )
 
 

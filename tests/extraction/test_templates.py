@@ -101,6 +101,66 @@ def test_a_side_table_whose_numbers_differ_stays(value, convert):
         assert row in found[f"{topic}.html"]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Waits for {}.5 ms",
+        "上限は {}.5 秒",
+        "The service listens on 10.0.0.{} only.",
+        "Available since 2.{}",
+        "サポート終了日: 202{}年3月31日",
+    ],
+)
+def test_a_last_line_that_states_a_number_stays(line, convert):
+    found = convert(book(tail=f"<div class=k>{line}</div>".format))
+    for at, topic in enumerate(TOPICS):
+        assert line.format(at) in found[f"{topic}.html"]
+
+
+def test_each_pages_attachment_stays_and_its_pdf_copy_goes(convert):
+    def links(at):
+        return (
+            f'<p class=k><a href="sample{at}.zip">Get the sample</a></p>'
+            f'<p class=m><a href="{TOPICS[at]}.pdf">Read as PDF</a></p>'
+        )
+
+    found = convert(book(tail=links))
+    assert pages_with("[Get the sample]", found) == len(TOPICS)
+    assert pages_with("Read as PDF", found) == 0
+
+
+def test_a_line_that_differs_only_in_its_signs_stays(convert):
+    line = "<div class=k>How hard this task is: {}</div>"
+    found = convert(book(tail=lambda at: line.format("★" * (at % 3 + 1))))
+    assert pages_with("this task is: ★", found) == len(TOPICS)
+
+
+@pytest.mark.parametrize(
+    "title", ["<div class=t>{0}</div>", '<h1><img src={0}.gif alt="{0}"></h1>']
+)
+def test_a_section_does_not_title_pages_with_one_title_tag(title, convert):
+    menu = "".join(f'<li><a href="{t}.html">{t}</a>' for t in TOPICS)
+    pages = {
+        f"{t}.html": f"<title>Harbour</title><ul>{menu}</ul><div id=text>"
+        + title.format(t)
+        + "".join(
+            f"<h3>{sentence((t, n), 1)}</h3>{prose(t + n)}" for n in "ab"
+        )
+        for t in TOPICS
+    }
+    assert convert(pages)["Mail.html"].startswith("# Mail\n")
+
+
+def test_the_sites_heading_above_each_title_goes(convert):
+    def chapter(at, topic):
+        return f"<h1>Harbour</h1><h2>{topic}</h2>{prose(at)}"
+
+    bodies = {f"{t}.html": chapter(at, t) for at, t in enumerate(TOPICS)}
+    bodies["index.html"] = f"<h1>Harbour guide</h1>{prose('front')}"
+    found = convert({n: f"<main>{html}</main>" for n, html in bodies.items()})
+    assert found["Mail.html"].startswith(f"# Mail\n\n{sentence('4-0')}")
+
+
 def test_sections_that_every_page_has_stay(convert):
     ending = "<h2>Exceptions</h2><p>This call raises nothing at all.</p>"
     found = convert(
