@@ -1,0 +1,148 @@
+"""Turns the stored pages into the vault's files, and concludes an update."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from crawler.commands.arguments import Arguments
+from crawler.commands.plan import Plan
+from crawler.commands.unused_patterns import (
+    describe_unused_patterns,
+    remember_used_patterns,
+)
+from crawler.context import RunContext
+from storage.copies.folding import CopyFolder
+from storage.db.meta import Meta
+from storage.linker import Linker
+from storage.mirror import Mirror
+from storage.status import Status
+from storage.update.changes import Changes
+from storage.update.dropped_assets import forget_dropped_assets
+from storage.update.note.keeper import NoteKeeper
+from storage.update.report import write_refusal, write_report
+from utils.records.tasks import TaskKind
+
+Undo = Callable[[], None]
+
+
+@dataclass
+class RunMessages:
+    """What a run tells the user at its end."""
+
+    # What ended the run early, or went wrong beyond single URLs.
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class VaultFinisher:
+    """Writes the vault, and adds what the user should know to `messages`."""
+
+    def __init__(
+        self,
+        arguments: Arguments,
+        plan: Plan,
+        context: RunContext,
+        mirror: Mirror,
+        changes: Changes,
+        messages: RunMessages,
+    ) -> None:
+        self._arguments, self._plan = arguments, plan
+        self._context, self._mirror = context, mirror
+        self._changes, self._messages = changes, messages
+
+    def write_pages_so_far(self) -> None:
+        """Write the vault while the crawl is still going on."""
+        self._fold_copies()
+        self._link()
+
+    def finish(
+        self,
+        hosts_down: Mapping[str, str],
+        undo: Undo | None,
+        *,
+        interrupted: bool,
+    ) -> None:
+        """Write the vault at the end of a run.
+
+        `hosts_down` gives the reason for each host that could not be reached.
+        `undo` puts the database back as it was before an update.
+        """
+        mirror, urls = self._mirror, self._context.urls
+        messages = self._messages
+        mirror.sheets.drop_unused()
+        is_complete = not (
+            messages.problems
+            or interrupted
+            or mirror.queue.head(1, [TaskKind.PAGE, TaskKind.INDEX])
+            # One host that is gone must not hold up the others for ever.
+            or hosts_down.keys() >= urls.site_hosts
+        )
+        remember_used_patterns(mirror.db, urls)
+        # With --only, a pattern may be meant for the other manuals.
+        if is_complete and not self._plan.choice:
+            messages.notes += describe_unused_patterns(mirror.db, urls)
+        for host, reason in hosts_down.items():
+            messages.problems.append(
+                f"Cannot reach {host}: {reason}. Its queue is intact; run "
+                "again to resume."
+            )
+        share = self._context.config.limits.max_removed_share
+        self._fold_copies()
+        if is_complete and self._changes.awaits_report:
+            self._changes.conclude(share)
+            if undo and (gone := self._changes.too_many_gone(share)):
+                undo()
+                messages.problems.append(write_refusal(mirror, gone))
+                return
+        if self._changes.lacks_pulled_pages():
+            self._leave_pulled_pages(undo)
+            return
+        mirror.db.set_meta(Meta.IS_BEHIND, False)
+        NoteKeeper(mirror).before_linking()
+        self._link()
+        messages.notes += mirror.writer.notes()
+        self._report_changes(share)
+        messages.problems += mirror.writer.problems()
+
+    def _fold_copies(self) -> None:
+        urls = self._context.urls
+        CopyFolder(
+            self._mirror,
+            lambda url: urls.judge(url).in_scope,
+            lambda url: urls.settings_for(url).always_save,
+        ).fold_copies()
+
+    def _link(self) -> None:
+        if self._changes.has_undecided_pages():
+            self._messages.notes.append(
+                "The vault was not changed yet, because pages may have moved. "
+                "Run `update` again to finish the update."
+            )
+            return
+        self._mirror.writer.force = self._arguments.force
+        Linker(self._mirror).link()
+
+    def _leave_pulled_pages(self, undo: Undo | None) -> None:
+        message = (
+            "The vault was not changed, because many of the pages that came "
+            "through git have not been fetched yet. Run `update` again."
+        )
+        if self._changes.updating:
+            self._messages.notes.append(message)
+            return
+        summary = Status(self._mirror).summary()
+        self._messages.problems += [*summary[1:-1], message]
+        if undo:
+            undo()
+
+    def _report_changes(self, max_removed_share: float) -> None:
+        mirror, keeper = self._mirror, NoteKeeper(self._mirror)
+        if (concluded := self._changes.concluded()) is None:
+            return
+        forget_dropped_assets(mirror)
+        report = write_report(mirror, concluded, max_removed_share)
+        self._messages.notes.append(report.headline)
+        self._messages.notes += keeper.finish(concluded, report.file_name)
+        self._messages.problems += report.problems
+        with mirror.db.transaction():
+            self._changes.forget_concluded()
+            keeper.forget()
