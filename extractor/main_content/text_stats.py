@@ -8,7 +8,6 @@ from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
 from extractor.main_content.vocabulary import (
-    COPYRIGHT,
     FOOTER_TEXT,
     MENTIONS_COPYRIGHT,
     SENTENCE,
@@ -214,10 +213,6 @@ def is_footer_text(text: str, size: int) -> bool:
     return bool(
         FOOTER_TEXT.search(text) and not MENTIONS_COPYRIGHT.search(text)
     )
-
-
-def is_copyright(text: str) -> bool:
-    return bool(COPYRIGHT.search(text)) and is_footer_text(text, size_of(text))
 
 
 def _is_field(block: HtmlElement) -> bool:

@@ -77,10 +77,17 @@ def test_class_is_whole(read, markdown_of, name):
     ("pattern", "indexes"),
     [
         ("sphinx*", SPHINX_INDEXES),
-        ("mkdocs*", ["sitemap.xml"]),
+        ("mkdocs*", ["sitemap.xml", "search/search_index.json"]),
         ("docusaurus*", ["sitemap.xml"]),
         ("javadoc-?.html", ["package-list", "allclasses-noframe.html"]),
-        ("javadoc-??.html", ["element-list", "allclasses-index.html"]),
+        (
+            "javadoc-??.html",
+            [
+                "element-list",
+                "allclasses-index.html",
+                "member-search-index.js",
+            ],
+        ),
     ],
 )
 def test_indexes_are_found_at_the_root(read, pattern, indexes):
