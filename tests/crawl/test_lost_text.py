@@ -144,6 +144,21 @@ def test_a_notice_needs_more_text_than_a_rewrite_does(serve, vault):
     assert names_of(vault.report()["unchecked"]) == {"down", "renamed"}
 
 
+def test_a_release_may_write_about_errors(serve, vault):
+    site = serve(routes=book(["edited", "reworded", "broken"]))
+    vault.run(site.url)
+    advice = "<p>If you cannot connect to the server, open the port.</p>"
+    rest = prose("edited").removeprefix(prose("edited", 1))
+    terms = prose("reworded", 2).replace("<p>", "<p>Then ")
+    site.routes |= {
+        "/edited.html": page("edited", advice + rest),
+        "/reworded.html": page("reworded", advice + terms[:-30] + prose(1, 2)),
+        "/broken.html": page("broken", prose("broken", 3) + FATAL),
+    }
+    vault.run("update", exit_code=1)
+    assert names_of(vault.report()["unchecked"]) == {"broken"}
+
+
 def test_a_new_theme_may_give_the_old_names_to_other_blocks(serve, vault):
     def themed(content_id, menu_id):
         menu = links(*(f"{name}.html" for name in "abcde"))

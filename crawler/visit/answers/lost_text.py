@@ -46,7 +46,9 @@ class LostTextCheck:
         """Raise `Wall` unless `new`, which came from `url`, may stand."""
         if old.markdown == new.markdown:
             return
-        root = self._mirror.manuals.root_of(key)
+        # A copy of another page belongs to the manual of that page.
+        root_of, catalog = self._mirror.manuals.root_of, self._mirror.catalog
+        root = root_of(key) or root_of(catalog.redirect_of(key) or "")
         manual = self._manual_text(root)
         answer = Replacement(url, old, new, manual)
         if not (answer.has_lost_most or answer.is_cut_short):

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from crawler.visit.answers.walls import body_lines, links_of, text_fingerprint
 from crawler.visit.sign_in_addresses import is_form_address
-from extractor.survey.notices.words import WALL_HINT, WALL_PHRASE
+from extractor.survey.notices.words import SCRIPT_ERROR, WALL_HINT, WALL_PHRASE
 from storage.copies.fingerprints import NOTICE_LENGTH
 from storage.db.suspects import Suspect
 from storage.mirror import Mirror
@@ -72,11 +72,15 @@ class Replacement:
 
     @property
     def is_cut_short(self) -> bool:
-        """A teaser leaves most of a short page, and so does a release."""
+        """A teaser lacks the end of a page, and a script fails anywhere."""
+        own = [line for line in self.before if line in self.own_lines]
+        # The very last line may be a date that every answer has.
+        lacks_end = not set(own[-2:]) <= set(self.after)
         return (
             self.share_kept < 0.9
             and len(self.new.markdown) < len(self.old.markdown)
             and bool(self.added)
+            and (lacks_end or bool(SCRIPT_ERROR.search(self.added[:OPENING])))
         )
 
     @property
@@ -111,6 +115,10 @@ class Replacement:
 
     @property
     def reads_as_wall(self) -> bool:
+        is_as_long = len(self.new.markdown) >= 0.9 * len(self.old.markdown)
+        if self.has_lost_most and is_as_long and self._is_on_old_subject:
+            # A manual may explain an error in the words of that error.
+            return False
         longest = NOTICE_LENGTH if self.has_lost_most else OPENING
         return (self.is_retitled or len(self.added) <= longest) and bool(
             self._newly_says(WALL_PHRASE, self.added[:OPENING])
