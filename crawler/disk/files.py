@@ -18,6 +18,7 @@ from urllib.parse import unquote
 from loguru import logger
 from w3lib.encoding import html_to_unicode
 
+from storage.exports.formats import EXPORT_RECORD
 from utils.config.settings import Limits
 from utils.errors import ConfigError
 from utils.files import open_to_read, retry_if_locked
@@ -103,6 +104,10 @@ def _walk(root: Path, leave_out: Collection[Path]) -> Iterator[Path]:
 
     for place, folders, names in os.walk(root, onerror=refuse):
         here = Path(place)
+        if EXPORT_RECORD in names and here != root:
+            # An export inside its own source would be mirrored again.
+            folders.clear()
+            continue
         folders[:] = [
             name
             for name in folders

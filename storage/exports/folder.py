@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 
 from storage.db.packing import digest_of
 from storage.db.paths import fold
+from storage.exports.formats import EXPORT_RECORD
 from storage.exports.project import NOTES_FOLDER, Content
 from storage.mirror import Mirror
 from storage.vault.on_disk import (
@@ -30,9 +31,6 @@ from utils.files import (
 )
 from utils.terminal import count
 
-# The format's name, then a path and a digest on each line. A line is added
-# before its file is written, so that an export may be killed at any moment.
-_RECORD = ".docs2vault-export"
 # What a system or Git leaves in a folder that its owner thinks is empty.
 _NOTHING = frozenset((".DS_Store", ".git", "Thumbs.db", "desktop.ini"))
 _PAGE = re.compile(f"(?:docs/)?(markdown/(?!{NOTES_FOLDER}/).*)")
@@ -44,7 +42,7 @@ class ExportFolder:
     def __init__(self, root: Path, name: str, mirror: Mirror) -> None:
         """Refuses a folder that is not for this export. Writes nothing."""
         self.root, self._name, self._mirror = long_path(root), name, mirror
-        self._record = self.root / _RECORD
+        self._record = self.root / EXPORT_RECORD
         self._ours: dict[str, set[str]] = defaultdict(set)
         self._current: set[str] = set()
         self._kept: list[str] = []

@@ -5,6 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 MIN_CHUNK_SIZE = 20
+# The file that marks an export's folder. It holds the format's name, then a
+# path and a digest on each line. A line is added before its file is written,
+# so that an export may be killed at any moment.
+EXPORT_RECORD = ".docs2vault-export"
 
 
 class ExportOptions(NamedTuple):
