@@ -7,9 +7,8 @@ together.
 from crawler.context import RunContext
 from crawler.discovery import Discovery
 from crawler.errors import Declined, HostDown, NoBrowser
-from crawler.file_types import looks_like_file
+from crawler.verification_planner import VerificationPlanner
 from crawler.visit.answers.recorder import SuspectRecorder
-from crawler.visit.render_policy import BY_SCRIPT, RenderPolicy
 from crawler.visit.results import (
     Download,
     Finished,
@@ -32,8 +31,6 @@ from utils.records.events import (
 from utils.records.tasks import WATCHED, Cause, Task, TaskKind, Validators
 from utils.urls import page_key
 
-# Verifying waits this many levels, so that starting Chromium holds up nothing.
-_VERIFY_LATER = 2
 _LAST_COPY_KEPT = ". The last copy was kept; always_save takes the new one"
 _ABSENT = (
     Cause.MISSING,
@@ -58,21 +55,16 @@ class Committer:
         self._fingerprints = mirror.fingerprints
         self._suspects = SuspectRecorder(mirror, context.urls)
         self._discovery = discovery
-        self.policy = RenderPolicy(
-            context.urls, context.registry, mirror.sources
-        )
+        self.verifications = VerificationPlanner(context, mirror)
         self.hosts_down: dict[str, str] = {}
-        self.new_verifications: list[Task] = []
         self._templates = mirror.templates
-        # The manual of each page that was stored. The reader empties it.
+        # The manual of each stored page. TemplateKeeper reads and empties it.
         self.new_pages_in: list[str] = []
         # A new template can change a page that the site has left alone.
         self.reports_reconversions = False
 
     def commit(self, task: Task, visit: Visit) -> tuple[Event, Task | None]:
-        """Store a visit. Return its event, and the task it was
-        stored under.
-        """
+        """Store a visit. Return its event, and the task of its final URL."""
         self._sheets.write_staged()
         result = visit.result
         if held := self._suspects.hold_back(task, result):
@@ -163,7 +155,7 @@ class Committer:
         )
         self._note_conversion(key, loaded)
         parent = self._queue.origin_of(task)
-        self._plan_verification(parent, loaded, task.kind)
+        self.verifications.plan_for_page(parent, loaded, task.kind)
         if loaded.shortfall:
             self._queue.finish(parent, Cause.INCOMPLETE, loaded.shortfall)
         return PageFinished(
@@ -176,7 +168,7 @@ class Committer:
 
     def _note_conversion(self, key: str, loaded: LoadedPage) -> None:
         context, url = self._context, loaded.kept.fetched.url
-        may_teach = bool(loaded.analysis.compiled) and (
+        may_be_sampled = bool(loaded.analysis.compiled) and (
             context.urls.settings_for(url).learn_template
         )
         manual = self._templates.note_page(
@@ -185,60 +177,10 @@ class Committer:
             loaded.is_drawn,
             loaded.analysis,
             context.settings_fingerprint(url),
-            may_teach,
+            may_be_sampled,
         )
-        self.new_pages_in += [manual] * may_teach
-
-    def _plan_verification(
-        self, page: Task, loaded: LoadedPage, kind: TaskKind
-    ) -> None:
-        group = loaded.plain.script_group
-        if loaded.kept.rendered:
-            if group and not self._sources.group_needs_browser(group):
-                self._learn_from_rendering(page, loaded, kind)
-        elif not (kind is TaskKind.VERIFY or loaded.shortfall) and (
-            self.policy.should_verify(
-                page.url, group, sampling=kind is not TaskKind.REBUILD
-            )
-            or loaded.awaits_browser
-            or (
-                kind is TaskKind.REBUILD
-                and self.policy.reason_to_render(page.url, loaded.plain)
-            )
-        ):
-            self._verify_later(page)
-
-    def _learn_from_rendering(
-        self, page: Task, loaded: LoadedPage, kind: TaskKind
-    ) -> None:
-        """Decide whether the other pages with these scripts need rendering."""
-        group = loaded.plain.script_group
-        is_dynamic = loaded.proves_group_dynamic
-        others: list[tuple[str, str]] = []
-        added = loaded.analysis.links.get(BY_SCRIPT, ())
-        if added and kind is TaskKind.VERIFY and not loaded.plain.indexes:
-            if self._sources.renderings_in_group(group, 2) < 2:
-                others = self._sources.unrendered_in_group(group)[-1:]
-            else:
-                is_dynamic = not all(
-                    self._queue.state_of(page_key(url), TaskKind.PAGE)
-                    for url in added
-                    if not looks_like_file(url)
-                )
-        if is_dynamic:
-            self._sources.set_group(group, needs_browser=True)
-            others = self._sources.unrendered_in_group(group)
-        for key, url in others:
-            self._queue.add(
-                page._replace(kind=TaskKind.VERIFY, key=key, url=url)
-            )
-
-    def _verify_later(self, page: Task) -> None:
-        task = page._replace(
-            kind=TaskKind.VERIFY, depth=page.depth + _VERIFY_LATER
-        )
-        if self._queue.add(task):
-            self.new_verifications.append(task)
+        if may_be_sampled:
+            self.new_pages_in.append(manual)
 
     def _commit_download(self, task: Task, download: Download) -> Event:
         if self._catalog.page_path(task.key):
@@ -266,9 +208,7 @@ class Committer:
     def _commit_unchanged(self, task: Task, unchanged: Unchanged) -> Event:
         self._set_validators(task, unchanged.validators)
         self._changes.page_stays(task.key)
-        _, group = self._sources.rendering_of(task.key)
-        if self.policy.should_verify(task.url, group, sampling=True):
-            self._verify_later(task)
+        self.verifications.plan_for_unchanged_page(task)
         target = self._catalog.locate(task.key)
         if target and target.is_page:
             self._editions.note_fetch(target.key)

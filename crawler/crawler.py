@@ -140,10 +140,7 @@ class DocumentationCrawler:
         if len(self._running) >= 2 * self._widest:
             # Higher priorities have overtaken many visits, which now wait.
             starting = [task for task in starting if task is ahead[0]]
-        early, self._committer.new_verifications = (
-            self._committer.new_verifications,
-            [],
-        )
+        early = self._committer.verifications.take_new_tasks()
         waiting = sum(kind is TaskKind.VERIFY for kind, _ in self._running)
         if TaskKind.VERIFY in kinds and waiting < _EARLY_VERIFICATIONS:
             starting += [task for task in early if task not in starting]
