@@ -2,32 +2,26 @@
 
 from contextlib import suppress
 
-from loguru import logger
 from msgspec.structs import replace
 
 from crawler import file_types
 from crawler.errors import Declined, LoginNeeded
-from crawler.net.http import Request, Response
+from crawler.net.http import Request
 from crawler.net.network import Network
-from crawler.net.retries import raise_for_fault
-from crawler.visit.downloader import AssetDownloader
-from crawler.visit.file_names import read_disposition
+from crawler.visit.response_reader import ResponseReader
 from crawler.visit.results import Body, Download, Finished, Trail, Unchanged
 from crawler.visit.session_ids import SessionIdRemover
 from crawler.visit.sign_in_addresses import (
     is_login_address,
     redirects_to_sign_in,
 )
-from storage.db.packing import digest_of
 from storage.mirror import Mirror
 from utils.config.settings import Limits
 from utils.files import discard
-from utils.records.analysis import Source
-from utils.records.tasks import IMAGE, Cause, Task, TaskKind, Validators
+from utils.records.tasks import Cause, Task, TaskKind, Validators
 from utils.secrets import Secrets
 from utils.url_noise import without_noise
 from utils.urls import normalize, page_key, resolve, split
-from utils.xml_pages import xslt_address
 
 Fetched = Body | Download | Unchanged | Finished
 
@@ -47,16 +41,18 @@ class Fetcher:
         self._limits, self._urls = limits, network.urls
         self._secrets, self._network = secrets, network
         self._mirror = mirror
-        # A redirect may put a secret or a session id into an address, which
-        # is stored without.
+        # A redirect may put a secret or a session id into an address. We
+        # store the address without it, and request the address as it was sent.
         self._as_sent: dict[str, str] = {}
         self._session_ids = SessionIdRemover()
-        self._downloader = AssetDownloader(mirror.assets.incoming)
+        self._reader = ResponseReader(
+            self._urls, limits, secrets, mirror.assets.incoming
+        )
 
     async def fetch(
         self, task: Task, trail: Trail, *, afresh: bool = False
     ) -> Fetched:
-        """With `afresh`, what the mirror already has makes no difference."""
+        """With `afresh`, download the URL even if the mirror has it."""
         fetched = await self._fetch_or_index_file(task, trail, afresh)
         if isinstance(fetched, Body) and task.kind is not TaskKind.INDEX:
             body = await self._session_ids.clean(
@@ -101,7 +97,7 @@ class Fetcher:
     ) -> Fetched:
         while True:
             url = trail.end
-            self._admit(task, trail)
+            self._check_scope(task, trail)
             key = page_key(url)
             if not afresh and key != task.key and self.is_finished(task, key):
                 return Finished()
@@ -114,14 +110,16 @@ class Fetcher:
             async with self._network.http.request(request) as response:
                 response.url = url
                 if not response.location:
-                    return await self._receive(task, response, known)
+                    return await self._reader.read(task, response, known)
                 await response.drain()
             trail.is_temporary |= response.status not in (301, 308)
             self.follow(trail, response.location)
 
     def normalise(self, trail: Trail) -> None:
-        """A URL is queued in its normal form, but a rewrite may be newer
-        than the page. That counts as a redirect."""
+        """Apply the URL rules that were added after the URL was queued.
+
+        A changed URL is added to the trail, as a redirect would be.
+        """
         moved = self._urls.rewrite(trail.end)
         if self._urls.judge(trail.end).in_scope:
             moved = without_noise(trail.end)
@@ -135,6 +133,7 @@ class Fetcher:
         )
 
     def follow(self, trail: Trail, location: str) -> None:
+        """Add the target of a redirect to the trail."""
         if len(trail.urls) > self._limits.max_redirects:
             what = "redirects"
             if len(set(trail.urls)) < len(trail.urls):
@@ -163,7 +162,8 @@ class Fetcher:
         if fragment and not self._secrets.is_in(fragment):
             trail.fragment = fragment
 
-    def _admit(self, task: Task, trail: Trail) -> None:
+    def _check_scope(self, task: Task, trail: Trail) -> None:
+        """Raise `Declined` if the trail's last URL may not be requested."""
         url, redirected = trail.end, len(trail.urls) > 1
         credentials = self._network.credentials
         if credentials.is_logout(url):
@@ -181,7 +181,7 @@ class Fetcher:
             trail, signed_in=credentials.keeps_session(task.url)
         )
         if in_scope and not to_sign_in:
-            self._refuse_large(task, url)
+            self._reader.refuse_large_file(task, url)
             return
         if not redirected:
             raise Declined(Cause.SKIPPED, f"out of scope: {reason}")
@@ -193,89 +193,6 @@ class Fetcher:
             Cause.OUTSIDE, f"it redirects to {address}, out of scope: {reason}"
         )
 
-    def _refuse_large(
-        self, task: Task, url: str, media_type: str = "", name: str = ""
-    ) -> None:
-        if (
-            task.kind is not TaskKind.INDEX
-            and task.role != IMAGE
-            and (
-                file_types.is_large_file(url, media_type)
-                or file_types.has_large_name(name)
-            )
-            and not self._urls.settings_for(url).download_large_files
-        ):
-            raise Declined(Cause.SKIPPED, "download_large_files is off")
-
-    async def _receive(
-        self, task: Task, response: Response, known: Validators | None
-    ) -> Body | Download | Unchanged:
-        if response.status == 304 and known:
-            return Unchanged()
-        if response.status not in (200, 203):
-            await response.drain()
-            raise_for_fault(response.status)
-            raise _refusal(response.status, task)
-        secrets = self._secrets
-        etag, modified = (
-            # Anything else could not be sent back in a header.
-            value if value.isprintable() and not secrets.is_in(value) else ""
-            for value in map(response.header, ("ETag", "Last-Modified"))
-        )
-        url, media_type = response.url, response.media_type
-        fetched: Body | Download
-        refresh = secrets.without(response.address_header("Refresh"))
-        name, is_file = _name_given(response)
-        name = secrets.redact_stored(name)
-        if task.kind is TaskKind.INDEX or (
-            not is_file
-            and (
-                file_types.is_html(url, media_type)
-                or (
-                    ("=" in refresh and not file_types.looks_like_file(url))
-                    and media_type == "text/plain"
-                )
-            )
-        ):
-            body = self._without_secrets(url, await response.read())
-            content_type = secrets.redact_stored(response.content_type)
-            fetched = Body(
-                Source(url, body, content_type, refresh=refresh),
-                Validators(etag, modified, digest_of(body + refresh.encode())),
-            )
-        else:
-            self._refuse_large(task, url, media_type, name)
-            file, digest = await self._downloader.download(response)
-            validators = Validators(etag, modified, digest)
-            fetched = Download(file, media_type, validators, name)
-            if task.kind is TaskKind.PAGE and not is_file:
-                fetched = self._xml_page(url, fetched) or fetched
-        if known and known.digest == fetched.validators.digest:
-            if isinstance(fetched, Download):
-                discard(fetched.file)
-            return Unchanged(fetched.validators)
-        return fetched
-
-    def _xml_page(self, url: str, download: Download) -> Body | None:
-        """An XML file that names an XSLT style sheet is a page."""
-        file = download.file
-        if (
-            not download.media_type.endswith("/xml")
-            or file.stat().st_size > self._limits.max_page_bytes
-            or not self._urls.judge(url).in_scope
-            or not xslt_address(body := file.read_bytes())
-        ):
-            return None
-        discard(file)
-        source = Source(url, self._without_secrets(url, body), "text/xml")
-        return Body(source, download.validators)
-
-    def _without_secrets(self, url: str, body: bytes) -> bytes:
-        cleaned = self._secrets.redact_page(body)
-        if cleaned != body:
-            logger.info("A secret of this run was taken out of {}", url)
-        return cleaned
-
 
 def _headers(task: Task, known: Validators | None) -> dict[str, str]:
     headers = {"accept": _ACCEPT_PAGE if task.kind is TaskKind.PAGE else "*/*"}
@@ -284,27 +201,3 @@ def _headers(task: Task, known: Validators | None) -> dict[str, str]:
     elif known and known.last_modified:
         headers["if-modified-since"] = known.last_modified
     return headers
-
-
-def _name_given(response: Response) -> tuple[str, bool]:
-    """A download's own name, and whether a browser would save it and not
-    show it. Some storage services send every page as an attachment."""
-    url = response.url
-    is_attachment, name = read_disposition(
-        response.header_bytes("Content-Disposition"), url
-    )
-    if file_types.is_surely_file(url) and not is_attachment:
-        name = ""
-    is_named_page = file_types.is_html(url, "text/plain")
-    return name, is_attachment and bool(name) and not is_named_page
-
-
-def _refusal(status: int, task: Task) -> Declined:
-    message = f"HTTP {status}"
-    if status in (404, 410):
-        return Declined(Cause.MISSING, message)
-    if status == 401:
-        return LoginNeeded(message)
-    if status in (403, 451):
-        return Declined(Cause.FORBIDDEN, message)
-    return Declined(Cause.MISSING if task.is_guess else Cause.FAILED, message)
