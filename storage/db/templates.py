@@ -14,7 +14,6 @@ from storage.db.sources import KeptSource
 from utils.records.analysis import Analysis
 from utils.records.template import (
     ENOUGH_PAGES,
-    Layout,
     ManualTemplate,
     TemplateUse,
     template_for,
@@ -75,11 +74,6 @@ class TemplateStore:
     def of_page(self, key: str) -> ManualTemplate:
         query = "SELECT manual FROM conversions WHERE key = ?"
         return template_for(self.all(), self._db.value(query, key) or "")
-
-    def layout_of(self, key: str) -> Layout:
-        query = "SELECT layout FROM conversions WHERE key = ?"
-        at, layouts = self._db.value(query, key), self.of_page(key).layouts
-        return layouts[at] if at in range(len(layouts)) else Layout()
 
     def save(
         self, manual: str, template: ManualTemplate, sample: StoredSample
