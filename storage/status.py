@@ -113,6 +113,8 @@ class Status:
             "JOIN crawl_queue USING (key, kind) WHERE kind = 'page' "
             "ORDER BY id"
         )
+        if failure is None and self._mirror.manuals.removed():
+            return "Every manual was removed. To bring one back, use --only."
         if failure is None:
             return "Nothing could be mirrored: no page with content was found."
         url, message, cause = failure

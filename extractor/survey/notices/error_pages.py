@@ -91,16 +91,34 @@ def _is_wall(content: HtmlElement, heading: str, sample: str) -> bool:
     text = sample.replace(heading, "", 1).strip()
     if words.SCRIPT_ERROR.match(text):
         return True
-    if words.EXPLAINING.search(text):
+    # "An error occurred" has a word with which a manual explains, too.
+    if words.EXPLAINING.search(words.WALL_PHRASE.sub("", text)):
         return False
     name = _STATUS.sub("", heading).strip(_PUNCTUATION)
     if words.PLAIN_HEADING.fullmatch(name) or words.WALL_HEADING.match(name):
         return bool(
             words.WALL_PHRASE.search(text) or words.HUMAN_CHECK.search(sample)
         )
-    # A check may stand under the name of the site or the page.
+    # A check or an error may stand under the name of the site or the page.
     return size_of(text) < _NOTICE_SIZE / 2 and bool(
-        words.HUMAN_CHECK.match(text)
+        words.HUMAN_CHECK.match(text) or _is_only_error(name, text)
+    )
+
+
+def _is_only_error(heading: str, text: str) -> bool:
+    """Whether it opens with an error, and the rest is advice to a visitor.
+
+    A manual's page about a message has the message or its number as a heading.
+    """
+    first, *rest = _SENTENCE_END.split(text + " ")
+    rest = [each for each in rest if each.strip()]
+    says = words.WALL_PHRASE.search
+    return bool(
+        not (re.search(r"\d", heading) or words.WALL_HINT.search(heading))
+        and not says(heading)
+        and says(first)
+        and any(map(says, rest))
+        and all(says(each) or words.TO_A_VISITOR.search(each) for each in rest)
     )
 
 
