@@ -21,9 +21,9 @@ from utils.terminal import show
 
 def dispatch(arguments: Arguments, secrets: Secrets) -> int:
     """Run the command. `crawler/commands/command_table.py` lists them."""
-    from crawler.commands.shared_vault import take_in_records
+    from crawler.commands.shared_vault import load_shared_records
 
-    take_in_records(arguments)
+    load_shared_records(arguments)
     match arguments.command:
         case "status" | "check":
             from crawler.commands import offline

@@ -65,7 +65,7 @@ class RunContext:
 
     @cached_property
     def disk_sources(self) -> dict[str, DiskSource]:
-        """By the host that each is mirrored under."""
+        """The folders and archives, by the host name that each is given."""
         root = self._data.parent.resolve()
         ours = [root / name for name in ("data", "logs", "output")]
         return {
@@ -140,7 +140,7 @@ class RunContext:
         )
 
     def settings_fingerprint(self, url: str) -> int:
-        """Changes with any setting that can change this page."""
+        """A hash of every setting that can change this page's Markdown."""
         settings = self.urls.settings_for(url)
         browser = (settings.render, settings.wait_for)
         return fingerprint(repr((self.extract_options(url), browser)))

@@ -1,7 +1,8 @@
-"""The one sequential loop.
+"""The crawl loop, which is the only loop that commits results.
 
-Visits run a window ahead, in any order, but are committed strictly in the
-order of the queue. So the mirror is the same at any concurrency.
+A limited number of visits (the *window*) run ahead of the loop, in any order.
+Their results are committed strictly in the order of the queue, so the mirror
+is the same at any concurrency.
 """
 
 import asyncio
@@ -23,7 +24,7 @@ from utils.records.tasks import Task, TaskKind
 
 # These complete the pages that a run has saved, so --max-pages lets them run.
 _FINISHING_KINDS = (TaskKind.ASSET, TaskKind.VERIFY, TaskKind.REBUILD)
-_EARLY_VERIFICATIONS = 16
+_MAX_EARLY_VERIFICATIONS = 16
 _WINDOW_PER_REQUEST = 12
 _WIDENING_PER_PAGE = 4
 
@@ -57,7 +58,7 @@ class DocumentationCrawler:
         self._committer, self._bus = committer, bus
         self._discovery = discovery
         self._concurrency, self._pages_left = concurrency, max_pages
-        self._widest = _WINDOW_PER_REQUEST * concurrency
+        self._max_window = _WINDOW_PER_REQUEST * concurrency
         self._window, self._priority = concurrency, 0
         self._running: dict[tuple[TaskKind, str], asyncio.Task[Visit]] = {}
         self._abandoned: set[asyncio.Task[Visit]] = set()
@@ -67,7 +68,7 @@ class DocumentationCrawler:
 
     @property
     def pages_left(self) -> int | None:
-        """How many more --max-pages allows."""
+        """How many more pages --max-pages allows."""
         return self._pages_left
 
     @property
@@ -88,16 +89,19 @@ class DocumentationCrawler:
         kinds: Collection[TaskKind],
         before: Callable[[Task], Awaitable[None]],
     ) -> None:
-        """`before` is told of each task that is next to be committed."""
+        """Work until no task of these kinds is left.
+
+        `before` is called with each task just before the loop waits for it.
+        """
         try:
             while task := self._next_task(visitor, kinds):
                 await before(task)
                 visit = await self._await_visit(visitor, task)
-                self._discovery.unsave_helper_page(visit.result)
+                self._discovery.mark_helper_page_as_index(visit.result)
                 with self._db.transaction():
                     event, stored = self._committer.commit(task, visit)
                     if stored and not isinstance(visit.result, Exception):
-                        self._discovery.merge(stored, visit.result)
+                        self._discovery.queue_found(stored, visit.result)
                 self._announce(task, event)
                 self._drop_superseded(visit)
                 # Lets requests and workers move while visits are ready.
@@ -125,7 +129,7 @@ class DocumentationCrawler:
     def _advance(
         self, visitor: TaskVisitor, kinds: Collection[TaskKind]
     ) -> Task | None:
-        """Start what the window has room for; return the next to commit."""
+        """Start visits to fill the window. Return the next task to commit."""
         if self._pages_left == 0:
             kinds = [kind for kind in kinds if kind in _FINISHING_KINDS]
         ahead = self._queue.head(self._window, kinds)
@@ -134,15 +138,15 @@ class DocumentationCrawler:
         ahead = ahead[: self._window_size(ahead[0])] if ahead else []
         starting = [
             task
-            for task in self._within_budget(ahead)
+            for task in self._within_max_pages(ahead)
             if (task.kind, task.key) not in self._running
         ]
-        if len(self._running) >= 2 * self._widest:
+        if len(self._running) >= 2 * self._max_window:
             # Higher priorities have overtaken many visits, which now wait.
             starting = [task for task in starting if task is ahead[0]]
         early = self._committer.verifications.take_new_tasks()
         waiting = sum(kind is TaskKind.VERIFY for kind, _ in self._running)
-        if TaskKind.VERIFY in kinds and waiting < _EARLY_VERIFICATIONS:
+        if TaskKind.VERIFY in kinds and waiting < _MAX_EARLY_VERIFICATIONS:
             starting += [task for task in early if task not in starting]
         with self._db.transaction():
             self._queue.start(starting)
@@ -184,10 +188,10 @@ class DocumentationCrawler:
         self._priority = task.priority
         window = self._window
         if task.kind is not TaskKind.INDEX:
-            self._window = min(window + _WIDENING_PER_PAGE, self._widest)
+            self._window = min(window + _WIDENING_PER_PAGE, self._max_window)
         return window
 
-    def _within_budget(self, ahead: list[Task]) -> list[Task]:
+    def _within_max_pages(self, ahead: list[Task]) -> list[Task]:
         """No page is fetched that --max-pages would leave uncommitted."""
         if not self._pages_left:
             return ahead
@@ -217,7 +221,7 @@ class DocumentationCrawler:
         self._bus.publish(event)
 
     def _drop_superseded(self, visit: Visit) -> None:
-        """A redirect finishes its target's task, and an outage a host's."""
+        """Abandon the visits that a redirect or an outage made needless."""
         if len(visit.trail.urls) > 1 or isinstance(visit.result, HostDown):
             for kind, key in list(self._running):
                 if not self._queue.is_waiting(key, kind):
@@ -240,6 +244,6 @@ async def _outcome(trail: Trail, work: Awaitable[Result]) -> Visit:
     except (Docs2VaultError, OSError, sqlite3.Error):
         raise
     except Exception as error:
-        # Whatever a site sent to cause this, the other pages go on.
+        # An unexpected error on one page must not stop the other pages.
         logger.debug("{}", traceback.format_exc())
         return Visit(trail, PageError(f"{type(error).__name__}: {error}"))

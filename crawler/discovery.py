@@ -49,7 +49,9 @@ class Discovery:
         self._db = mirror.db
         self._manuals, self._listings = mirror.manuals, mirror.listings
         self._guessing = GuessScheduler(urls, mirror, self._add)
-        self.indexes = SiteIndexes(urls, mirror, self._page, self._index)
+        self.indexes = SiteIndexes(
+            urls, mirror, self._queue_page, self._queue_index
+        )
         # Most links are in a menu on every page, and need checking only once.
         self._seen: dict[str, set[str]] = defaultdict(set)
 
@@ -74,14 +76,12 @@ class Discovery:
 
     def seed_pages(self, urls: Iterable[str]) -> None:
         for url in urls:
-            self._page(url, "", Task(TaskKind.PAGE, "", ""))
+            self._queue_page(url, "", Task(TaskKind.PAGE, "", ""))
 
     def seed_files(self, urls: Iterable[str]) -> None:
-        """Queue every page of a source on disk, whether it is
-        linked or not.
-        """
+        """Queue every page of a source on disk, even one with no link."""
         for url in urls:
-            self._page(url, "file", Task(TaskKind.PAGE, "", ""))
+            self._queue_page(url, "file", Task(TaskKind.PAGE, "", ""))
 
     def _guess_indexes(self, start_url: str) -> None:
         start = Task(TaskKind.PAGE, page_key(start_url), start_url)
@@ -91,21 +91,24 @@ class Discovery:
             for path in source.paths
         ]
         for path, reader in guesses:
-            self._index(
+            self._queue_index(
                 SiteIndex(resolve(start_url, path) or "", reader), start
             )
 
     def fall_back(self) -> bool:
-        """With the queue empty, search the manuals that their profiles have
-        failed to list. Tells whether there were any."""
+        """Guess at the pages of the manuals that a profile failed to list.
+
+        The loop calls this when the queue is empty. Returns whether there was
+        such a manual.
+        """
         origins = list(self._fallback.origins_to_release())
         with self._db.transaction():
             for origin in origins:
                 self._guessing.release(origin, Task(TaskKind.PAGE, "", ""))
         return bool(origins)
 
-    def unsave_helper_page(self, result: Result | Exception) -> None:
-        """Make an index of a page that only the fallback has fetched."""
+    def mark_helper_page_as_index(self, result: Result | Exception) -> None:
+        """A page that only the fallback fetched is read, but is not saved."""
         if isinstance(result, LoadedPage) and self._fallback.is_helper_page(
             result.kept.fetched.url
         ):
@@ -125,10 +128,10 @@ class Discovery:
             self._db.set_meta(Meta.START_FOLDERS, sorted(folders))
             self._guess_indexes(folder)
 
-    def merge(self, task: Task, result: Result) -> None:
+    def queue_found(self, task: Task, result: Result) -> None:
         """Queue everything that a visit has found."""
         if task.kind is TaskKind.PAGE:
-            self._enter_manual(task, result)
+            self._raise_manual_priority(task, result)
         if task.role == GUESSED:
             self._guessing.proved_right(task)
         if isinstance(result, IndexRead):
@@ -139,15 +142,15 @@ class Discovery:
                 self.indexes.merge(index, result.listing)
         elif isinstance(result, LoadedPage):
             page = self._queue.origin_of(task)
-            self._merge_site_indexes(page, result.analysis)
-            self._merge_links(page, result.analysis)
-            self._merge_assets(page, result.analysis)
+            self._queue_site_indexes(page, result.analysis)
+            self._queue_links(page, result.analysis)
+            self._queue_assets(page, result.analysis)
             if page.role == GUESSED and result.analysis.kind == "index":
                 named = result.analysis.links.get("anchor", ())
                 self._listings.note(page.key, len(named), {})
             self._guessing.from_page(page, result)
 
-    def _enter_manual(self, page: Task, result: Result) -> None:
+    def _raise_manual_priority(self, page: Task, result: Result) -> None:
         root = self._manuals.root_of(page.key)
         if not root and isinstance(result, LoadedPage):
             # A frameset is not saved, and yet opens a manual.
@@ -155,16 +158,16 @@ class Discovery:
         if root:
             self._queue.priorities.page_stored(page.key, root)
 
-    def _merge_site_indexes(self, page: Task, analysis: Analysis) -> None:
+    def _queue_site_indexes(self, page: Task, analysis: Analysis) -> None:
         """Queue a page's site indexes, such as Sphinx's search index."""
         for index in analysis.indexes:
-            self._index(index, page)
+            self._queue_index(index, page)
 
-    def _merge_links(self, page: Task, analysis: Analysis) -> None:
+    def _queue_links(self, page: Task, analysis: Analysis) -> None:
         """Queue the targets of a page's anchors, frames and navigation."""
         for source, urls in analysis.links.items():
             for url in self._unseen(source, urls):
-                if not self._page(url, source, page):
+                if not self._queue_page(url, source, page):
                     is_listed = bool(
                         source == "navigation"
                         and analysis.profile
@@ -173,10 +176,10 @@ class Discovery:
                     if is_listed or page.depth == 0:
                         self.indexes.pass_over(url, is_listed=is_listed)
 
-    def _merge_assets(self, page: Task, analysis: Analysis) -> None:
+    def _queue_assets(self, page: Task, analysis: Analysis) -> None:
         if compiled := analysis.compiled:
             for reference in compiled.references:
-                self._reference(reference, page)
+                self._queue_reference(reference, page)
 
     def _unseen(self, source: str, urls: Iterable[str]) -> list[str]:
         seen = self._seen[source]
@@ -186,10 +189,10 @@ class Discovery:
         seen.update(unseen)
         return unseen
 
-    def _page(
+    def _queue_page(
         self, found: str, source: str, parent: Task, role: str = ""
     ) -> bool:
-        """Whether it is a page in scope."""
+        """Queue a URL if it is a page in scope, and return whether it is."""
         url = self._current_address(found)
         if (
             url
@@ -200,7 +203,7 @@ class Discovery:
             return True
         return False
 
-    def _reference(self, reference: Reference, page: Task) -> None:
+    def _queue_reference(self, reference: Reference, page: Task) -> None:
         kind = reference.kind
         if not is_web(reference.url) or not self._unseen(
             kind, [reference.url]
@@ -218,11 +221,11 @@ class Discovery:
         ):
             self._add(TaskKind.ASSET, url, "", "download", page)
 
-    def _index(self, index: SiteIndex, parent: Task) -> None:
+    def _queue_index(self, index: SiteIndex, parent: Task) -> None:
         if not self._unseen(f"index {index.reader}", [index.url]):
             return
         if index.reader == "page":
-            self._page(index.url, "profile", parent, GUESSED)
+            self._queue_page(index.url, "profile", parent, GUESSED)
         elif (
             (index.reader in self._sources or index.reader == ROBOTS)
             and (url := self._urls.normalise(index.url))
@@ -239,24 +242,24 @@ class Discovery:
     def _add(
         self, kind: TaskKind, url: str, role: str, source: str, parent: Task
     ) -> None:
-        # What a page shows is fetched with its manual, wherever it lies.
+        # An asset is fetched with its page's manual, whatever its own URL is.
         owner, priority = parent.key, parent.priority
         if kind is TaskKind.PAGE:
             owner = page_key(url)
             priority = self._urls.settings_for(url).priority * STEP
         priority = self._queue.priorities.priority(owner, priority)
-        # An index comes before the pages beside it, since it brings the most.
+        # An index keeps its parent's depth, so that its many pages come early.
         depth = parent.depth + (kind is not TaskKind.INDEX)
         task = Task(kind, page_key(url), url, role, priority, depth)
         if not self._queue.add(task):
             if kind is TaskKind.PAGE and not role:
                 self._guessing.confirm(task.key)
-        elif limit := self._limit_passed(task):
+        elif limit := self._exceeded_limit(task):
             self._queue.finish(task, Cause.LIMIT, limit)
         if source:
             self._queue.note_source(task.key, source, parent.url)
 
-    def _limit_passed(self, task: Task) -> str | None:
+    def _exceeded_limit(self, task: Task) -> str | None:
         limits = self._limits
         if len(task.url) > limits.max_url_length:
             return (

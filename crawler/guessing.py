@@ -45,7 +45,7 @@ class GuessScheduler:
         analysis = loaded.analysis
         found = dict(analysis.guesses)
         found[SCRIPT] = tuple(_likely(found.get(SCRIPT, ())))
-        found[_FILE] = (*loaded.loaded, *found.get(_FILE, ()))
+        found[_FILE] = (*loaded.loaded_files, *found.get(_FILE, ()))
         if analysis.indexes:
             found["skipped"] = analysis.skipped
         for source in sorted(found, key=lambda each: each == _FILE):

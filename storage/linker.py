@@ -38,7 +38,8 @@ UNION SELECT page FROM names JOIN page_links ON target = names.key
 class Linker:
     """Fills in each page's links, and writes the files that changed.
 
-    It is safe to cut off: its list of work is cleared only when all is done.
+    A run may be killed at any point, because the `relink` table, which lists
+    the work, is cleared only after every file has been written.
     """
 
     def __init__(self, mirror: Mirror) -> None:
@@ -66,16 +67,16 @@ class Linker:
         self._namer.review_departed()
         navigation_files = self._update_navigation()
         mover.move_files()
-        # Pages come first, since one that stays keeps its images.
+        # Pages come first, because an edited page stays and keeps its images.
         for path in self._db.column(
             "SELECT path FROM retired_paths ORDER BY path LIKE 'assets/%'"
         ):
             self._withdraw(path, keep_copy=True)
-        left = []
+        unwritten_keys = []
         for key in self._db.column(_AFFECTED):
             paths = (self._write_page(key), self._write_asset(key))
             if any(f"output/{p}" in self._writer.unwritten for p in paths):
-                left.append(key)
+                unwritten_keys.append(key)
         for name, text in navigation_files.items():
             self._write(name, text)
         self._write("AGENTS.md", AGENTS_NOTE)
@@ -83,14 +84,14 @@ class Linker:
         for path, text in notes.texts(self._mirror.output):
             self._write(path, text)
         with self._db.transaction():
-            self._leave_only(left)
+            self._clear_work_except(unwritten_keys)
             self._mirror.sources.drop_unused_navigations()
         self._mirror.assets.keep_only(
             set(self._db.column("SELECT digest FROM assets"))
         )
 
-    def _leave_only(self, keys: list[str]) -> None:
-        """Keep only the files that could not be written, for the next run."""
+    def _clear_work_except(self, keys: list[str]) -> None:
+        """Leave only the files that could not be written for the next run."""
         unwritten = self._writer.unwritten
         self._db.run("DELETE FROM relink")
         self._db.run_many(
@@ -124,7 +125,7 @@ class Linker:
         return UserLinks(self._mirror).targets
 
     def _lacks_navigation(self) -> bool:
-        """The whole vault may have been deleted with it."""
+        """If so, the user may have deleted the whole vault."""
         output = self._mirror.output
         return not all((output / name).exists() for name in _NAVIGATION_FILES)
 
@@ -162,7 +163,7 @@ class Linker:
         return path
 
     def page_text(self, key: str, hrefs: Hrefs | None = None) -> str:
-        """A page's file as the site alone gives it. Nothing is written."""
+        """The text of a page's file without the user's edits."""
         url, path, title, breadcrumb = self._db.row(
             "SELECT url, path, title, breadcrumb FROM pages WHERE key = ?", key
         )

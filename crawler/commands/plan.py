@@ -166,9 +166,7 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
         # Forget the start URLs that never gave a page. They were probably
         # mistyped.
         old_urls = [
-            url
-            for url in old_urls
-            if not queue.was_tried_in_vain(page_key(url))
+            url for url in old_urls if not queue.gave_no_content(page_key(url))
         ]
     urls = tuple(dict.fromkeys([*old_urls, *map(as_url, new_urls)]))
     config_flavor = (

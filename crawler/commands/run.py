@@ -92,7 +92,7 @@ class MirrorRun:
     def convert_changed_pages(self) -> list[str]:
         """A quiet `rebuild` of only the pages whose settings have changed.
 
-        It may run in any thread. Returns what the user should know of it.
+        It may run in any thread. Returns the messages for the user.
         """
         self._rebuilds_all = self._prints_summary = False
         asyncio.run(self._run())

@@ -13,7 +13,7 @@ from utils.errors import Docs2VaultError
 _NEED_KEPT_SOURCE = ("rebuild", "export", "review", "remove")
 
 
-def take_in_records(arguments: Arguments) -> None:
+def load_shared_records(arguments: Arguments) -> None:
     root, path = arguments.dir, database_path(arguments.dir)
     catch_up(root)
     if arguments.command == "diff" and arguments.operands:

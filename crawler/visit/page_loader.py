@@ -47,9 +47,9 @@ class PageLoader:
         loaded = LoadedPage(KeptSource(source), plain, plain)
         try:
             if self.policy.reason_to_render(source.url, plain) or (
-                await self._effect(source, plain) is ScriptEffect.ANY
+                await self._script_effect(source, plain) is ScriptEffect.ANY
             ):
-                return await self._rendered(source, plain)
+                return await self._render_and_analyze(source, plain)
             if self.policy.is_denied_the_browser(plain):
                 raise NoBrowser(_SWITCHED_OFF)
             return loaded
@@ -74,17 +74,17 @@ class PageLoader:
             raise NoBrowser(_SWITCHED_OFF)
         plain = await self._analyze(source)
         reason = self.policy.reason_to_render(source.url, plain)
-        effect = await self._effect(source, plain, other_hosts=True)
+        effect = await self._script_effect(source, plain, other_hosts=True)
         if not (reason or effect):
             return None
-        loaded = await self._rendered(source, plain)
+        loaded = await self._render_and_analyze(source, plain)
         if effect is ScriptEffect.ANY:
             loaded.proves_group_dynamic = True
         elif loaded.analysis is plain and not reason:
             return None
         return loaded
 
-    async def _effect(
+    async def _script_effect(
         self, source: Source, plain: Analysis, *, other_hosts: bool = False
     ) -> ScriptEffect:
         if not self.policy.may_render(source.url, plain):
@@ -100,7 +100,7 @@ class PageLoader:
             and self._context.urls.render_mode(source.url) == "auto"
         ):
             with suppress(NoBrowser):
-                loaded = await self._rendered(source, loaded.plain)
+                loaded = await self._render_and_analyze(source, loaded.plain)
         return loaded.kept
 
     def shell_to_render_again(self, url: str) -> Source | None:
@@ -123,11 +123,13 @@ class PageLoader:
             return kept.fetched if kept else None
         return None
 
-    async def _rendered(self, source: Source, plain: Analysis) -> LoadedPage:
+    async def _render_and_analyze(
+        self, source: Source, plain: Analysis
+    ) -> LoadedPage:
         rendering = await self._render(source, plain)
         if rendering.source is None:
-            # A page with content of its own is worth more than where it
-            # sends a reader, which is often just the frameset around it.
+            # A script left the page. A page with content is kept all the same,
+            # because the script often just opens the frameset around it.
             analysis = plain
             if plain.empty_shell:
                 analysis = Analysis("redirect", redirect=rendering.left_for)
@@ -142,12 +144,12 @@ class PageLoader:
         gaps = {re.split("[ ?]", f)[0] for f in faults + rendering.missing}
         kept = KeptSource(source, rendered, tuple(sorted(gaps)))
         loaded = self.policy.combine(kept, plain, analysis)
-        if await self._effect(source, plain) is ScriptEffect.ANY:
+        if await self._script_effect(source, plain) is ScriptEffect.ANY:
             loaded.proves_group_dynamic = True
         loaded.shortfall = f"rendered without {faults[0]}" if faults else ""
         loaded.unauthorized = rendering.unauthorized
         if loaded.analysis is not plain:
-            loaded.loaded = rendering.loaded
+            loaded.loaded_files = rendering.loaded
         return loaded
 
     async def _render(self, source: Source, plain: Analysis) -> Rendering:

@@ -10,11 +10,11 @@ from utils.records.tasks import Validators
 
 @dataclass
 class Trail:
-    """The addresses from a task's own to the one that answered."""
+    """The chain of redirects, from a task's URL to the URL that answered."""
 
     urls: list[str]
     fragment: str = ""
-    # What came from there, should it be judged to be no page.
+    # The page at the last URL. It is stored even if the answer is refused.
     page: "LoadedPage | None" = None
     # Whether a redirect on the way had the status 302, 303 or 307.
     is_temporary: bool = False
@@ -39,7 +39,7 @@ class Download:
     file: Path
     media_type: str
     validators: Validators
-    # The one that the server gives it, if that is better than its address.
+    # The file name that the server gave, if it is better than the URL's.
     name: str = ""
 
 
@@ -60,18 +60,24 @@ class LoadedPage:
     """An analysed page. It has `validators` when it came from the site."""
 
     kept: KeptSource
+    # The analysis of the HTML as it was fetched.
     plain: Analysis
+    # The analysis that is stored, which may come from a rendering.
     analysis: Analysis
     validators: Validators | None = None
+    # The page needs a browser, and none was available.
     awaits_browser: bool = False
+    # The other pages with the same scripts need rendering too.
     proves_group_dynamic: bool = False
+    # Why the page may be incomplete, as a message for the user.
     shortfall: str = ""
-    # Its scripts were answered with HTTP 401.
+    # A request by the page's scripts was answered with HTTP 401.
     unauthorized: bool = False
-    # Its body is the rendering's, which may also just give links and a menu.
+    # The content comes from the rendering. If this is false, a rendering may
+    # still have supplied links and a menu.
     is_drawn: bool = False
     # The site's scripts and data files, where they added to the page.
-    loaded: tuple[str, ...] = ()
+    loaded_files: tuple[str, ...] = ()
 
 
 @dataclass

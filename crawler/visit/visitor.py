@@ -88,11 +88,11 @@ class Visitor:
             match task.kind:
                 case TaskKind.PAGE:
                     self._fetcher.normalise(trail)
-                    return await self._page_or_asset(task, trail)
+                    return await self._visit_page_or_asset(task, trail)
                 case TaskKind.ASSET:
-                    return await self._page_or_asset(task, trail)
+                    return await self._visit_page_or_asset(task, trail)
                 case TaskKind.INDEX:
-                    return await self._index(task, trail)
+                    return await self._visit_index(task, trail)
             return await self._verify(task, trail)
 
         with_retries = partial(
@@ -102,7 +102,7 @@ class Visitor:
             task.url, with_retries, is_index=task.kind is TaskKind.INDEX
         )
 
-    async def _page_or_asset(self, task: Task, trail: Trail) -> Result:
+    async def _visit_page_or_asset(self, task: Task, trail: Trail) -> Result:
         """Visit a URL as a page or as an asset, as its response decides."""
         while True:
             # An asset is downloaded here, and needs nothing more.
@@ -138,7 +138,7 @@ class Visitor:
         refuse_notice(loaded.analysis, trail)
         return loaded
 
-    async def _index(self, task: Task, trail: Trail) -> Result:
+    async def _visit_index(self, task: Task, trail: Trail) -> Result:
         if not self._urls.is_site_host(task.url):
             raise Declined(Cause.OUTSIDE, "its site is no longer mirrored")
         if task.role == ROBOTS:
@@ -175,10 +175,11 @@ class Visitor:
         if self._mirror.sources.group_needs_browser(group) and (
             self._loader.policy.reason_to_render(trail.end, result.plain)
         ):
-            # Its group proved dynamic after the visit.
+            # Since the visit, its script group has proved to need a browser.
             loaded = await attempt(lambda: self._loader.load(source))
         elif await self._answers.repeats_catch_all(result):
-            # An app has one shell for all addresses, and draws the rest.
+            # A single-page app sends the same HTML for every address, so only
+            # a rendering can show whether this page exists.
             with suppress(NoBrowser):
                 if group:
                     verify = self._loader.verify
@@ -191,11 +192,11 @@ class Visitor:
         return result
 
     def spacing(self, url: str) -> float:
-        """The seconds between requests that hold for a URL."""
+        """The seconds to wait between two requests to a URL's host."""
         return self._network.http.spacing(url)
 
     async def preview(self, url: str) -> KeptSource:
-        """A page whatever it turns out to be, rendered if it has scripts."""
+        """Fetch a page of any kind, and render it if it has scripts."""
         task = Task(TaskKind.PAGE, page_key(url), url)
 
         async def load() -> KeptSource:

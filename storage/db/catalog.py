@@ -111,7 +111,7 @@ class Catalog:
         self.touch(key)
 
     def hand_over_files(self, owners: Mapping[tuple[str, str], str]) -> None:
-        """`owners` has the new key for each old key with its file's path."""
+        """Give files to other pages. `owners` maps (key, path) to new key."""
         keys = {key: new for (key, _), new in owners.items() if key != new}
         if keys:
             earlier = self._db.rows("SELECT path, key FROM former_paths")
@@ -187,7 +187,7 @@ class Catalog:
         fragments: dict[str, list[str]] = defaultdict(list)
         for reference in references:
             fragments[target_key(key, reference)].append(reference.fragment)
-        # The old targets may lose an anchor, or their last reader.
+        # The old targets may lose an anchor, or the last link to them.
         self._db.run(
             "INSERT OR IGNORE INTO relink "
             "SELECT target, 0 FROM page_links WHERE page = ?",
@@ -205,7 +205,7 @@ class Catalog:
     def save_asset(
         self, key: str, digest: str, content_type: str = "", name: str = ""
     ) -> str:
-        """`name` is the one that the server gave, if any."""
+        """Store an asset. `name` is the file name from the server, if any."""
         path, _ = self.asset(key) or (
             self.paths.asset_path(key, content_type, name),
             "",
@@ -246,6 +246,7 @@ class Catalog:
         return row
 
     def touch(self, key: str) -> None:
+        """Have the linker write a key's file, and the files linked with it."""
         self._db.run("REPLACE INTO relink VALUES (?, 1)", key)
 
     def touch_all(self) -> None:
@@ -327,7 +328,7 @@ class Catalog:
         )
 
     def incoming(self, key: str) -> Iterator[str]:
-        """For each page that links here, its fragments, one a line."""
+        """For each link to a key, the fragments that it uses, one per line."""
         for fragments, added in self._db.rows(
             "WITH RECURSIVE names (key, fragment) AS (VALUES (?, '') UNION "
             "SELECT aliases.key, aliases.fragment FROM names "

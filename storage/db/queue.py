@@ -1,4 +1,4 @@
-"""The crawl queue, with how each URL was found and why any gave no file."""
+"""The crawl queue, with how each URL was found and why a URL failed."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -11,7 +11,7 @@ from utils.records.tasks import Cause, Task, TaskKind
 
 _OPEN = "state NOT IN ('failed', 'done')"
 _COLUMNS = "kind, key, url, role, priority, depth"
-_BEFORE_ALL = 2**62
+_HIGHEST_PRIORITY = 2**62
 
 
 class QueueCounts(NamedTuple):
@@ -93,7 +93,7 @@ class CrawlQueue:
             )
         )
 
-    def was_tried_in_vain(self, key: str) -> bool:
+    def gave_no_content(self, key: str) -> bool:
         """Whether a page was requested, and gave no content."""
         return bool(
             self._db.value(
@@ -126,7 +126,7 @@ class CrawlQueue:
     def finish(
         self, task: Task, cause: Cause | None = None, message: str = ""
     ) -> None:
-        self._report(task, cause, message)
+        self._record_failure(task, cause, message)
         if task.kind in (TaskKind.VERIFY, TaskKind.REBUILD) and cause is None:
             self._db.run(
                 "DELETE FROM crawl_queue WHERE key = ? AND kind = ?",
@@ -134,14 +134,16 @@ class CrawlQueue:
                 task.kind,
             )
         else:
-            self._set(task, "failed" if cause is Cause.FAILED else "done", 0)
+            self._set_state(
+                task, "failed" if cause is Cause.FAILED else "done", 0
+            )
 
     def defer(
         self, task: Task, cause: Cause | None = None, message: str = ""
     ) -> None:
         """Leave a task in the queue for the next run."""
-        self._report(task, cause, message)
-        self._set(task, "retry", 1)
+        self._record_failure(task, cause, message)
+        self._set_state(task, "retry", 1)
 
     def defer_host(self, host: str) -> None:
         self._db.run(
@@ -151,7 +153,7 @@ class CrawlQueue:
             host,
         )
 
-    def _set(self, task: Task, state: str, deferred: int) -> None:
+    def _set_state(self, task: Task, state: str, deferred: int) -> None:
         self._db.run(
             "UPDATE crawl_queue SET state = ?, deferred = ? "
             "WHERE key = ? AND kind = ?",
@@ -161,7 +163,9 @@ class CrawlQueue:
             task.kind,
         )
 
-    def _report(self, task: Task, cause: Cause | None, message: str) -> None:
+    def _record_failure(
+        self, task: Task, cause: Cause | None, message: str
+    ) -> None:
         where = (task.key, task.kind)
         if cause is None:
             self._db.run(
@@ -177,7 +181,7 @@ class CrawlQueue:
             )
 
     def recover(self) -> None:
-        """Take back what an earlier run began or left for later."""
+        """Queue again the tasks that an earlier run began or deferred."""
         self._db.run(
             "UPDATE crawl_queue SET state = 'retry', deferred = 0 "
             "WHERE state = 'processing' OR deferred"
@@ -196,19 +200,22 @@ class CrawlQueue:
             key,
         )
 
-    def drop_failed_starts(self, but: Collection[str]) -> None:
-        """Forget the start pages that gave no content, except for `but`."""
+    def drop_failed_starts(self, keep: Collection[str]) -> None:
+        """Forget the start pages that gave no content, except for `keep`."""
         for key in self._db.column(
             "SELECT key FROM crawl_queue WHERE kind = 'page' AND depth = 0 "
             "AND key NOT IN (SELECT key FROM sources)"
         ):
-            if key not in but:
+            if key not in keep:
                 self._db.run("DELETE FROM crawl_queue WHERE key = ?", key)
                 self._db.run("DELETE FROM failures WHERE key = ?", key)
 
     def narrow_to(self, choice: ManualChoice) -> None:
-        """Drop the open tasks that a choice does not want. A wider one finds
-        them again in the kept source."""
+        """Drop the open tasks that lie outside the chosen manuals.
+
+        If the user later chooses more manuals, their URLs are found again in
+        the stored pages.
+        """
         for key, kind, was_fetched in self._db.rows(
             "SELECT key, kind, digest NOTNULL FROM crawl_queue "
             f"LEFT JOIN validators USING (key, kind) WHERE {_OPEN}"
@@ -217,7 +224,7 @@ class CrawlQueue:
             if choice.admits(key) or not (is_page or choice.leaves_out(key)):
                 continue
             if was_fetched:
-                self._set(Task(kind, key, ""), "done", 0)
+                self._set_state(Task(kind, key, ""), "done", 0)
             elif is_page:
                 self._db.run(
                     "DELETE FROM crawl_queue WHERE key = ? AND kind = 'page'",
@@ -225,7 +232,7 @@ class CrawlQueue:
                 )
 
     def retry(self, causes: Collection[Cause]) -> None:
-        """Queue again whatever ended with one of these causes."""
+        """Queue again the tasks that ended with one of these causes."""
         self._db.run_many(
             "UPDATE crawl_queue SET state = 'retry' WHERE (key, kind) IN "
             "(SELECT key, kind FROM failures WHERE cause = ?)",
@@ -233,7 +240,7 @@ class CrawlQueue:
         )
 
     def forget(self, causes: Collection[Cause]) -> None:
-        """Drop whatever ended with these causes, so it can be found anew."""
+        """Drop the tasks with these causes, so they can be found again."""
         for cause in causes:
             self._db.run(
                 "DELETE FROM crawl_queue WHERE (key, kind) IN "
@@ -243,7 +250,7 @@ class CrawlQueue:
             self._db.run("DELETE FROM failures WHERE cause = ?", cause.value)
 
     def revisit_all(self) -> None:
-        """Queue every URL again, but those that a limit kept out."""
+        """Queue every URL again, except those that a limit kept out."""
         self.priorities.start_over()
         self._db.run(
             "UPDATE crawl_queue SET state = 'pending' WHERE (key, kind) "
@@ -252,7 +259,7 @@ class CrawlQueue:
         )
 
     def rebuild_all(self) -> None:
-        """Queue every kept source, ahead of all that needs the network."""
+        """Queue every kept source, ahead of all tasks that need a request."""
         self._db.run("DELETE FROM crawl_queue WHERE kind = 'rebuild'")
         self._db.run("DELETE FROM failures WHERE kind = 'rebuild'")
         self._queue_kept_sources("1")
@@ -270,7 +277,7 @@ class CrawlQueue:
             "SELECT key, url, '' FROM refused_sources) AS sources "
             "LEFT JOIN crawl_queue USING (key) "
             f"WHERE {condition} GROUP BY key ORDER BY min(id)",
-            _BEFORE_ALL,
+            _HIGHEST_PRIORITY,
             *values,
         )
 

@@ -29,7 +29,7 @@ from utils.files import (
 from utils.terminal import count
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
-_MOST_NAMED = 20
+_MAX_PROBLEMS_LISTED = 20
 
 
 class FileWriter:
@@ -55,7 +55,10 @@ class FileWriter:
         return bool(self._db.get_meta(Meta.MERGE, True))
 
     def write(self, path: str, data: bytes | Iterable[bytes]) -> bool:
-        """False if the user's file stays; see `conflict_path` for ours."""
+        """Write a file. Return False if the user's version was kept instead.
+
+        Our version may then be at `conflict_path`.
+        """
         if isinstance(data, bytes):
             return self.write_known(path, digest_of(data), [data])
         staged = self._root / "data" / "staged.tmp"
@@ -84,7 +87,7 @@ class FileWriter:
         if path in self.unwritten:
             return False
         with self.noting_failure(path):
-            found, ours = self._look_at(path, digest)
+            found, ours = self._compare_with_ledger(path, digest)
             if found not in (None, digest, *ours):
                 if not (self.force and ours and found != NOT_A_FILE):
                     return self._keep_users_file(
@@ -110,7 +113,7 @@ class FileWriter:
             return
         with self.noting_failure(path):
             target = self._root / path
-            found, ours = self._look_at(path)
+            found, ours = self._compare_with_ledger(path)
             self.conflicts.clear(path)
             if found not in (None, *ours):
                 self.conflicts.note(path, "withdrawn")
@@ -125,8 +128,11 @@ class FileWriter:
             self.ledger.forget(path)
 
     def carry(self, path: str, new_path: str) -> bool:
-        """Take an edited file to its page's new path, unless the user has a
-        file of their own there. The edits of two pages are put together."""
+        """Move an edited file to its page's new path.
+
+        Return False if the user has a file of their own there. If the file
+        there is another edited page, the edits of both pages are merged.
+        """
         if path == new_path:
             return False
         with self.noting_failure(path):
@@ -173,7 +179,7 @@ class FileWriter:
     def is_edited(self, path: str) -> bool:
         """A file that cannot be read counts as edited."""
         try:
-            found, ours = self._look_at(path)
+            found, ours = self._compare_with_ledger(path)
         except OSError:
             return True
         return bool(ours) and found not in (None, NOT_A_FILE, *ours)
@@ -209,8 +215,8 @@ class FileWriter:
             "fix the cause and run again."
             for path, reason in self.unwritten.items()
         ]
-        if more := lines[_MOST_NAMED:]:
-            lines[_MOST_NAMED:] = [
+        if more := lines[_MAX_PROBLEMS_LISTED:]:
+            lines[_MAX_PROBLEMS_LISTED:] = [
                 f"{count(len(more), 'other file')} could not be written."
             ]
         return lines
@@ -240,11 +246,14 @@ class FileWriter:
             (each / ".git").exists() for each in folders
         )
 
-    def _look_at(
+    def _compare_with_ledger(
         self, path: str, wanted: str = ""
     ) -> tuple[str | None, tuple[str, ...]]:
-        """The file's digest, and ours. A file that says the same as one of
-        ours in another spelling gives the digest of that."""
+        """The digest of the file on disk, and the digests that we wrote.
+
+        A file that differs from our version only in its line ends or its
+        Markdown style gets the digest of our version.
+        """
         self.refuse_links(path)
         target = self._root / path
         found, ours = digest_on_disk(target), self.ledger.digests(path)
