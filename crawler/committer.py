@@ -111,7 +111,10 @@ class Committer:
                 if (key := page_key(url)) != end.key:
                     self._catalog.set_alias(key, end.key, trail.fragment)
                     self._changes.page_left(
-                        key, url, redirects=True, for_now=trail.is_temporary
+                        key,
+                        url,
+                        redirects=True,
+                        is_temporary=trail.is_temporary,
                     )
                     if self._catalog.remove_asset(key):
                         self._sources.drop(key)
@@ -243,7 +246,7 @@ class Committer:
             if cause is Cause.WALL and self._catalog.locate(task.key):
                 cause, message = Cause.FAILED, message + _LAST_COPY_KEPT
             if cause is Cause.MISSING and task.kind is TaskKind.INDEX:
-                self._discovery.indexes.left(task)
+                self._discovery.indexes.forget(task)
             if task.role == WATCHED or (task.is_guess and cause in _ABSENT):
                 self._queue.finish(task)
                 return _event(task, "absent")

@@ -139,7 +139,7 @@ class Discovery:
             if index.role == SCRIPT:
                 self._guessing.from_file(index, result.listing)
             else:
-                self.indexes.merge(index, result.listing)
+                self.indexes.queue_listed(index, result.listing)
         elif isinstance(result, LoadedPage):
             page = self._queue.origin_of(task)
             self._queue_site_indexes(page, result.analysis)
@@ -174,7 +174,9 @@ class Discovery:
                         and url.startswith(analysis.manual)
                     )
                     if is_listed or page.depth == 0:
-                        self.indexes.pass_over(url, is_listed=is_listed)
+                        self.indexes.note_outside_page(
+                            url, is_listed=is_listed
+                        )
 
     def _queue_assets(self, page: Task, analysis: Analysis) -> None:
         if compiled := analysis.compiled:

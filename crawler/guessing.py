@@ -1,6 +1,4 @@
-"""Queues guessed URLs: those that only a script, data file or
-control names.
-"""
+"""Queues guessed URLs, which only a script, data file or control names."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -29,7 +27,7 @@ _LIBRARY = re.compile(
 _NO_CONTENT = re.compile(
     r"(?i)(^|/)(40\d|50[\dx]|error|blank|empty|offline|search|print)\.\w+(\?|$)"
 )
-_REMEMBERED = 20_000
+_MAX_REMEMBERED_GUESSES = 20_000
 _FILE = "file"
 
 
@@ -44,21 +42,26 @@ class GuessScheduler:
     def from_page(self, page: Task, loaded: LoadedPage) -> None:
         analysis = loaded.analysis
         found = dict(analysis.guesses)
-        found[SCRIPT] = tuple(_likely(found.get(SCRIPT, ())))
+        found[SCRIPT] = tuple(_without_helper_pages(found.get(SCRIPT, ())))
         found[_FILE] = (*loaded.loaded_files, *found.get(_FILE, ()))
         if analysis.indexes:
             found["skipped"] = analysis.skipped
         for source in sorted(found, key=lambda each: each == _FILE):
             # A control that a reader can click is as good as a link.
-            is_held = bool(analysis.indexes) and source != "control"
+            waits_for_fallback = bool(analysis.indexes) and source != "control"
             origin = f"{source} {analysis.manual}"
-            if is_held:
+            if waits_for_fallback:
                 origin = fallback_origin(source, analysis)
             if source == _FILE:
-                self._hold(TaskKind.INDEX, _own(found[source]), origin, page)
+                self._store_guesses(
+                    TaskKind.INDEX,
+                    _without_libraries(found[source]),
+                    origin,
+                    page,
+                )
             else:
-                self._hold(TaskKind.PAGE, found[source], origin, page)
-            if found[source] and not is_held:
+                self._store_guesses(TaskKind.PAGE, found[source], origin, page)
+            if found[source] and not waits_for_fallback:
                 self.release(origin, page)
 
     def from_file(self, file: Task, listing: Listing) -> None:
@@ -70,16 +73,23 @@ class GuessScheduler:
         page = file._replace(url=self._guesses.page_of(file.key) or file.url)
         bases = (page.url, file.url, resolve(file.url, "..") or file.url)
         listed = (each.url for each in walk(listing.contents) if each.url)
-        pages = (*listed, *_likely(listing.pages))
+        pages = (*listed, *_without_helper_pages(listing.pages))
         files = [each.url for each in listing.indexes]
         menus = []
         for base in dict.fromkeys(map(folder_of, bases)):
             origin = f"{file.url} {base}"
             urls = (_absolute(base, href) for href in pages)
-            self._hold(TaskKind.PAGE, urls, f"{SCRIPT} {origin}", page)
+            self._store_guesses(
+                TaskKind.PAGE, urls, f"{SCRIPT} {origin}", page
+            )
             self.release(f"{SCRIPT} {origin}", page)
             urls = (_absolute(base, href) for href in files)
-            self._hold(TaskKind.INDEX, _own(urls), f"{_FILE} {origin}", page)
+            self._store_guesses(
+                TaskKind.INDEX,
+                _without_libraries(urls),
+                f"{_FILE} {origin}",
+                page,
+            )
             self.release(f"{_FILE} {origin}", page)
             menus.append(Menu(_entries(base, listing.contents), certain=True))
         if pages:
@@ -96,10 +106,10 @@ class GuessScheduler:
     def confirm(self, key: str) -> None:
         self._guesses.confirm(key)
 
-    def _hold(
+    def _store_guesses(
         self, kind: TaskKind, urls: Iterable[str], origin: str, page: Task
     ) -> None:
-        if len(self._seen) > _REMEMBERED:
+        if len(self._seen) > _MAX_REMEMBERED_GUESSES:
             self._seen.clear()
         unseen = [each for each in urls if (origin, each) not in self._seen]
         self._seen.update((origin, each) for each in unseen)
@@ -131,15 +141,15 @@ class GuessScheduler:
             self._add(guess.kind, guess.url, role, source, parent)
 
 
-def _own(urls: Iterable[str]) -> list[str]:
-    """The files that are no library, with the likeliest lists first."""
+def _without_libraries(urls: Iterable[str]) -> list[str]:
+    """Leave out script libraries, and put the likely page lists first."""
     names = {url: url.partition("?")[0].rpartition("/")[2] for url in urls}
     own = [url for url in names if not _LIBRARY.search(names[url])]
     return sorted(own, key=lambda url: not LIST_NAME.search(names[url]))
 
 
-def _likely(addresses: Iterable[str]) -> list[str]:
-    """Outside a menu, such a name is a script's helper and no topic."""
+def _without_helper_pages(addresses: Iterable[str]) -> list[str]:
+    """Outside a menu, a name such as `404.html` is not a manual's page."""
     return [each for each in addresses if not _NO_CONTENT.search(each)]
 
 

@@ -26,9 +26,13 @@ class SiteIndexes:
         queue_page: Callable[[str, str, Task], bool],
         queue_index: Callable[[SiteIndex, Task], None],
     ) -> None:
-        self._urls, self._page, self._index = urls, queue_page, queue_index
+        self._urls, self._queue_page, self._queue_index = (
+            urls,
+            queue_page,
+            queue_index,
+        )
         self._queue, self._catalog = mirror.queue, mirror.catalog
-        self._kept, self._listings = mirror.sources, mirror.listings
+        self._sources, self._listings = mirror.sources, mirror.listings
         self._unreached = UnreachedPages(mirror.db)
 
     def _note_listing(self, index: Task, listing: Listing) -> None:
@@ -40,18 +44,19 @@ class SiteIndexes:
         }
         self._listings.note(index.key, entries + len(listing.pages), dates)
 
-    def merge(self, index: Task, listing: Listing) -> None:
+    def queue_listed(self, index: Task, listing: Listing) -> None:
+        """Queue the pages and the further indexes that an index lists."""
         self._note_listing(index, listing)
         parts = {e.more.partition("#")[0] for e in walk(listing.contents)}
         for child in listing.indexes:
             url = resolve(index.url, child.url) or ""
             deeper = index._replace(depth=index.depth + 1)
-            self._index(SiteIndex(url, child.reader), deeper)
+            self._queue_index(SiteIndex(url, child.reader), deeper)
             if child.url in parts and is_web(url):
                 self._queue.note_source(page_key(url), CONTENTS, index.url)
         if listing.contents:
             outline = Navigation(outline=tuple(listing.contents))
-            self._kept.describe(index.key, "", outline)
+            self._sources.describe(index.key, "", outline)
             self._catalog.touch(index.key)
         listed = (each.url for each in walk(listing.contents) if each.url)
         for address in (*listed, *listing.pages):
@@ -60,22 +65,23 @@ class SiteIndexes:
             )
             if fragment.startswith(("/", "!/")):
                 continue
-            # A sitemap may be the whole host's.
-            if not self._page(url, index.role, index) and (
+            # A sitemap may list the whole host, and not only this manual.
+            if not self._queue_page(url, index.role, index) and (
                 index.role != "sitemap"
             ):
-                self.pass_over(url, is_listed=True)
+                self.note_outside_page(url, is_listed=True)
 
-    def left(self, index: Task) -> None:
+    def forget(self, index: Task) -> None:
         """Forget a contents file that the site no longer has."""
-        if self._kept.validators(index.key, index.kind):
-            self._kept.describe(index.key, "", Navigation())
-            # If it comes back as it was, it is read again.
+        if self._sources.validators(index.key, index.kind):
+            self._sources.describe(index.key, "", Navigation())
+            # So that the file is read again, even if it returns unchanged.
             unknown = Validators("", "", "")
-            self._kept.set_validators(index.key, index.kind, unknown)
+            self._sources.set_validators(index.key, index.kind, unknown)
             self._catalog.touch(index.key)
 
-    def pass_over(self, found: str, *, is_listed: bool) -> None:
+    def note_outside_page(self, found: str, *, is_listed: bool) -> None:
+        """Record a page that lies outside the start URL's folder."""
         url = self._urls.normalise(found)
         if (
             url

@@ -41,7 +41,7 @@ _MAY_HOLD_SECRETS = (
     "proxy_auth",
 )
 # The settings that affect the vault's files.
-_SHAPES_THE_VAULT = frozenset(
+_VAULT_SETTINGS = frozenset(
     "sites rules match start_urls allowed_domains path_prefixes include "
     "exclude rewrites profile content_selectors remove_selectors flavor "
     "keep_generated_pages download_large_files render wait_for obey_robots "
@@ -49,8 +49,8 @@ _SHAPES_THE_VAULT = frozenset(
     "keep_selectors treat_as additive learn_template".split()
 )
 
-# Those of them that can bring more addresses into the mirror.
-_SETS_THE_SCOPE = frozenset(
+# The settings that can bring more addresses into the mirror.
+_SCOPE_SETTINGS = frozenset(
     "sites start_urls allowed_domains path_prefixes include rewrites "
     "download_large_files obey_robots trusted_hosts logout_pattern".split()
 )
@@ -87,20 +87,22 @@ class Plan:
     @property
     def fingerprint(self) -> str:
         """When this changes, some of the kept source is read again."""
-        shaping = [
-            _layers(self._given(), lambda key: key in _SHAPES_THE_VAULT),
+        settings = [
+            _filter_settings(
+                self._explicit_settings(), lambda key: key in _VAULT_SETTINGS
+            ),
             [plugin.model_dump() for plugin in self.config.plugins],
             [self.urls, self.uses_config_sites, self.config.flavor],
             *self._limits_and_choice(),
         ]
-        return _digest(shaping)
+        return _digest(settings)
 
     @property
     def read_with(self) -> dict[str, Any]:
-        """The settings that bear on every page, and not on single pages."""
-        config, given = self.config, self._given()
+        """The settings that affect every page, and not only single pages."""
+        config, given = self.config, self._explicit_settings()
         scope = [
-            _layers(given, lambda key: key in _SETS_THE_SCOPE),
+            _filter_settings(given, lambda key: key in _SCOPE_SETTINGS),
             [self.urls, self.uses_config_sites, *self._limits_and_choice()],
         ]
         if any("download_large_files" in r for r in given.get("rules", ())):
@@ -122,7 +124,7 @@ class Plan:
         depths = [limits.max_depth, limits.max_query_variants]
         return [depths, limits.max_url_length, *chosen]
 
-    def _given(self) -> dict[str, Any]:
+    def _explicit_settings(self) -> dict[str, Any]:
         return self.config.model_dump(
             mode="json", exclude_unset=True, exclude={"flavor"}
         )
@@ -148,7 +150,10 @@ class Plan:
                 db.set_meta(Meta.CONFIG_WAS_CHOSEN, True)
             db.set_meta(
                 Meta.CONFIG,
-                _layers(self._given(), lambda k: k not in _MAY_HOLD_SECRETS),
+                _filter_settings(
+                    self._explicit_settings(),
+                    lambda k: k not in _MAY_HOLD_SECRETS,
+                ),
             )
 
 
@@ -250,13 +255,13 @@ def as_url(text: str) -> str:
     return f"{url}#{route}" if route.startswith(("/", "!/")) else url
 
 
-def _layers(
+def _filter_settings(
     settings: dict[str, Any], keep: Callable[[str], bool]
 ) -> dict[str, Any]:
     """Filter the keys at the top, and in each site and rule."""
     return {
         key: (
-            [_layers(each, keep) for each in value]
+            [_filter_settings(each, keep) for each in value]
             if key in ("sites", "rules")
             else value
         )

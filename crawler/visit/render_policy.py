@@ -19,7 +19,7 @@ BY_SCRIPT = "rendering"
 
 _ONE_SAMPLE_IN = 100
 # The shell of an app has fewer characters than this.
-_SHELL = 200
+_MAX_SHELL_LENGTH = 200
 
 
 class RenderPolicy:
@@ -45,7 +45,10 @@ class RenderPolicy:
             or "#" in url
             or self._sources.rendering_of(page_key(url))[0]
             or plain.compiled is None
-            or (plain.empty_shell and len(plain.compiled.markdown) < _SHELL)
+            or (
+                plain.empty_shell
+                and len(plain.compiled.markdown) < _MAX_SHELL_LENGTH
+            )
         )
 
     def reason_to_render(self, url: str, plain: Analysis) -> str | None:
@@ -54,7 +57,7 @@ class RenderPolicy:
             return None
         if self._urls.render_mode(url) == "always":
             return "render is set to always"
-        if reason := self._reason_to_draw(url, plain):
+        if reason := self._why_plain_is_unusable(url, plain):
             return reason
         if not plain.script_group:
             return None
@@ -64,7 +67,7 @@ class RenderPolicy:
             return "it was rendered before"
         return None
 
-    def _reason_to_draw(self, url: str, plain: Analysis) -> str | None:
+    def _why_plain_is_unusable(self, url: str, plain: Analysis) -> str | None:
         """Why the plain page cannot be used, whatever the rendering shows."""
         settings = self._urls.settings_for(url)
         profile = self._registry.profile(plain.profile)
@@ -94,10 +97,11 @@ class RenderPolicy:
         )
 
     def should_verify(self, url: str, group: str, *, sampling: bool) -> bool:
-        """Whether a page taken as plain HTML is held against its rendering.
+        """Whether to compare a page's plain HTML with its rendering.
 
-        The first page of a script group is, and then a sample. So is a page
-        that only a drawn menu led to, as that may open one branch at a time.
+        We compare the first page of each script group, and then a sample. We
+        also compare a page that only a rendered menu linked to, because such a
+        menu may open one branch at a time.
         """
         if not group or self._urls.render_mode(url) == "never":
             return False
@@ -115,7 +119,7 @@ class RenderPolicy:
     ) -> LoadedPage:
         """Use the plain page's body, unless the rendering has more content."""
         url = kept.fetched.url
-        if self._reason_to_draw(url, plain):
+        if self._why_plain_is_unusable(url, plain):
             return LoadedPage(kept, plain, rendered, is_drawn=True)
         added = self._links_added(plain, rendered)
         # Other pages with these scripts may have routes of their own.
@@ -139,14 +143,14 @@ class RenderPolicy:
     def _links_added(
         self, plain: Analysis, rendered: Analysis
     ) -> tuple[str, ...]:
-        known = self._pages(chain(*plain.links.values()))
-        found = self._pages(chain(*rendered.links.values()))
+        known = self._pages_in_scope(chain(*plain.links.values()))
+        found = self._pages_in_scope(chain(*rendered.links.values()))
         return tuple(url for key, url in found.items() if key not in known)
 
     def _menu_size(self, analysis: Analysis) -> int:
-        return len(self._pages(analysis.navigation.urls()))
+        return len(self._pages_in_scope(analysis.navigation.urls()))
 
-    def _pages(self, found: Iterable[str]) -> dict[str, str]:
+    def _pages_in_scope(self, found: Iterable[str]) -> dict[str, str]:
         urls = self._urls
         return {
             page_key(url): url

@@ -18,7 +18,17 @@ _IS_PROTECTED = XPath(
     f" | descendant-or-self::*/@{KEEP})"
 )
 # These mean nothing once they are out of their place in the page.
-_BOUND_TAGS = ("tbody", "thead", "tfoot", "tr", "td", "th", "li", "dt", "dd")
+_TABLE_AND_LIST_PARTS = (
+    "tbody",
+    "thead",
+    "tfoot",
+    "tr",
+    "td",
+    "th",
+    "li",
+    "dt",
+    "dd",
+)
 
 
 def is_protected(element: HtmlElement) -> bool:
@@ -72,7 +82,7 @@ class Corrections:
             if element.getparent() is not None:
                 element.drop_tree()
             element.tail = None
-            if element.tag in _BOUND_TAGS:
+            if element.tag in _TABLE_AND_LIST_PARTS:
                 element.tag = "div"
             later = (
                 each

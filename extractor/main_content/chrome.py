@@ -28,7 +28,7 @@ from utils import urls
 MARKED = "marked as chrome"
 OWN_MENU = "menu that lists this page"
 
-_CHROME_ROLES = ("navigation", "banner", "contentinfo", "search", "dialog")
+_REMOVABLE_ROLES = ("navigation", "banner", "contentinfo", "search", "dialog")
 _SEARCH_BOX = (
     "input[type=search], input[name=q], input[name=query], "
     "form[action*=search]"
@@ -227,7 +227,7 @@ class BoilerplateClassifier:
                 return False
             if block.tag in ("nav", "footer"):
                 return True
-            if block.get("role") in _CHROME_ROLES:
+            if block.get("role") in _REMOVABLE_ROLES:
                 return True
             measure = self.measures[block]
             # With a single link it is a remark, such as "Defined in".

@@ -261,7 +261,7 @@ CREATE TABLE file_texts (  -- zlib
 -- Files into which a merge put the user's version as a call-out.
 CREATE TABLE call_outs (path TEXT PRIMARY KEY) WITHOUT ROWID;
 
--- Pages whose path is settled, and does not come from their URL.
+-- Pages whose path is fixed, and does not come from their URL.
 CREATE TABLE page_names (
     key TEXT PRIMARY KEY,
     named_by TEXT NOT NULL  -- title, user, or redirect (a temporary one)

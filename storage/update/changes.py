@@ -1,4 +1,4 @@
-"""What an update has seen change, and the removals that wait for its end."""
+"""Records the changes that an update finds, and applies removals last."""
 
 from storage.db.meta import Meta
 from storage.mirror import Mirror
@@ -20,7 +20,7 @@ _ACCOUNTED_FOR = (Cause.MISSING, Cause.INCOMPLETE, Cause.SKIPPED)
 
 
 class Changes:
-    """Notes what an update sees, and at its end decides what that means."""
+    """Records an update's changes, and then decides which pages moved."""
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
@@ -91,6 +91,7 @@ class Changes:
             self._note(key, "asset", "changed" if old else "added", url)
 
     def page_stays(self, key: str) -> None:
+        """Cancel the removal of a page that the site has after all."""
         self._db.run(
             "DELETE FROM changes WHERE key = ? "
             "AND change IN ('gone', 'moved', 'diverted', 'folded')",
@@ -98,12 +99,17 @@ class Changes:
         )
 
     def page_left(
-        self, key: str, url: str, *, redirects: bool, for_now: bool = False
+        self,
+        key: str,
+        url: str,
+        *,
+        redirects: bool,
+        is_temporary: bool = False,
     ) -> None:
-        """`for_now` says that the redirect is a temporary one."""
+        """Record that a page's URL now redirects, or is missing."""
         if self._catalog.page_path(key):
             self._db.run("DELETE FROM changes WHERE key = ?", key)
-            moved = "diverted" if for_now else "moved"
+            moved = "diverted" if is_temporary else "moved"
             self._note(key, "page", moved if redirects else "gone", url)
         elif self._mirror.fingerprints.folded_page(key):
             self._mirror.sources.drop(key)
@@ -135,7 +141,7 @@ class Changes:
         return False
 
     def before_withdrawing(self, key: str, url: str, *, is_new: bool) -> None:
-        """For a page that proves to be a copy, or a wall."""
+        """Record that a page proved to be a copy, or a wall."""
         query = "DELETE FROM changes WHERE key = ? RETURNING change"
         is_new |= self._db.column(query, key) == ["added"]
         if self.updating and not is_new:
@@ -165,10 +171,10 @@ class Changes:
         stored = self._db.get_meta(Meta.CONCLUDED)
         if stored is None:
             return None
-        return [self._with_paths_of_now(Change(*each)) for each in stored]
+        return [self._with_current_paths(Change(*each)) for each in stored]
 
-    def _with_paths_of_now(self, change: Change) -> Change:
-        """The linker names a page after its title, or follows its file."""
+    def _with_current_paths(self, change: Change) -> Change:
+        """The linker may have renamed the file since the change was noted."""
         path = self._catalog.page_path(page_key(change.new_url or change.url))
         if not path or change.change == "removed":
             return change
