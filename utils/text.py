@@ -13,9 +13,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Set
-from urllib.parse import unquote
-
-from utils.urls import split
+from urllib.parse import unquote, urlsplit
 
 # The slots of a compiled page; see utils.records.compiled.
 _SLOT = re.compile("\ufdd0[rab]\\d+\ufdd1")
@@ -72,9 +70,9 @@ def without_times_and_ids(text: str) -> str:
 
 def without_address(url: str, text: str) -> str:
     """A text without the mentions of its own address."""
-    parts = split(url)
+    parts = urlsplit(url)
     target = f"{parts.path}?{parts.query}".rstrip("?")
-    for echo in (url, target, parts.path):
+    for echo in filter(None, (url, target, parts.path)):
         text = text.replace(echo, "/").replace(unquote(echo), "/")
     return text
 

@@ -30,7 +30,11 @@ def why_lost(
 
 
 def _must_remain(mirror: Mirror, page: PageInfo, text: str) -> str:
-    """Where edits are merged, to reword a line is not to lose it."""
+    """The text that the file must still hold.
+
+    Where edits are merged, a reworded line is not lost. A line that was only
+    cut short has lost a part.
+    """
     writer, path = mirror.writer, f"output/{page.path}"
     base = writer.ledger.text(path)
     if not (writer.merges and base) or writer.conflict_path(path).exists():
@@ -42,10 +46,21 @@ def _must_remain(mirror: Mirror, page: PageInfo, text: str) -> str:
         [unit.text for unit in split(FRONT_MATTER.sub("", each))]
         for each in (base, text)
     )
-    kept = set(align(ours, mine).values())
+    kept = {
+        old
+        for new, old in align(ours, mine).items()
+        if not _is_cut_from(mine[new], ours[old])
+    }
     return "\n\n".join(
         x.lstrip() for at, x in enumerate(ours) if at not in kept
     )
+
+
+def _is_cut_from(edited: str, original: str) -> bool:
+    """Whether the edit took letters out and added none."""
+    left, whole = (_NOT_A_LETTER.sub("", each) for each in (edited, original))
+    rest = iter(whole)
+    return len(left) < len(whole) and all(letter in rest for letter in left)
 
 
 def _pieces(file: VaultFile) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 from storage.mirror import Mirror
+from utils.files import discard, remove
 
 
 @contextmanager
@@ -17,7 +18,7 @@ def snapshot(mirror: Mirror) -> Iterator[Callable[[], None]]:
     """Gives a function that puts the database back as it is now."""
     path = mirror.data / "before-update.db"
     # A run that was killed leaves its copy behind.
-    path.unlink(missing_ok=True)
+    remove(path)
     try:
         with closing(sqlite3.connect(path)) as copy:
             # The copy is of no use after a crash, so it needs no journal.
@@ -27,4 +28,4 @@ def snapshot(mirror: Mirror) -> Iterator[Callable[[], None]]:
             mirror.db.copy_to(copy)
             yield partial(mirror.db.restore_from, copy)
     finally:
-        path.unlink(missing_ok=True)
+        discard(path)

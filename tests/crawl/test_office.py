@@ -222,7 +222,7 @@ def test_a_scanner_that_opens_every_file_stops_nothing(vault, tmp_path):
         file.write("\nMy note.\n")
 
     publish("a", "b", "e", edition="two")
-    assert "without that log" in run("update", held="jsonl$|incoming")
+    assert "without that log" in run("update", held="events.jsonl|incoming")
     run("rebuild", "--names", "titles")
     (merged,) = vault.output.rglob("A.md")
     assert "Edition two of a.\n\nMy note." in merged.read_text()

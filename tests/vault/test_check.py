@@ -127,7 +127,7 @@ def test_notes_and_a_windows_editor_are_no_damage(name, copy_of, faults):
 def test_each_line_names_the_file_the_link_and_the_cause(copy_of):
     vault = copy_of("sample")
     add_note(vault, "# Mine\n\nFirst line,\nthen [a link](Index.md).\n")
-    fault, total = vault.run("check", exit_code=1).splitlines()
+    *_, fault, total = vault.run("check", exit_code=1).splitlines()
     assert fault == (
         "output/note.md:4: dead link: Index.md: "
         "there is no file output/Index.md"
