@@ -107,7 +107,7 @@ def test_a_sign_in_page_with_no_password_field_is_not_saved(serve, vault):
             "/guide/login.html": page("How to log in"),
         }
     )
-    assert "behind a login (see `login URL`)" in vault.run(site.url)
+    assert "behind a login (sign in with `login URL`)" in vault.run(site.url)
     assert set(vault.pages()) == {"index.md", "guide/login.md"}
 
 

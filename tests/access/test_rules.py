@@ -17,6 +17,8 @@ def test_the_first_rule_wins_and_defaults_fill_the_rest(serve, vault):
         site.routes[f"/{name}.html"] += SCRIPT.replace("DELAY", delay)
     site.routes["/"] = page("Home", links(*(f"{n}.html" for n in names)))
     vault.configure(
+        # The pages have the same words, which a template would remove.
+        learn_template=False,
         remove_selectors=".x",
         headers={"X-All": "top", "X-Level": "top"},
         render="never",

@@ -83,7 +83,11 @@ FAULTS = {
         "failed",
         "max_asset_mib (500 MiB)",
     ),
-    "/nested.html": (page("N", "<div>" * 1100), "failed", "max_nesting"),
+    "/nested.html": (
+        page("N", "<div>" * 1100 + "</div>" * 1100),
+        "failed",
+        "max_nesting",
+    ),
     "/" + "x" * 4100: (page("Long"), "limit", "max_url_length (4096)"),
 }
 INDEXES = {

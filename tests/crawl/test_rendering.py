@@ -79,6 +79,8 @@ def test_one_difference_sends_the_whole_group_to_the_browser(serve, vault):
     names = [f"{n}.html" for n in "abc"]
     routes = {f"/{name}": page(name, SLOT, THEME) for name in names}
     routes |= {"/": page("Home", links(*names)), "/theme.js": INSERTS}
+    # Each page gains the same line, which a template would remove.
+    vault.configure(learn_template=False)
     vault.run(serve(routes=routes).url)
     assert rendered(vault) == set(names)
     assert all("Drawn late" in vault.text(f"{n}.md") for n in "abc")

@@ -70,7 +70,9 @@ def test_names_stay_until_asked_for_and_notes_go_with_them(site, vault):
     assert b"My note." in vault.files()[WEB_MORE]
     assert not edited.exists()
 
-    site.routes["/web/more.html"] = page("Details")
+    site.routes["/web/more.html"] = ROUTES["/web/more.html"].replace(
+        ">機能詳細<", ">Details<"
+    )
     vault.run("update")
     site.routes.update(ROUTES)
     assert b"# Details" in vault.files()[WEB_MORE]
