@@ -4,5 +4,6 @@ import sys
 
 from . import run
 
-sys.argv[0] = "docs2vault"
-sys.exit(run())
+if __name__ == "__main__":
+    sys.argv[0] = "docs2vault"
+    sys.exit(run())
