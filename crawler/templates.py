@@ -26,15 +26,16 @@ from utils.records.tasks import Task, TaskKind
 from utils.records.template import ENOUGH_PAGES, ManualTemplate
 from utils.urls import page_key
 
-# How many of a manual's pages a run has stored when it learns the template.
-_FIRST_LESSONS = (5, 20)
-_LATER_LESSONS = (80, 320, 1280, 5120)
+# A template is learnt when a run has stored this many of a manual's pages.
+# At the later counts, it is learnt again only if it already has rules.
+_ALWAYS_LEARN_AT = (5, 20)
+_LEARN_AGAIN_AT = (80, 320, 1280, 5120)
 # A worker holds all of a sample in memory.
-_MOST_BYTES = 8 << 20
+_MAX_SAMPLE_BYTES = 8 << 20
 
 
 class TemplateKeeper:
-    """Has the templates learnt, and the pages that they change converted."""
+    """Decides when to learn a template, and converts the affected pages."""
 
     def __init__(
         self,
@@ -56,10 +57,10 @@ class TemplateKeeper:
             context.config.concurrency,
             max_pages=None,
         )
-        self._stored: Counter[str] = Counter()
-        self._reread: set[str] = set()
-        self._has_reread = self._is_update = False
-        self._before_update: set[str] = set()
+        self._pages_stored: Counter[str] = Counter()
+        self._reconverted: set[str] = set()
+        self._wants_fetch = self._is_update = False
+        self._manuals_before_update: set[str] = set()
 
     async def apply(self) -> None:
         """Brings all templates, and then all pages, up to date."""
@@ -68,40 +69,44 @@ class TemplateKeeper:
         await self.learn_all()
         if outdated := set(self._store.outdated_pages()):
             self._mirror.queue.rebuild(outdated)
-            self._has_reread |= not outdated <= self._reread
-            self._reread |= outdated
+            self._wants_fetch |= not outdated <= self._reconverted
+            self._reconverted |= outdated
             self._committer.reports_reconversions = self._is_update
             try:
                 await self._crawler.run(
-                    self._visitor, [TaskKind.REBUILD], _idle
+                    self._visitor, [TaskKind.REBUILD], _do_nothing
                 )
             finally:
                 self._committer.reports_reconversions = False
                 self._committer.new_pages_in.clear()
         self._store.set_needs_review(False)
 
-    def take_news(self) -> bool:
-        """Whether there may be more to fetch since the last call."""
-        has_reread, self._has_reread = self._has_reread, False
-        return has_reread
+    def take_fetch_request(self) -> bool:
+        """Whether more may have been queued to fetch since the last call."""
+        wants_fetch, self._wants_fetch = self._wants_fetch, False
+        return wants_fetch
 
     async def learn_early(self) -> None:
         """Learns a manual's template when enough of its pages have come."""
         manuals = list(self._committer.new_pages_in)
         self._committer.new_pages_in.clear()
         for manual in manuals:
-            self._stored[manual] += 1
-            count, known = self._stored[manual], self._store.all().get(manual)
-            is_due = count in _FIRST_LESSONS or (
-                count in _LATER_LESSONS and known and known.digest
+            self._pages_stored[manual] += 1
+            count, known = self._pages_stored[manual], self._store.all().get(
+                manual
             )
-            if is_due and manual not in self._before_update:
+            is_due = count in _ALWAYS_LEARN_AT or (
+                count in _LEARN_AGAIN_AT and known and known.digest
+            )
+            if is_due and manual not in self._manuals_before_update:
                 await self._learn(manual)
 
     def begin_fetching(self) -> None:
-        """In an update, the templates from here on change only for a cause."""
+        """In an update, a template now changes only if its pages change."""
         if self._mirror.db.get_meta(Meta.UPDATING):
-            self._is_update, self._before_update = True, set(self._store.all())
+            self._is_update, self._manuals_before_update = True, set(
+                self._store.all()
+            )
 
     async def learn_all(self) -> None:
         manuals = self._store.manuals_to_learn()
@@ -109,15 +114,15 @@ class TemplateKeeper:
             await self._learn(manual)
         # A manual with no layout of its own may share one with its neighbours.
         hosts = Counter(manual.partition("/")[0] for manual in manuals)
-        lending = {
+        shared_hosts = {
             host
             for manual in manuals
             if hosts[host := manual.partition("/")[0]] > 1
             and not self._store.all().get(manual, ManualTemplate()).layouts
         }
-        for host in sorted(lending):
+        for host in sorted(shared_hosts):
             await self._learn(host)
-        for manual in self._store.all().keys() - {*manuals, *lending}:
+        for manual in self._store.all().keys() - {*manuals, *shared_hosts}:
             self._store.delete(manual)
 
     async def _learn(self, manual: str) -> None:
@@ -127,7 +132,7 @@ class TemplateKeeper:
         if versions == before.checked:
             return
         old = self._store.all().get(manual)
-        is_update = manual in self._before_update
+        is_update = manual in self._manuals_before_update
         if old and is_update and not _has_changed(sample, before.learnt_from):
             self._store.save(manual, old, before._replace(checked=versions))
             return
@@ -144,14 +149,14 @@ class TemplateKeeper:
         if old and is_update:
             new = _with_old_rules(new, old)
             if new.digest != old.digest:
-                self._ask_again_for_held_pages(manual)
+                self._refetch_held_pages(manual)
         self._store.save(manual, new, StoredSample(versions, versions))
 
-    def _ask_again_for_held_pages(self, manual: str) -> None:
+    def _refetch_held_pages(self, manual: str) -> None:
         """The old theme's selectors may have hidden their text."""
         for key in self._mirror.suspects.held_back(manual):
             self._mirror.queue.reopen(key)
-            self._has_reread = True
+            self._wants_fetch = True
 
     async def _learn_from(
         self, manual: str, sample: list[SampledPage]
@@ -161,16 +166,16 @@ class TemplateKeeper:
         sources: list[Source] = []
         for page in sample:
             size = sum(len(each.body) for each in sources)
-            if len(sources) >= ENOUGH_PAGES and size > _MOST_BYTES:
+            if len(sources) >= ENOUGH_PAGES and size > _MAX_SAMPLE_BYTES:
                 break
             if kept := self._mirror.sources.load(page.key):
                 sources.append(kept.best if page.is_drawn else kept.fetched)
         starts = self._mirror.db.get_meta(Meta.START_URLS, [])
-        fronts = {manual, f"{manual}/", *map(page_key, starts)}
-        return await self._workers.learn(sources, fronts)
+        front_pages = {manual, f"{manual}/", *map(page_key, starts)}
+        return await self._workers.learn(sources, front_pages)
 
 
-async def _idle(task: Task) -> None:
+async def _do_nothing(task: Task) -> None:
     """Nothing is to be done before a page is converted again."""
 
 

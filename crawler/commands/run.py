@@ -195,7 +195,7 @@ class MirrorRun:
                 await self._apply_templates()
                 # Text that a template has kept may show more pictures.
                 while (
-                    self._templates.take_news()
+                    self._templates.take_fetch_request()
                     and not self._interrupts.requested
                 ):
                     await self._crawl(visitor, workers, _NETWORK_TASKS)

@@ -25,7 +25,7 @@ from utils.urls import page_key
 _SAMPLE_SIZE = 32
 _SAMPLE_SIZE_WITH_PROFILE = 16
 _PAGES_SEARCHED_FOR_SHAPES = 2000
-_MOST_SHAPES = 6
+_MAX_SHAPES = 6
 _PAGES_OF_EACH_SHAPE = 5
 # Longer pages are sampled only if there are too few others.
 _LONG_PAGE = 300_000
@@ -67,7 +67,7 @@ class TemplateStore:
         return self._loaded
 
     def for_url(self, url: str) -> dict[str, ManualTemplate]:
-        """Those of the manuals that a page at this address may be in."""
+        """The templates of the manuals that a page at this URL may be in."""
         key = page_key(url)
         return {m: t for m, t in self.all().items() if key.startswith(m)}
 
@@ -111,9 +111,9 @@ class TemplateStore:
         is_drawn: bool,
         analysis: Analysis,
         settings: int,
-        may_teach: bool,
+        may_be_sampled: bool,
     ) -> str:
-        """For a kept page that was just analysed. Gives its manual."""
+        """Record how a page was just converted, and return its manual."""
         source = kept.best if is_drawn else kept.fetched
         manual = page_key(analysis.manual or source.url)
         # Without the host, so that the sample is the same on any server.
@@ -125,7 +125,7 @@ class TemplateStore:
             "REPLACE INTO conversions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             key,
             manual,
-            (0 if key == manual else rank) if may_teach else None,
+            (0 if key == manual else rank) if may_be_sampled else None,
             fingerprint(*version),
             is_drawn,
             bool(analysis.profile),
@@ -151,7 +151,7 @@ class TemplateStore:
         )
 
     def sample(self, manual: str) -> list[SampledPage]:
-        """The same pages, in whatever order the manual was crawled."""
+        """Pick the pages to learn from. The crawl's order has no effect."""
         where = "manual = ?1" if "/" in manual else "instr(key, ?1 || '/') = 1"
         pages: list[SampledPage] = []
         by_shape: dict[int, list[SampledPage]] = defaultdict(list)
@@ -171,13 +171,13 @@ class TemplateStore:
         ]
         # A layout that few pages have needs some pages of its own.
         shapes = sorted(by_shape.values(), key=len, reverse=True)
-        for alike in shapes[:_MOST_SHAPES]:
+        for alike in shapes[:_MAX_SHAPES]:
             if len(alike) >= ENOUGH_PAGES:
                 sample += alike[:_PAGES_OF_EACH_SHAPE]
         return list(dict.fromkeys(sample))
 
     def outdated_pages(self) -> Iterator[str]:
-        """Those that their manual's present template might change."""
+        """The pages that their manual's present template might change."""
         digests = {id(t): t.digest for t in self.all().values()}
         for key, manual, stored in self._db.rows(
             "SELECT key, manual, template_use FROM conversions "
