@@ -79,7 +79,8 @@ class RemovalAudit:
         unsaid = [
             line
             for line in _without_fine_print(lines.all, footers)
-            if line.kind in kinds and not self._is_in_content(line)
+            if (line.kind in kinds or self._is_notice(removal, line))
+            and not self._is_in_content(line)
         ]
         if not (unsaid or has_phrase):
             return
@@ -91,7 +92,7 @@ class RemovalAudit:
             for line in unsaid
             if line.block not in of_theme
             and removal.rule not in _CHECKED
-            and (line.kind == "prose" or not splitter.stands_among_links(line))
+            and (line.kind != "label" or not splitter.stands_among_links(line))
         ]
         returning = []
         for block in splitter.blocks_around(wanted + own):
@@ -104,6 +105,19 @@ class RemovalAudit:
                 self.doubts.append(doubt_about(removal.rule, text))
         for block in returning:
             self._put_back(splitter.detach(block.element), block, removal)
+
+    def _is_notice(self, removal: Removal, line: RemovedLine) -> bool:
+        """Whether a copyright line goes on with terms, as a licence does.
+
+        Unless other pages repeat them, those terms are the page's own text.
+        """
+        return (
+            line.kind == "footer"
+            and line.size >= FOOTER_SIZE / 3
+            and removal.author == "finder"
+            and not line.flags.is_marked
+            and self._template.knows_theme
+        )
 
     def _with_phrase(self, lines: RemovedLines) -> list[RemovedLine]:
         """The smallest blocks that hold a phrase of `keep_text`."""

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.selecting import visible_text
-from extractor.main_content.template_lookup import TemplateLookup
+from extractor.main_content.template_lookup import TemplateLookup, TextKind
 from extractor.main_content.text_stats import letters
 from extractor.main_content.title_tag import (
     DocumentTitle,
@@ -27,6 +27,8 @@ _FIRST_TEXT = (
     "[not(ancestor::a/@href or following-sibling::*[1][self::a])]"
 )
 _NESTING = ("a", "blockquote", "dl", "li", "table", *HEADINGS)
+_SHORT_LINE = 30
+_THEME_KINDS: tuple[TextKind, ...] = ("text", "heading", "site")
 
 
 class TitleWriter:
@@ -52,6 +54,8 @@ class TitleWriter:
             and self._has_only_sections(is_slot=True)
         ):
             return self._insert(self._title.own_part)
+        if may_be_section and heading.tag != "h1":
+            heading = self._own_h1_before(heading)
         if heading.tag in ("td", "th") or tree.is_inside(heading, *_NESTING):
             tree.put_first(self._root, tree.take(heading))
         for inner in heading.iterdescendants():
@@ -72,6 +76,24 @@ class TitleWriter:
         heading.tag = "h1"
         self._cut_site_name(heading)
         return heading_text(heading)
+
+    def _own_h1_before(self, heading: HtmlElement) -> HtmlElement:
+        """The `h1` whose page has `heading` as a section, or else `heading`.
+
+        An `h1` that stands right above the title names the site or a chapter.
+        """
+        first = self._first_heading()
+        if first is None or first.tag != "h1":
+            return heading
+        text = heading_text(first)
+        before = set(heading.xpath("preceding::*"))
+        between = (e for e in first.itersiblings() if e in before)
+        is_own = (
+            sum(len(letters(e.text_content())) for e in between) > _SHORT_LINE
+            and not self._title.is_part(heading_text(heading))
+            and not any(self._template.has(k, text) for k in _THEME_KINDS)
+        )
+        return first if text and is_own else heading
 
     def from_title_tag(self, keeps_only_h1: bool = True) -> str:
         """For a layout whose headings name sections, and not the page."""

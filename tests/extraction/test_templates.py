@@ -89,6 +89,31 @@ def test_a_block_that_most_pages_have_stays(place, block, convert):
     assert pages_with("erases all orders", found) == len(TOPICS) - 1
 
 
+def test_a_licence_that_one_page_states_stays(convert):
+    pages = book()
+    pages["index.html"] = pages["index.html"].replace("<main>", "") + (
+        "<hr>Copyright (c) 2026 The dock workers.<br>You may copy and change "
+        "this guide, and you may sell it too, if each copy names its authors "
+        "and carries these same terms. Nobody vouches for what it says."
+    )
+    assert "each copy names its authors" in convert(pages)["index.html"]
+
+
+def test_a_pages_h1_outranks_the_title_slot(convert):
+    pages = {
+        f"{topic}.html": f"<title>Harbour</title><h2>{topic}</h2>{prose(topic)}"
+        for topic in TOPICS
+    }
+    pages["all.html"] = (
+        "<title>Harbour</title><h1>Every tool</h1>"
+        "<p>Two tools come with the harbour, and this page has both.</p>"
+        f"<h2>Crane</h2>{prose('crane')}<h2>Winch</h2>{prose('winch')}"
+    )
+    found = convert(pages)
+    assert found["all.html"].startswith("# Every tool\n")
+    assert found["Mail.html"].startswith("# Mail\n")
+
+
 @pytest.mark.parametrize("value", ["81{}0", "1.{}5"])
 def test_a_side_table_whose_numbers_differ_stays(value, convert):
     table = (
