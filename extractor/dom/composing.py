@@ -34,8 +34,15 @@ def _compose(document: HtmlElement, max_nesting: int) -> None:
     for root in reversed(_SHADOW_ROOTS(document)):
         _attach(root)
     for frame in list(document.iter("iframe")):
-        if markup := frame.get(_WRITTEN) or frame.get("srcdoc"):
+        markup = frame.get(_WRITTEN) or frame.get("srcdoc")
+        if markup := markup or _rest_of_page_in(frame):
             _inline(frame, parse_html(markup, max_nesting), max_nesting)
+
+
+def _rest_of_page_in(frame: HtmlElement) -> str:
+    """An iframe that is never closed holds the rest of the page as text."""
+    text = frame.text or ""
+    return text if "</body>" in text.lower() else ""
 
 
 def _attach(root: HtmlElement) -> None:

@@ -56,6 +56,7 @@ def test_byte_order_mark_beats_a_declaration(markdown, mark, codec):
         '<script src="a.js"/><h1>Shelf</h1><p>It stays.</p>',
         "<h1>Shelf</h1><iframe/><p>It stays.</p><iframe></iframe>",
         "<script>write('<script/>')</script><h1>Shelf</h1><p>It stays.</p>",
+        "<iframe id=view><body><h1>Shelf</h1><p>It stays.</p></body>",
         "<h1>Shelf</h1><p><o:p>It stays.</o:p></p>",
         "<h1>Shelf</h1><p>It\fstays.</p>",
     ],

@@ -101,11 +101,11 @@ def test_a_licence_that_one_page_states_stays(convert):
 
 def test_a_pages_h1_outranks_the_title_slot(convert):
     pages = {
-        f"{topic}.html": f"<title>Harbour</title><h2>{topic}</h2>{prose(topic)}"
+        f"{topic}.html": f"<title>Dock</title><h2>{topic}</h2>{prose(topic)}"
         for topic in TOPICS
     }
     pages["all.html"] = (
-        "<title>Harbour</title><h1>Every tool</h1>"
+        "<title>Dock</title><h1>Every tool</h1>"
         "<p>Two tools come with the harbour, and this page has both.</p>"
         f"<h2>Crane</h2>{prose('crane')}<h2>Winch</h2>{prose('winch')}"
     )
