@@ -104,14 +104,19 @@ def _is_label(tip: HtmlElement) -> bool:
 
 def rewrite_tooltips(content: Content) -> None:
     explained: set[tuple[str, str]] = set()
+    page = ""
     for element in filter(_may_be_explained, _WITH_TOOLTIP(content.root)):
         texts = (element.get(name, "").split() for name in _ATTRIBUTES)
         tip = " ".join(max(texts, key=len))
         if not _explains(element, tip):
             continue
-        # A word is explained once. A sign in a cell is explained each time.
+        # A word is explained once, unless the page's text explains it. A sign
+        # in a cell is explained each time.
         term = tree.text_of(element)
-        if (term, tip) in explained and len(term) > 1:
+        page = page or _letters(tree.text_of(content.root))
+        if len(term) > 1 and (
+            (term, tip) in explained or _letters(term + tip) in page
+        ):
             continue
         explained.add((term, tip))
         if element.get("href") == "#":
@@ -123,6 +128,10 @@ def rewrite_tooltips(content: Content) -> None:
             element.append(note)
         else:
             tree.put_after(next(element.iterancestors("a"), element), note)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _may_be_explained(element: HtmlElement) -> bool:
