@@ -1,163 +1,251 @@
 # Sites for the first-try figure. Each was chosen, and its entry written from its HTML, before the tool had been
 # run on it. Keys as in wild.yaml.
 # They are other people's work, for measuring only. The selectors are model-written.
-pkgdown:
-  generator: pkgdown 2.1
+codeigniter:
+  generator: hand-written, a script draws the menu (ja), CodeIgniter 2
   origin:
-    repo: 16EAGLE/moveVis
-    commit: 70e26d000b34942046573572810c841045e9378e
-    licence: GPL-3.0
-  content: main
-  chrome: a.anchor, .d-none
-  either: img.logo
-  # No relative link leads to these: the articles are linked by the live site's address.
-  optional: ^(404|LICENSE-text|articles/.*|reference/basemap_data)\.html$
+    repo: codeigniter-jp/ci-ja
+    commit: f2c44ab906182d45064c3be651f82007aec23eef
+    folder: user_guide_ja
+    keep: ^([^/]*|overview/.*|general/.*|database/.*)$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: div#content
+  title: div#content h1
+  optional: ^toc\.html$|^(general/ancillary_classes\.html|general/quick_reference\.html|overview/index\.html)$
+  chrome: none
+mecab:
+  generator: hand-written (ja), MeCab
+  origin:
+    repo: taku910/mecab
+    commit: 61b90ba6e669dc2d7d533d4a80d206f3b31d52b1
+    folder: mecab/doc
+    keep: ^[^/]*$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  title: h1, head > title
+  chrome: none
+  optional: (?!)
+dbflute:
+  generator: in-house generator (ja), DBFlute
+  origin:
+    repo: dbflute/dbflute-document
+    commit: 178a59ed1b8c35913638b7ef81018150201523c8
+    folder: web
+    keep: ^ja/manual/function/ormapper/behavior/
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  start: ja/manual/function/ormapper/behavior/index.html
+  content: div#content
+  title: div#content h1
+  optional: sidemenu\.html$
+  chrome: none
+boostjp:
+  generator: in-house generator (ja), boostjp
+  origin:
+    repo: boostjp/boostjp.github.io
+    commit: 5b9dd58d8b9f35c1fab57f270f6580833bec710e
+    keep: ^tips(\.html|/[a-l].*)$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  start: tips.html
+  content: '[itemprop=articleBody], main h1'
   title: main h1
-  menu: '#navbar'
-  unwanted: \?|^404
-jazzy:
-  generator: Jazzy
-  origin:
-    repo: Alamofire/AlamofireImage
-    commit: 490f71307cd48f81d8cc2efd50aeed93e412ff98
-    folder: docs
-    drop: ^docsets/
-    licence: MIT
-  content: article.main-content
   chrome: none
-  either: .language > .aside-title
-  optional: ^$
-  title: article h1
-  menu: nav.navigation
-yard:
-  generator: YARD 0.9
+  optional: (?!)
+pgbulkload:
+  generator: hand-written (ja and en), NTT pg_bulkload
   origin:
-    repo: Shopify/tree_stand
-    commit: 9957ffc985230c65671dca910dfec4567ece3666
+    repo: ossc-db/pg_bulkload
+    commit: 190c4f8462a72b2937a2765e165da57d90714bb4
     folder: docs
-    licence: MIT
-  content: '#content'
-  chrome: a.summary_toggle, a.constants_summary_toggle, a.inheritanceTree, pre.lines
-  either: ul.fullTree
-  optional: _list\.html$|^(frames|file\.README)\.html$
-  title: '#content h1'
-  unwanted: \?|_list\.html$|^(frames|file\.README)\.html$
-  menu: [top-level-namespace.html, TreeStand.html, TreeStand/AstModifier.html,
-    TreeStand/BreadthFirstVisitor.html, TreeStand/Config.html, TreeStand/Error.html,
-    TreeStand/InvalidDocument.html, TreeStand/Node.html, TreeStand/NodeNotFound.html, TreeStand/Parser.html,
-    TreeStand/Range.html, TreeStand/Range/Point.html, TreeStand/Tree.html, TreeStand/Utils.html,
-    TreeStand/Utils/Printer.html, TreeStand/Visitor.html, TreeStand/Visitors.html,
-    TreeStand/Visitors/TreeWalker.html]
-jsdoc:
-  generator: JSDoc 3.6 docdash
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  chrome: p.footer, div.navigation
+  either: div.index, body > div:first-child
+  title: h1, head > title
+  optional: (?!)
+xnp2:
+  generator: hand-written frameset (ja), Xnp2
   origin:
-    repo: parallax/jsPDF
-    commit: bfeae27a27087f9a3279031959086cb7ff7bcaee
-    folder: docs
-    drop: \.js\.html$
-    licence: MIT
-  content: '#main'
+    repo: nonakap/xnp2-help
+    commit: a4c518f12c0f9bcd9b90be9f037bae0b3ea080f5
+    folder: help/ja
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  optional: ^(index|menu)\.html$
+  unwanted: \?|^(index|menu)\.html$
+  title: head > title, h1, h2, h3
   chrome: none
-  optional: ^$
-  title: h1.page-title
-  menu: body > nav
-exdoc:
-  generator: ExDoc 0.38
+gimageview:
+  generator: DocBook in EUC-JP (ja), GImageView
   origin:
-    repo: Fl4m3Ph03n1x/market_manager
-    commit: 0eb8f159155c02bbd6a376d9e1f86bac50d264bc
-    folder: docs
-    keep: ^(?!WebInterface|AuctionHouse)
-    licence: none stated
-  content: '#content'
-  chrome: .top-search, footer.footer, .bottom-actions, small.app-vsn
-  either: a.icon-action
-  optional: ^(404|search)\.html$
-  title: '#top-content h1'
-  unwanted: \?|^(404|index|search)\.html$
-  menu: [api-reference.html, readme.html, Manager.html, Manager.Impl.PriceAnalyst.html,
-    Manager.Impl.Strategy.html, Manager.Impl.Strategy.EqualToLowest.html,
-    Manager.Impl.Strategy.LowestMinusOne.html, Manager.Impl.Strategy.TopFiveAverage.html,
-    Manager.Impl.Strategy.TopThreeAverage.html, Manager.Runtime.ManagerSupervisor.html,
-    Manager.Runtime.SagaSupervisor.html, Manager.Runtime.Worker.html, Manager.Saga.html,
-    Manager.Saga.Activate.html, Manager.Saga.Deactivate.html, Manager.Saga.Login.html, Manager.Type.html,
-    RateLimiter.html, RateLimiter.LeakyBucket.html, Shared.html, Shared.Data.Authorization.html,
-    Shared.Data.Credentials.html, Shared.Data.OrderInfo.html, Shared.Data.OrderInfo.User.html,
-    Shared.Data.PlacedOrder.html, Shared.Data.Product.html, Shared.Data.Product.Arcane.html,
-    Shared.Data.Product.Mod.html, Shared.Data.Product.ModWithoutRank.html, Shared.Data.Strategy.html,
-    Shared.Data.Syndicate.html, Shared.Data.User.html, Shared.Utils.ExtraGuards.html, Shared.Utils.Maps.html,
-    Shared.Utils.Structs.html, Shared.Utils.Tuples.html, Store.html, Store.FileSystem.html, Store.Type.html]
-bookdown:
-  generator: bookdown 0.7
+    repo: ashie/gimageview
+    commit: d2732b9c137fa14d9778a569f75ce7b74a1f1b49
+    folder: doc/ja
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  chrome: div.navheader, div.navfooter
+  either: div.toc
+  title: head > title
+  optional: (?!)
+boomerang:
+  generator: hand-written (ja), Yahoo! boomerang
   origin:
-    repo: hrbrmstr/21-recipes
-    commit: c6ca4d8663f38143cf20ed535c3d7bc0f499c578
-    folder: docs
-    licence: none stated
-  content: section.normal
+    repo: YahooArchive/boomerang
+    commit: 11ad90a22d25815775aba6b42a0ddab9c69df861
+    folder: doc
+    keep: ^ja/
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  start: ja/index.html
+  content: body
+  chrome: p.perma-link
+  either: body > span:first-child
+  title: h1, head > title
+  optional: (?!)
+cubby:
+  generator: Maven site (ja), Seasar Cubby
+  origin:
+    repo: seasarorg/cubby
+    commit: daa57bc6631db90d48b011a21f55739764dbd292
+    folder: www/2
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: div#contentBox
+  title: head > title, div#contentBox h2
+  optional: ^presentation/
   chrome: none
-  optional: ^$
-  title: section.normal h1
-  menu: ul.summary
-writerside:
-  generator: Writerside
+ethna:
+  generator: PukiWiki with a house skin (ja), Ethna
   origin:
-    repo: JetBrains/Exposed
-    commit: 05a2e1d415d7b70e54714aff73514044efec946d
+    repo: ethna/ethna.github.com
+    commit: 02a4288b9f1e59eac2145ed7842c9162d8b327e7
+    folder: old
+    keep: ^(index|ethna|ethna-document|ethna-document-(tutorial|faq).*|ethna-document-dev_guide(-(app|form|db).*)?)\.html$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: div#logo h1, div#body, div#note
+  chrome: a.anchor_super, div.jumpmenu
+  either: div#body > div.contents, div#body > a
+  title: div#logo, div#body h2
+  optional: (?!)
+tritonn:
+  generator: qwikWeb (ja), Tritonn
+  origin:
+    repo: mroonga/mroonga.github.com
+    commit: cd1987bf8f1dcefdeb7c2fb19d98451c54ebe243
+    folder: tritonn
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: div.main > h1, div.body_main
+  either: a.label
+  title: div.main > h1
+  optional: ^_|^FrontPage|-presen\.html$
+  chrome: none
+mroonga:
+  generator: Sphinx with a house theme (ja), Mroonga
+  origin:
+    repo: mroonga/mroonga.github.com
+    commit: cd1987bf8f1dcefdeb7c2fb19d98451c54ebe243
+    folder: ja/docs
+    keep: ^(?!news)
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: div.body
+  chrome: a.headerlink, td.linenos
+  either: div.contents.topic
+  optional: ^(genindex|search)\.html$
+  title: div.body h1
+luajit:
+  generator: hand-written, LuaJIT
+  origin:
+    repo: LuaJIT/LuaJIT
+    commit: 1ee778a4e37122d8ca7d5733c590a47dafd6b15c
+    folder: doc
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  start: luajit.html
+  content: div#head h1, div#main
+  title: div#head h1
+  chrome: none
+  optional: (?!)
+luasocket:
+  generator: hand-written, LuaSocket
+  origin:
+    repo: lunarmodules/luasocket
+    commit: 4844a48fbf76b0400fd7b7e4d15d244484019df1
     folder: docs
-    licence: Apache-2.0
-  content: article.article
-  chrome: .navigation-links
-  either: .last-modified
-  optional: ^home\.html$  # empty until a script from another host draws it
-  title: article h1
-  unwanted: \?|^(index|dao-field-transformations)\.html$
-  menu: [about.html, getting-started-with-exposed.html, exposed-modules.html, working-with-database.html,
-    working-with-datasource.html, transactions.html, working-with-tables.html, data-types.html,
-    sql-functions.html, working-with-schema.html, dsl-table-types.html, dsl-joining-tables.html,
-    dsl-crud-operations.html, working-with-sequence.html, dsl-querying-data.html, dao-table-types.html,
-    dao-entity-definition.html, dao-crud-operations.html, dao-relationships.html, breaking-changes.html,
-    migration-guide.html, frequently-asked-questions.html, contributing.html]
-asciidoctor:
-  generator: Asciidoctor 2 (ja)
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  chrome: div.header, div.footer
+  title: head > title, h2
+  optional: (?!)
+penlight:
+  generator: LDoc, Penlight
   origin:
-    repo: terasoluna-batch/terasoluna-batch.github.io
-    commit: 172382ab202d9a0815b2a9f72771d772ff495e6f
-    folder: guideline/5.7.0.RELEASE/ja
-    drop: \.zip$
-    licence: its own terms of use
-  content: '#header, #content'
-  chrome: '#toc, a.anchor'
-  optional: ^(single_index|docinfo_zip)\.html$
-  title: '#header > h1'
-  menu: '#preamble .olist'
-  unwanted: \?|^(single_index|docinfo_zip)\.html$
-docusaurus:
-  generator: Docusaurus 2 (ja)
-  origin:
-    repo: Fintan-contents/mobile-app-crib-notes
-    commit: 3dec3d6490d23a5a9050b429ff9a24fd0465dc1b
-    mount: mobile-app-crib-notes
-    keep: ^(index|404|distribution/|reference/|react-native/common-pitfalls/)
-    licence: its own terms of use; code samples Apache-2.0
-  start: mobile-app-crib-notes/
-  content: .theme-doc-markdown, header.hero, header.hero + main
-  chrome: a.hash-link
-  either: .theme-last-updated
-  optional: 404\.html$
-  title: h1
-  menu: ul.theme-doc-sidebar-menu
-  unwanted: \?|404\.html$
-material:
-  generator: Material for MkDocs 4
-  origin:
-    repo: square/pysurvival
-    commit: 841b9bc6ce700ba8898d2a1488aa9cd25ee7a8e6
+    repo: lunarmodules/Penlight
+    commit: c317508c90cb384da22e79f6bd405eb4e406fc79
     folder: docs
-    licence: Apache-2.0
-  content: article.md-content__inner
-  chrome: a.md-content__icon
-  optional: ^404
-  title: article h1
-  menu: nav.md-nav--primary
-  unwanted: \?|^404
+    keep: ^(index|manual/|classes/|libraries/pl\.[a-l])
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: div#content
+  title: div#content h1, div#content h2
+  chrome: none
+  optional: (?!)
+ant:
+  generator: hand-written frameset, Apache Ant
+  origin:
+    repo: apache/ant
+    commit: db67f07fa6af3651aa975b2975335d88f88261ed
+    folder: manual
+    keep: ^([^/]*|Tasks/[a-c][^/]*)$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  optional: ^(index|toc|[a-z]*list)\.html$
+  unwanted: \?|^index\.html$
+  title: head > title, h1, h2
+  chrome: none
+h2:
+  generator: in-house generator with a table layout, H2
+  origin:
+    repo: h2database/h2database.github.io
+    commit: 34e8cd9508afef2892e86ba2027ed267daf04cad
+    folder: html
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  start: main.html
+  content: div.content
+  either: a[href="#top"]
+  optional: ^(frame|source|sourceError|cheatSheet)\.html$
+  title: div.content h1, head > title
+  chrome: none
+swig:
+  generator: hand-written, SWIG
+  origin:
+    repo: swig/www
+    commit: f5b34e79d592827e4223baed6c4d1de4cb5afb76
+    folder: Doc4.3
+    keep: ^(index|Contents|Sections|Preface|Introduction|Windows|Scripting|SWIG|Preprocessor|Library|Arguments|Customization|Contract|Varargs|Warnings|Modules|CCache|Go|R)\.html$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  either: div.sectiontoc
+  title: h1, head > title
+  chrome: none
+  optional: (?!)
+autohotkey:
+  generator: hand-written, a script draws the menu, AutoHotkey
+  origin:
+    repo: AutoHotkey/AutoHotkeyDocs
+    commit: 2ebde9da319d149eef155d04863f19cef471a4e1
+    folder: docs
+    keep: ^(index\.htm|lib/(index|[A-C][^/]*)\.htm|Hotkeys\.htm|FAQ\.htm|Program\.htm)$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  start: index.htm
+  content: body
+  title: h1, head > title
+  chrome: none
+  optional: (?!)
+pcre2:
+  generator: man pages made into HTML, PCRE2
+  origin:
+    repo: PCRE2Project/pcre2
+    commit: 1cad831209af67d24298c301a74c615d3a6d57eb
+    folder: doc/html
+    keep: ^(index|pcre2|pcre2(build|callout|compat|jit|limits|matching|partial|perform|posix|sample|demo|syntax)|pcre2_[a-g].*)\.html$
+    drop: \.(zip|war|jar|pdf|pptx?|gz)$
+  content: body
+  either: body > h1 + p, body > h1 + p + p, body > p:last-child
+  title: h1, head > title
+  chrome: none
+  optional: ^(pcre2_get_match_data_heapframes_size\.html)$
