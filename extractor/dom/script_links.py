@@ -7,9 +7,10 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 _CANDIDATES = XPath(
-    "//a[@onclick or contains(@href, 'cript:') or contains(@href, 'CRIPT:')]"
-    " | //area | (//span | //u | //font | //b | //li | //td)[@onclick]"
-    "[not(ancestor::a or .//a)][not(*/*)][normalize-space()]"
+    "descendant::a/@href[contains(., 'cript:') or contains(., 'CRIPT:')]/.."
+    " | descendant::area | descendant::*/@onclick/parent::*[self::a or"
+    " (self::span or self::u or self::font or self::b or self::li or self::td)"
+    " and not(ancestor::a or .//a or */*) and normalize-space()]"
 )
 _LEADS_NOWHERE = re.compile(r"(?is)\s*(?:#|javascript:(.*))?\s*")
 _STRING = re.compile(

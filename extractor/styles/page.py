@@ -32,8 +32,9 @@ _DEFAULTS = ", ".join(sorted(BLOCKS)) + """ { display: block }
     """
 _STYLED = XPath("descendant::*/@style/.. | descendant::*/@bgcolor/..")
 _STYLED_CODE = XPath(
-    ".//pre//font | .//pre//u | .//pre//*[@style][contains(@style, 'color')"
-    " or contains(@style, 'underline') or contains(@style, 'font-family')]"
+    "descendant::font | descendant::u | descendant::*/@style"
+    "[contains(., 'color') or contains(., 'underline')"
+    " or contains(., 'font-family')]/.."
 )
 
 
@@ -62,7 +63,11 @@ def read_styles(
 
 def styles_in_listings(root: HtmlElement) -> Styles:
     """What the attributes inside `<pre>` say. No sheet is read for those."""
-    return cascade_for(()).styles(outermost(_STYLED_CODE(root)))
+    # One query from `root` would take time by the square of the listings.
+    found = (
+        e for pre in root.iterdescendants("pre") for e in _STYLED_CODE(pre)
+    )
+    return cascade_for(()).styles(outermost(list(dict.fromkeys(found))))
 
 
 def _self_styled(document: HtmlElement) -> list[HtmlElement]:
