@@ -84,3 +84,12 @@ def test_what_a_script_may_add(effect, code):
 def test_a_library_is_known_by_its_whole_name():
     assert effect_of_library(ROOT + "jquery-3.3.1.slim.min.js?v=1") == 0
     assert effect_of_library(ROOT + "highlight-notes.js") is None
+
+
+def test_javadoc_s_frameset_needs_no_browser(analyze):
+    html = (
+        '<script>tmpTargetPage = "" + window.location.search;'
+        "top.classFrame.location = tmpTargetPage.substring(1);</script>"
+        "<frameset><frame src=overview-summary.html name=classFrame>"
+    )
+    assert not analyze(html, ROOT + "index.html?depot/Shelf.html").script_group

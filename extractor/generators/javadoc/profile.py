@@ -54,6 +54,8 @@ JAVADOC = Profile(
         r"^script (\.\./)*(jquery|script-dir|script-files)/[\w./-]+\.js$",
         r"^inline (<!-- )?(try \{ )?if \(location\.href\.indexOf\('is-ext",
         r"^inline (<!-- )?allClassesLink = ",
+        # The frameset shows the page that its query names.
+        r"^inline (<!-- )?(tmpT|t)argetPage = ",
         r"^inline (var|const) (evenRowColor|pathtoroot|methods|data) = "
         r"[^()]*(loadScripts\(document, 'script'\);( initTheme\(\);)?)?$",
     ),
