@@ -12,13 +12,12 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix
 
-from utils.text import fingerprint, folded, similarity, words
+from utils.text import alphanumeric, fingerprint, folded, similarity, words
 
 _NOT_READ = re.compile(
     r"(?<=\])\([^()\s]*\)|<[^<>\n]+>| \^[\w-]+$|^# .*|^[ >#]*[\d.\\]+ ", re.M
 )
 _SENTENCE_END = re.compile(r"\n|。|\. ")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _NUMBERING = re.compile(r"^[\d.\s]+(?=\D)")
 _DIGITS = re.compile(r"\d+")
 
@@ -82,7 +81,7 @@ class _ComparedPage:
         self.title = folded(_NUMBERING.sub("", page.title))
         text = _NOT_READ.sub("", page.text)
         self._excerpt = text[:_EXCERPT_LENGTH]
-        letters = (_NOT_A_LETTER.sub("", s) for s in _SENTENCE_END.split(text))
+        letters = (alphanumeric(s) for s in _SENTENCE_END.split(text))
         # The last six bits of a sentence's number hold its length.
         numbers = {
             fingerprint(each) << 6 | min(len(each), _LONG_SENTENCE)

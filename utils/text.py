@@ -3,6 +3,7 @@
 | Question | Function |
 |---|---|
 | Did the user type this name? | `folded` |
+| Is it these words, however they are punctuated? | `alphanumeric`, `letters` |
 | Is it exactly this text? | `fingerprint` |
 | Is it this line, however it is numbered or linked? | `line_fingerprint` |
 | Is it this notice, at another time or address? | `without_request_details` |
@@ -39,6 +40,20 @@ _TIMES_AND_IDS = re.compile(
 def folded(text: str) -> str:
     """Remove the case, width and spacing in which typed text may differ."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def alphanumeric(text: str) -> str:
+    """Only the letters and digits of a text, in any language."""
+    return _NOT_LETTER.sub("", text)
+
+
+def letters(text: str) -> str:
+    """Only the letters and digits of a text, in lower case."""
+    return _NOT_LETTER.sub("", text).casefold()
+
+
+def without_spaces(text: str) -> str:
+    return "".join(text.split())
 
 
 def fingerprint(*parts: str) -> int:

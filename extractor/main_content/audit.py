@@ -30,9 +30,10 @@ from extractor.main_content.template_lookup import (
     page_names,
     pattern_of,
 )
-from extractor.main_content.text_stats import FOOTER_SIZE, letters
+from extractor.main_content.text_stats import FOOTER_SIZE
 from extractor.main_content.title_tag import DocumentTitle
 from utils.records.compiled import Doubt
+from utils.text import letters
 
 # The finder has read these blocks, and they are what it says they are.
 _CHECKED = tuple(

@@ -21,9 +21,9 @@ from extractor.main_content.text_stats import (
     INLINE,
     PARAGRAPH_SIZE,
     Measures,
-    letters,
 )
 from utils import urls
+from utils.text import letters
 
 MARKED = "marked as chrome"
 OWN_MENU = "menu that lists this page"

@@ -9,9 +9,9 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.generators import BUILTIN_PROFILES, Profile
 from extractor.main_content import vocabulary
-from extractor.main_content.text_stats import PARAGRAPH_SIZE, letters
+from extractor.main_content.text_stats import PARAGRAPH_SIZE
 from utils.records.compiled import Doubt
-from utils.text import size_of
+from utils.text import letters, size_of
 
 BY_PLUGIN = "plugins: without the one that has this rule"
 

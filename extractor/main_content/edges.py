@@ -9,9 +9,10 @@ from extractor.dom.selecting import visible_text
 from extractor.main_content.blocks import is_container
 from extractor.main_content.chrome import BoilerplateClassifier
 from extractor.main_content.pagers import PAGER
-from extractor.main_content.text_stats import PARAGRAPH_SIZE, letters
+from extractor.main_content.text_stats import PARAGRAPH_SIZE
 from extractor.main_content.title_tag import DocumentTitle
 from extractor.main_content.vocabulary import EDITION, SEE_ALSO
+from utils.text import letters
 
 # Each block that is to go, with the reason.
 Verdicts = dict[HtmlElement, str]

@@ -20,13 +20,12 @@ from extractor.main_content.blocks import (
 from extractor.main_content.cleaner import PLACE_OF_CONTENT, HTMLCleaner
 from extractor.main_content.page_title import LEAD_IN, TitleWriter
 from extractor.main_content.template_lookup import TemplateLookup
-from extractor.main_content.text_stats import letters
 from extractor.main_content.title_tag import LONGEST, DocumentTitle, title_text
 from extractor.main_content.trimmer import Trimmer
 from utils.records.analysis import ExtractOptions
 from utils.records.compiled import Doubt
 from utils.records.template import TITLE_TAG
-from utils.text import size_of
+from utils.text import letters, size_of
 
 _LANDMARK = "main, [role=main]"
 _PROSE_OUTSIDE = (

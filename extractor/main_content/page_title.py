@@ -11,13 +11,13 @@ from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.selecting import visible_text
 from extractor.main_content.template_lookup import TemplateLookup, TextKind
-from extractor.main_content.text_stats import letters
 from extractor.main_content.title_tag import (
     DocumentTitle,
     heading_text,
     title_text,
 )
 from utils import urls
+from utils.text import letters
 
 # How much text may stand ahead of a heading that titles the page.
 LEAD_IN = 200

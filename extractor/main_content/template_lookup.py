@@ -6,9 +6,8 @@ from typing import Literal
 
 from lxml.html import HtmlElement
 
-from extractor.main_content.text_stats import letters
 from utils.records.template import Layout, ManualTemplate, TemplateUse
-from utils.text import fingerprint, size_of
+from utils.text import fingerprint, letters, size_of
 
 # text     a line of the theme
 # pattern  a line of the theme, less its numbers and the page's title

@@ -30,11 +30,6 @@ FOOTER_SIZE = 300
 _IS_PLAIN = XPath("not(.//*[not(self::span or self::code)])")
 # A line of a listing, perhaps after its number.
 _COMMENT = re.compile(r"[\s\d]*(//|/\*|# )")
-_NOT_LETTER = re.compile(r"[\W_]+")
-
-
-def letters(text: str) -> str:
-    return _NOT_LETTER.sub("", text).casefold()
 
 
 @dataclass(slots=True)

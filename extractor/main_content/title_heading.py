@@ -13,7 +13,6 @@ from extractor.main_content.text_stats import (
     INLINE,
     PARAGRAPH_SIZE,
     Measures,
-    letters,
 )
 from extractor.main_content.title_tag import (
     LATER_PART,
@@ -23,6 +22,7 @@ from extractor.main_content.title_tag import (
     DocumentTitle,
 )
 from extractor.main_content.vocabulary import EDITION, is_chrome_name
+from utils.text import letters
 
 _LINE_TAGS = ("font", "big", "b", "strong", "span", "div", "p", "td")
 # One names the site and one the page, and the site comes first.

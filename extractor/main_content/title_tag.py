@@ -8,8 +8,8 @@ from lxml.html import HtmlElement
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
 from extractor.main_content.template_lookup import TemplateLookup
-from extractor.main_content.text_stats import letters
 from extractor.main_content.vocabulary import EDITION
+from utils.text import letters
 
 _SEPARATOR = re.compile(r"\s+(?:[-–—―|·•»«/:]|::|--)\s+|\s*[｜|]\s*")
 # These part a site's name from the page's on some sites, and not on others.

@@ -20,9 +20,10 @@ from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.consent import CONSENT, consent_dialogs
 from extractor.main_content.edges import FOOTER, Edges, Verdicts
 from extractor.main_content.pagers import PAGER, is_pager
-from extractor.main_content.text_stats import PARAGRAPH_SIZE, Measures, letters
+from extractor.main_content.text_stats import PARAGRAPH_SIZE, Measures
 from extractor.main_content.title_heading import find_title
 from extractor.main_content.title_tag import DocumentTitle
+from utils.text import letters
 
 # Layout is never this deep, and the walk recurses.
 _DEEPEST = 60

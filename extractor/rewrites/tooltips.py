@@ -20,6 +20,7 @@ from extractor.dom.content import Content
 from extractor.dom.hidden import is_hidden
 from extractor.dom.lines import has_own_text
 from extractor.dom.selecting import holds_phrase
+from utils.text import alphanumeric
 
 _ATTRIBUTES = (
     *("title", "data-tooltip", "data-tip", "data-hint", "data-tippy-content"),
@@ -113,9 +114,9 @@ def rewrite_tooltips(content: Content) -> None:
         # A word is explained once, unless the page's text explains it. A sign
         # in a cell is explained each time.
         term = tree.text_of(element)
-        page = page or _letters(tree.text_of(content.root))
+        page = page or alphanumeric(tree.text_of(content.root))
         if len(term) > 1 and (
-            (term, tip) in explained or _letters(term + tip) in page
+            (term, tip) in explained or alphanumeric(term + tip) in page
         ):
             continue
         explained.add((term, tip))
@@ -128,10 +129,6 @@ def rewrite_tooltips(content: Content) -> None:
             element.append(note)
         else:
             tree.put_after(next(element.iterancestors("a"), element), note)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
 
 
 def _may_be_explained(element: HtmlElement) -> bool:

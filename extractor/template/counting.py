@@ -19,10 +19,10 @@ from extractor.main_content.template_lookup import (
 from extractor.main_content.text_stats import (
     PARAGRAPH_SIZE,
     is_footer_text,
-    letters,
 )
 from extractor.template.sample_page import Item, SamplePage
 from utils.records.template import ENOUGH_PAGES
+from utils.text import letters
 
 # An item on less than this share of the pages is its page's own.
 COMMON = 0.5

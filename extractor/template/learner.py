@@ -10,7 +10,6 @@ from extractor.main_content.template_lookup import (
     pattern_of,
     text_fingerprint,
 )
-from extractor.main_content.text_stats import letters
 from extractor.main_content.title_tag import heading_text, site_key
 from extractor.template.counting import (
     ALL,
@@ -28,6 +27,7 @@ from utils.records.template import (
     Layout,
     ManualTemplate,
 )
+from utils.text import letters
 
 
 def learn_template(

@@ -20,9 +20,8 @@ from extractor.main_content.blocks import (
 from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
-from extractor.main_content.text_stats import letters
 from utils import urls
-from utils.text import size_of
+from utils.text import letters, size_of
 
 ItemKind = Literal["text", "code", "link", "picture", "control"]
 

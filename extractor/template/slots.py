@@ -11,12 +11,13 @@ from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import outermost
 from extractor.main_content.blocks import CONTAINERS
 from extractor.main_content.page_title import LEAD_IN
-from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE, letters
+from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE
 from extractor.main_content.title_tag import LONGEST, heading_text, title_text
 from extractor.template.counting import LayoutSample
 from extractor.template.sample_page import Item, SamplePage
 from extractor.template.selectors import SelectorMaker, is_loose
 from utils.records.template import TITLE_TAG
+from utils.text import letters
 
 # "chrome" is an item of the theme that no drop removes.
 Role = Literal["content", "title", "chrome", "dropped"]

@@ -11,8 +11,8 @@ from storage.vault.merge.recovery import recover_for_merge
 from storage.vault.merge.units import split
 from storage.vault.parser import FRONT_MATTER, VaultFile
 from storage.vault.plain_text.blocks import plain_blocks
+from utils.text import alphanumeric
 
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _LIST_NUMBER = re.compile(r"^[> -]*\d+\. ")
 
 
@@ -58,7 +58,7 @@ def _must_remain(mirror: Mirror, page: PageInfo, text: str) -> str:
 
 def _is_cut_from(edited: str, original: str) -> bool:
     """Whether the edit took letters out and added none."""
-    left, whole = (_NOT_A_LETTER.sub("", each) for each in (edited, original))
+    left, whole = (alphanumeric(each) for each in (edited, original))
     rest = iter(whole)
     return len(left) < len(whole) and all(letter in rest for letter in left)
 
@@ -67,4 +67,4 @@ def _pieces(file: VaultFile) -> Iterator[tuple[str, str]]:
     """Each paragraph, row and line of code, and its letters alone."""
     for block in plain_blocks(file):
         for text in (block.head, *block.parts):
-            yield text, _NOT_A_LETTER.sub("", _LIST_NUMBER.sub("", text))
+            yield text, alphanumeric(_LIST_NUMBER.sub("", text))

@@ -7,10 +7,10 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 from storage.vault.parser import VaultFile, plain_text
+from utils.text import letters
 
 _LINK_IN_A_LIST = re.compile(r"^[ >]*(?:-|\d+\.) .*\]\(#", re.MULTILINE)
 _NUMBER = re.compile(r"^\d+(?:\.\d+)*[.\s]")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _ANCHOR = re.compile(r'<a id="[^"]*"></a>')
 _LABEL = re.compile(
     "(?:tableof|page)?contents?|toc|(?:on|in)this(?:page|article|section)"
@@ -75,8 +75,7 @@ def without_own_contents(text: str) -> str:
 
 
 def _words(inline: Token) -> str:
-    text = _NUMBER.sub("", plain_text(inline).strip())
-    return _NOT_A_LETTER.sub("", text).lower()
+    return letters(_NUMBER.sub("", plain_text(inline).strip()))
 
 
 def _is_label(token: Token) -> bool:

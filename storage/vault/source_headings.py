@@ -1,12 +1,10 @@
 """Finds the address on the site for each section of a file."""
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from utils.records.compiled import Heading
-
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+from utils.text import alphanumeric
 
 
 def source_fragments(
@@ -15,7 +13,7 @@ def source_fragments(
     """The site's fragment for each heading, matched by its words."""
     known: dict[str, deque[str]] = defaultdict(deque)
     for heading in headings:
-        words = _NOT_A_LETTER.sub("", heading.text)
+        words = alphanumeric(heading.text)
         known[words].append(heading.source_fragment)
-    queues = (known[_NOT_A_LETTER.sub("", title)] for title in titles)
+    queues = (known[alphanumeric(title)] for title in titles)
     return [queue.popleft() if queue else "" for queue in queues]

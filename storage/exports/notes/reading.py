@@ -7,11 +7,11 @@ from itertools import groupby
 from storage.vault.merge.units import split
 from storage.vault.parser import FRONT_MATTER
 from storage.vault.plain_text.lines import plain_line, plain_lines
+from utils.text import letters
 
 _HEADING = re.compile(r"^#{1,6} +(.*)")
 _TABLE_TAG = re.compile(r"\s*</?t(?:able|body|head|[dhr])\b")
 _DELIMITER_ROW = re.compile(r"\s*\|[ :|-]*-[ :|-]*$")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 def body_lines(text: str) -> list[str]:
@@ -81,10 +81,6 @@ def line_of_fragment(lines: list[str], fragment: str) -> int | None:
             below = (n for n in range(at, len(lines)) if plain_line(lines[n]))
             return at if fragment[0] == "^" else next(below, at)
     words, headings = plain_lines("\n".join(lines))
-    wanted = _letters(fragment.rpartition("#")[2])
-    found = (h.line for h in headings if _letters(words[h.line]) == wanted)
+    wanted = letters(fragment.rpartition("#")[2])
+    found = (h.line for h in headings if letters(words[h.line]) == wanted)
     return next(found, None)
-
-
-def _letters(text: str) -> str:
-    return _NOT_A_LETTER.sub("", text).lower()
