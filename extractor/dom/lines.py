@@ -107,8 +107,7 @@ def is_the_body_type(content: Content, test: Callable[[Style], bool]) -> bool:
     if any(s.tag == "body" and test(s) for s in content.styles.values()):
         return True
     having = sum(
-        len(element.text or "")
-        for element, _ in tree.with_style(content, test)
+        len(element.text or "") for element in content.with_style(test)
     )
     return having > _ENOUGH_TO_TELL and (
         having > _NEARLY_ALL * len(tree.text_of(content.root))

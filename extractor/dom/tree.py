@@ -1,83 +1,19 @@
-"""Helpers for rewrites, to find elements quickly and change them safely."""
+"""Helpers that look around an element, and change it safely."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from operator import itemgetter
+from collections.abc import Iterable, Iterator
+from typing import TypeGuard
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
+from lxml.html.builder import E
 
 from extractor.dom.canonical import BLOCKS, names_within
-from extractor.dom.content import Content
-from extractor.dom.corrections import KEEP
-from extractor.dom.selecting import holds_phrase, visible_text
-from extractor.dom.style import Style
 
 # A discarded element stays as an empty placeholder, so that links to it still
 # work.
 GONE = "vault-gone"
 
-_CLASSED = XPath("descendant::*[@class]")
 _STRING = XPath("string()", smart_strings=False)
-
-
-def _index(content: Content) -> dict[str, list[tuple[int, HtmlElement]]]:
-    if content.classes is None:
-        spelled: dict[str, list[tuple[int, HtmlElement]]] = {}
-        for entry in enumerate(_CLASSED(content.root)):
-            spelled.setdefault(entry[1].get("class"), []).append(entry)
-        content.classes = {}
-        for spelling, entries in spelled.items():
-            for name in spelling.split():
-                content.classes.setdefault(name, []).extend(entries)
-    return content.classes
-
-
-def with_class(content: Content, *names: str) -> list[HtmlElement]:
-    """The elements that have any of these classes, in the page's order.
-
-    The page is indexed on first use. A rewrite that adds classes for later
-    ones to find must set `content.classes` back to None.
-    """
-    index = _index(content)
-    found = {entry for name in names for entry in index.get(name, ())}
-    return [
-        element
-        for _, element in sorted(found, key=itemgetter(0))
-        if element.tag != GONE and element.getparent() is not None
-    ]
-
-
-def with_class_like(
-    content: Content, pattern: re.Pattern[str]
-) -> list[HtmlElement]:
-    return with_class(content, *filter(pattern.fullmatch, _index(content)))
-
-
-def with_style(
-    content: Content, test: Callable[[Style], bool]
-) -> list[tuple[HtmlElement, Style]]:
-    """The elements of such a style that no rewrite has made something else."""
-    styles = content.styles
-    if content.by_style is None:
-        content.by_style = {}
-        for entry in enumerate(
-            content.root.iterdescendants() if styles else ()
-        ):
-            if style := styles.get(entry[1]):
-                content.by_style.setdefault(id(style), []).append(entry)
-    groups = content.by_style.values()
-    found = (e for group in groups if test(styles[group[0][1]]) for e in group)
-    return [
-        (element, style)
-        for _, element in sorted(found, key=itemgetter(0))
-        if element.tag == (style := styles[element]).tag
-        and element.getparent() is not None
-    ]
-
-
-def with_tag(content: Content, *tags: str) -> list[HtmlElement]:
-    return list(content.root.iterdescendants(*tags))
 
 
 def classes(element: HtmlElement) -> list[str]:
@@ -86,6 +22,29 @@ def classes(element: HtmlElement) -> list[str]:
 
 def has_class(element: HtmlElement | None, *names: str) -> bool:
     return element is not None and any(n in names for n in classes(element))
+
+
+def has_tag(element: HtmlElement | None, *tags: str) -> TypeGuard[HtmlElement]:
+    return element is not None and element.tag in tags
+
+
+def attribute(element: HtmlElement, *names: str) -> str:
+    """The value of the first of these attributes that has one, or ""."""
+    return next(filter(None, map(element.get, names)), "")
+
+
+def leads_away(link: HtmlElement) -> bool:
+    """Whether a link has an address other than a fragment or a script."""
+    return not link.get("href", "#").startswith(("#", "javascript:"))
+
+
+def parent(element: HtmlElement, *tags: str) -> HtmlElement:
+    """The parent, or the nearest ancestor that has one of these tags.
+
+    If there is none, an empty placeholder stands in for it.
+    """
+    found = next(element.iterancestors(*tags), None)
+    return new(GONE) if found is None else found
 
 
 def inner(element: HtmlElement, *names: str) -> list[HtmlElement]:
@@ -160,6 +119,37 @@ def neighbour(element: HtmlElement, back: bool = False) -> HtmlElement | None:
     return None
 
 
+def neighbours(element: HtmlElement) -> list[HtmlElement]:
+    """The neighbours on both sides, as far as there are any."""
+    beside = (neighbour(element, back=True), neighbour(element))
+    return [other for other in beside if other is not None]
+
+
+def leading(element: HtmlElement, *tags: str) -> list[HtmlElement]:
+    """The element, its first child, that child's first child, and so on.
+
+    With `tags`, the chain ends ahead of a child that has none of them.
+    """
+    first = first_child(element)
+    if first is None or (tags and first.tag not in tags):
+        return [element]
+    return [element, *leading(first, *tags)]
+
+
+def wrappers(
+    element: HtmlElement, root: HtmlElement, *tags: str
+) -> list[HtmlElement]:
+    """The element, and its ancestors below `root` that show nothing else.
+
+    With `tags`, the chain ends ahead of an ancestor that has none of them.
+    """
+    outer = parent(element)
+    is_allowed = outer is not root and (not tags or outer.tag in tags)
+    if is_allowed and only_child(outer) is element:
+        return [element, *wrappers(outer, root, *tags)]
+    return [element]
+
+
 def rows_of(table: HtmlElement) -> Iterator[HtmlElement]:
     for child in table:
         if child.tag == "tr":
@@ -172,12 +162,25 @@ def cells_of(row: HtmlElement) -> list[HtmlElement]:
     return list(row.iterchildren("td", "th"))
 
 
-def unwrap_table(table: HtmlElement, cell_tag: str = "div") -> None:
+def cells_by_row(table: HtmlElement) -> list[list[HtmlElement]]:
+    return [cells_of(row) for row in rows_of(table)]
+
+
+def unwrap(element: HtmlElement, *parts: str) -> None:
+    """Makes plain blocks of an element and its children with these tags."""
+    retag([element, *element.iterchildren(*parts)], "div")
+
+
+def unwrap_table(table: HtmlElement) -> None:
     for row in list(rows_of(table)):
-        row.tag = "div"
-        retag(cells_of(row), cell_tag)
-    retag(table.iterchildren("thead", "tbody", "tfoot"), "div")
-    table.tag = "div"
+        unwrap(row, "td", "th")
+    unwrap(table, "thead", "tbody", "tfoot")
+
+
+def unlink(element: HtmlElement) -> None:
+    """Turns the links in an element into text. Their ids stay."""
+    for link in element.iter("a"):
+        link.attrib.pop("href", None)
 
 
 def retag(elements: Iterable[HtmlElement], tag: str) -> None:
@@ -186,16 +189,15 @@ def retag(elements: Iterable[HtmlElement], tag: str) -> None:
 
 
 def new(
-    near: HtmlElement, tag: str, text: str | None = None, **attributes: str
+    tag: str, *parts: str | HtmlElement | None, **attributes: str
 ) -> HtmlElement:
-    element = near.makeelement(tag, attributes)
-    element.text = text
-    return element
+    """An element that holds these texts and elements."""
+    return E(tag, *(part for part in parts if part is not None), attributes)
 
 
 def wrap_contents(element: HtmlElement, tag: str) -> HtmlElement:
-    wrapper = new(element, tag, element.text)
-    element.text = None
+    wrapper = element.makeelement(tag, {})
+    wrapper.text, element.text = element.text, None
     wrapper.extend(list(element))
     element.append(wrapper)
     return wrapper
@@ -203,7 +205,7 @@ def wrap_contents(element: HtmlElement, tag: str) -> HtmlElement:
 
 def parenthesise(element: HtmlElement) -> None:
     element.text = " (" + (element.text or "").lstrip()
-    element.append(new(element, "span", ")"))
+    element.append(new("span", ")"))
 
 
 def put_after(element: HtmlElement, added: HtmlElement) -> None:
@@ -213,17 +215,16 @@ def put_after(element: HtmlElement, added: HtmlElement) -> None:
     added.tail = tail
 
 
-def put_first(parent: HtmlElement, added: HtmlElement) -> None:
-    added.tail, parent.text = parent.text, None
-    parent.insert(0, added)
+def put_first(element: HtmlElement, added: HtmlElement) -> None:
+    added.tail, element.text = element.text, None
+    element.insert(0, added)
 
 
 def take(element: HtmlElement) -> HtmlElement:
     """Lifts an element out for use elsewhere, leaving the text after it."""
-    put_after(element, new(element, GONE))
-    parent = element.getparent()
-    if parent is not None:
-        parent.remove(element)
+    put_after(element, new(GONE))
+    if (outer := element.getparent()) is not None:
+        outer.remove(element)
     return element
 
 
@@ -234,29 +235,4 @@ def empty(element: HtmlElement, tag: str, text: str | None = None) -> None:
     element.tag, element.text = tag, text
     if names:
         element.set("id", names[0])
-    for name in names[1:]:
-        element.append(new(element, GONE, id=name))
-
-
-def replace(
-    content: Content, element: HtmlElement, tag: str, text: str | None = None
-) -> None:
-    """Like `empty`, and tells the audit that the old text was meant to go."""
-    content.discarded.append(" ".join(element.itertext()))
-    empty(element, tag, text)
-
-
-def discard(content: Content, element: HtmlElement) -> None:
-    """Takes an element out on purpose. Links to it land on what follows."""
-    if KEEP in element.attrib or holds_phrase(element, content.keep_text):
-        return
-    if len(element):
-        content.deleted.append(visible_text(element))
-    elif element.text and element.tag not in ("script", "style"):
-        content.deleted.append(element.text)
-    replace(content, element, GONE)
-
-
-def discard_all(content: Content, elements: Iterable[HtmlElement]) -> None:
-    for element in list(elements):
-        discard(content, element)
+    element.extend(new(GONE, id=name) for name in names[1:])

@@ -78,7 +78,7 @@ def _wrap_loose_text(parent: HtmlElement, tag: str) -> list[HtmlElement]:
     runs: list[HtmlElement] = []
 
     def open_run(text: str | None) -> HtmlElement:
-        runs.append(tree.new(parent, tag, text))
+        runs.append(tree.new(tag, text))
         return runs[-1]
 
     children = list(parent)

@@ -7,11 +7,7 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, names_within
-from extractor.dom.selecting import (
-    holds_phrase,
-    outermost,
-    visible_text,
-)
+from extractor.dom.selecting import holds_phrase, outermost, visible_text
 
 OUTSIDE = "outside the content"
 # Stands in the document where the content stood.
@@ -79,10 +75,9 @@ class HTMLCleaner:
 
     def remove_in_place(self, element: HtmlElement, rule: str) -> None:
         """Links to a place in the element land on what follows it."""
-        place = tree.new(element, "div" if element.tag in BLOCKS else "span")
+        place = tree.new("div" if element.tag in BLOCKS else "span")
         place.extend(
-            tree.new(element, tree.GONE, id=name)
-            for name in names_within(element)
+            tree.new(tree.GONE, id=name) for name in names_within(element)
         )
         if element.tag in ("td", "th"):
             place.tag = element.tag

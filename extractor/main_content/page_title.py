@@ -144,7 +144,7 @@ class TitleWriter:
         return self._insert(name or self._title.text)
 
     def _insert(self, text: str) -> str:
-        tree.put_first(self._root, tree.new(self._root, "h1", text))
+        tree.put_first(self._root, tree.new("h1", text))
         return text
 
     def _first_heading(self) -> HtmlElement | None:

@@ -43,7 +43,7 @@ def rewrite_members(content: Content) -> None:
 
 def _add_headings_to_boxes(content: Content) -> None:
     """Add a heading to each box that begins with a declaration."""
-    boxes = tree.with_class_like(content, _MEMBERS)
+    boxes = content.with_class_like(_MEMBERS)
     members = list(filter(None, map(_declaration, boxes)))
     uses = Counter(name for _, name in members)
     labels = signatures.distinct_labels(
@@ -75,7 +75,7 @@ def _declaration(box: HtmlElement) -> tuple[HtmlElement, str] | None:
     is_typed = text != name and name in map(tree.text_of, lead)
     if not (f"{name}(" in text or (is_typed and set(text) & set(":{"))):
         return None
-    signature = tree.new(line, "div", line.text)
+    signature = tree.new("div", line.text)
     signature.extend(lead)
     line.text = None
     line.insert(0, signature)
@@ -118,7 +118,7 @@ def _head_linked_line(line: HtmlElement, name: str) -> None:
     for place in line.iter():
         for key in ("id", "name"):
             if anchor := place.attrib.pop(key, None):
-                heading.insert(0, tree.new(line, "a", id=anchor))
+                heading.insert(0, tree.new("a", id=anchor))
     tree.wrap_contents(line, "code")
     line.extend(asides)
 
@@ -144,7 +144,7 @@ def _tell_overloads_apart(content: Content) -> None:
     bold.
     """
     members = []
-    for heading in tree.with_tag(content, *HEADINGS[1:]):
+    for heading in content.with_tag(*HEADINGS[1:]):
         line = heading.getnext()
         if line is None or line.tag != "div":
             continue
@@ -159,5 +159,5 @@ def _tell_overloads_apart(content: Content) -> None:
         members, labels, strict=True
     ):
         tree.empty(heading, str(heading.tag))
-        heading.append(tree.new(heading, "code", label))
+        heading.append(tree.new("code", label))
         signatures.as_listing(line, signatures.wrapped(text, name), "")

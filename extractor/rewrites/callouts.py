@@ -60,9 +60,9 @@ _LONGEST_TITLE = 200
 
 
 def rewrite_callouts(content: Content) -> None:
-    boxes = tree.with_class_like(content, _BOXES)
-    boxes += tree.with_class_like(content, _KINDS_ALONE)
-    boxes += filter(_class_kind, tree.with_tag(content, "details", "aside"))
+    boxes = content.with_class_like(_BOXES)
+    boxes += content.with_class_like(_KINDS_ALONE)
+    boxes += filter(_class_kind, content.with_tag("details", "aside"))
     boxes += _boxes_by_title(content, set(boxes))
     by_look = _boxes_by_look(content, set(boxes))
     kinds = {
@@ -86,7 +86,7 @@ def rewrite_callouts(content: Content) -> None:
             tree.unwrap_table(box)
         if box not in tables or box in by_look or box.tag == "table":
             rewrite_box(content, box, kind)
-    for quote in tree.with_tag(content, "blockquote"):
+    for quote in content.with_tag("blockquote"):
         if (label := _leading_label(quote)) is not None:
             _make_callout(quote, label, "")
 
@@ -95,7 +95,7 @@ def _boxes_by_title(
     content: Content, known: set[HtmlElement]
 ) -> Iterator[HtmlElement]:
     """Find the boxes with unknown classes by their title, such as "Note"."""
-    for title in tree.with_class_like(content, _BOX_TITLES):
+    for title in content.with_class_like(_BOX_TITLES):
         box = title.getparent()
         if (
             box is not None
@@ -115,9 +115,9 @@ def _boxes_by_look(
 ) -> dict[HtmlElement, str]:
     """Boxes that open with an icon or a word such as 注意."""
     found: dict[HtmlElement, str] = {}
-    drawn = tree.with_style(content, lambda s: bool(s.borders or s.background))
-    boxes = dict.fromkeys(box for box, _ in drawn if box.tag != "table")
-    for box in (*tree.with_tag(content, "table", "fieldset"), *boxes):
+    drawn = content.with_style(lambda s: bool(s.borders or s.background))
+    boxes = dict.fromkeys(box for box in drawn if box.tag != "table")
+    for box in (*content.with_tag("table", "fieldset"), *boxes):
         around = {box, *box.iterancestors()}
         if box.tag not in _BOX_TAGS or not around.isdisjoint((*known, *found)):
             continue
@@ -232,7 +232,7 @@ def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:
         or _title_kind(cells[0])
     ):
         return None
-    tree.discard_all(content, cells[0].iter("img"))
+    content.discard(*cells[0].iter("img"))
     titles = [cell for cell in cells[:-1] if tree.text_of(cell)]
     tree.unwrap_table(table)
     return titles[0] if titles else _title(cells[-1], content.flavor)

@@ -55,41 +55,41 @@ _ASKS_FOR_SCRIPTS = re.compile(
 
 
 def remove_clutter(content: Content) -> None:
-    for unread in tree.with_tag(content, *_UNREAD):
-        tree.replace(content, unread, tree.GONE)
-    for fallback in tree.with_tag(content, "noscript"):
+    for unread in content.with_tag(*_UNREAD):
+        content.replace(unread)
+    for fallback in content.with_tag("noscript"):
         text = tree.text_of(fallback)
         # With links it stands in for a menu, or is a tracker's frame.
         is_text = text and not tree.holds(fallback, "a")
         if not is_text or _ASKS_FOR_SCRIPTS.search(text):
-            tree.replace(content, fallback, tree.GONE)
+            content.replace(fallback)
     _remove_copy_labels(content)
     rewrite_tooltip_elements(content)
-    for widget in tree.with_class_like(content, _WIDGETS):
+    for widget in content.with_class_like(_WIDGETS):
         # An icon that has been given a name has lost its class.
         if not tree.classes(widget):
             continue
         if _WIDGET_WORDS.fullmatch(tree.text_of(widget)) and not tree.holds(
             widget, "pre"
         ):
-            tree.discard(content, widget)
-    for hint in tree.with_class_like(content, _FOR_SCREEN_READERS):
+            content.discard(widget)
+    for hint in content.with_class_like(_FOR_SCREEN_READERS):
         if _is_aside(hint):
-            tree.discard(content, hint)
-    for toggle in tree.with_class_like(content, _TOGGLES):
+            content.discard(hint)
+    for toggle in content.with_class_like(_TOGGLES):
         if tree.text_of(toggle) in ("[+]", "[-]", "[−]"):
-            tree.discard(content, toggle)
-    for switch in (*switches(content), *tree.with_tag(content, "button")):
+            content.discard(toggle)
+    for switch in (*switches(content), *content.with_tag("button")):
         if _FOLDING_WORDS.fullmatch(tree.text_of(switch)) and not (
             any(map(str.isalnum, switch.tail or ""))
         ):
-            tree.discard(content, switch)
+            content.discard(switch)
 
 
 def _remove_copy_labels(content: Content) -> None:
     """Remove "Copy" labels, if their class or nearby code confirms them."""
-    labels = tree.with_class_like(content, _ABOUT_COPYING)
-    for listing in tree.with_tag(content, "pre"):
+    labels = content.with_class_like(_ABOUT_COPYING)
+    for listing in content.with_tag("pre"):
         beside = (listing.getprevious(), listing.getnext())
         labels += (e for e in beside if e is not None and e.tag in _BARE)
     for label in labels:
@@ -99,7 +99,7 @@ def _remove_copy_labels(content: Content) -> None:
             and not tree.holds(label, "pre", "code", "img", *HEADINGS)
             and not _is_in_sentence(label)
         ):
-            tree.discard(content, label)
+            content.discard(label)
 
 
 def _is_in_sentence(label: HtmlElement) -> bool:

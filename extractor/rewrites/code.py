@@ -44,10 +44,10 @@ def rewrite_code(content: Content) -> None:
     _remove_line_numbers(content)
     _remove_labels(content)
     _remove_pop_ups(content)
-    for line in reversed(tree.with_class_like(content, _LINES)):
+    for line in reversed(content.with_class_like(_LINES)):
         if line.tag == "span" and tree.is_inside(line, "pre"):
             _end_line(line)
-    for pre in tree.with_tag(content, "pre"):
+    for pre in content.with_tag("pre"):
         if not tree.is_inside(pre, "pre"):
             _rewrite_listing(pre, content.language)
 
@@ -65,10 +65,10 @@ def links_line(code: HtmlElement) -> HtmlElement | None:
     }
     if not links:
         return None
-    line = tree.new(code, "p", "→ ")
+    line = tree.new("p", "→ ")
     for label, href in links:
-        link = tree.new(code, "a", href=href)
-        link.append(tree.new(code, "code", label))
+        link = tree.new("a", href=href)
+        link.append(tree.new("code", label))
         link.tail = ", "
         line.append(link)
     link.tail = None
@@ -77,7 +77,7 @@ def links_line(code: HtmlElement) -> HtmlElement | None:
 
 def _remove_labels(content: Content) -> None:
     """Remove toolbars, and the language's name in a corner of the block."""
-    for label in tree.with_class(content, *_LABELS):
+    for label in content.with_class(*_LABELS):
         beside = (label.getparent(), label.getprevious(), label.getnext())
         text = tree.text_of(label)
         # A language's name is one word, and anything else is the author's.
@@ -88,13 +88,13 @@ def _remove_labels(content: Content) -> None:
         ):
             is_token = label.tag != "div" and tree.is_inside(label, "pre")
             if not is_token:
-                tree.discard(content, label)
+                content.discard(label)
 
 
 def _remove_pop_ups(content: Content) -> None:
     """Remove the text that shows only while the pointer is on a token."""
-    pop_ups = tree.with_class_like(content, _POP_UPS) + _TOOLTIPS(content.root)
-    for pre in tree.with_tag(content, "pre"):
+    pop_ups = content.with_class_like(_POP_UPS) + _TOOLTIPS(content.root)
+    for pre in content.with_tag("pre"):
         pop_ups += filter(_hides_behind_a_name, _MAYBE_HIDDEN(pre))
     for pop_up in pop_ups:
         token = pop_up.getparent()
@@ -103,7 +103,7 @@ def _remove_pop_ups(content: Content) -> None:
             and tree.is_inside(pop_up, "pre", "code")
             and tree.text_of(token) != tree.text_of(pop_up)
         ):
-            tree.discard(content, pop_up)
+            content.discard(pop_up)
 
 
 def _hides_behind_a_name(part: HtmlElement) -> bool:
@@ -118,12 +118,12 @@ def _hides_behind_a_name(part: HtmlElement) -> bool:
 
 
 def _remove_line_numbers(content: Content) -> None:
-    for table in tree.with_tag(content, "table"):
+    for table in content.with_tag("table"):
         if (gutter := _gutter(table)) is not None:
-            tree.discard(content, gutter)
+            content.discard(gutter)
             tree.unwrap_table(table)
-    numbers = tree.with_class_like(content, _LINE_NUMBERS)
-    for pre in tree.with_tag(content, "pre"):
+    numbers = content.with_class_like(_LINE_NUMBERS)
+    for pre in content.with_tag("pre"):
         numbers += filter(_is_count, _UNSELECTABLE(pre))
     for number in numbers:
         if _NUMBERS_ONLY.fullmatch(tree.raw_text(number)) and _is_by_code(
@@ -131,7 +131,7 @@ def _remove_line_numbers(content: Content) -> None:
         ):
             if number.tail and tree.has_class(number.getparent(), "line"):
                 number.tail = re.sub("^\xa0", "", number.tail)
-            tree.discard(content, number)
+            content.discard(number)
 
 
 def _is_count(span: HtmlElement) -> bool:

@@ -20,7 +20,7 @@ _NAMES_LANGUAGE = ("data-language", "data-mode-id", "data-lang", "data-mode")
 
 def rewrite_editors(content: Content) -> None:
     for name, line_class in _EDITORS.items():
-        for editor in tree.with_class(content, name):
+        for editor in content.with_class(name):
             if lines := tree.inner(editor, line_class):
                 _as_listing(content, editor, lines)
 
@@ -36,11 +36,11 @@ def _as_listing(
     field = editor.getprevious()
     if field is not None and field.tag == "textarea" and field.text:
         code = field.text
-        tree.discard(content, field)
+        content.discard(field)
     near = (*lines[0].iterancestors(),)
     named = (e.get(name) for e in near[:8] for name in _NAMES_LANGUAGE)
     language = next(filter(None, named), "")
-    tree.replace(content, editor, "pre", code)
+    content.replace(editor, "pre", code)
     editor.set("data-language", language)
 
 

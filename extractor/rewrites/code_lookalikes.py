@@ -35,7 +35,7 @@ _SOURCE_NEWLINE = re.compile(r"[ \t]*\n[ \t\n]*")
 
 def rewrite_scripted_listings(content: Content) -> None:
     """Convert SyntaxHighlighter's listings that are in `<script>` tags."""
-    for script in tree.with_tag(content, "script"):
+    for script in content.with_tag("script"):
         if script.get("type") == "syntaxhighlighter":
             code = (script.text or "").strip()
             content.discarded.append("CDATA")
@@ -44,14 +44,14 @@ def rewrite_scripted_listings(content: Content) -> None:
 
 
 def find_listings(content: Content) -> None:
-    tree.retag(tree.with_tag(content, "xmp", "listing", "plaintext"), "pre")
-    for listing in tree.with_tag(content, "pre"):
+    tree.retag(content.with_tag("xmp", "listing", "plaintext"), "pre")
+    for listing in content.with_tag("pre"):
         if len(listing):
             _lift_out_blocks(listing)
-    for element in tree.with_class(content, *_LISTINGS):
+    for element in content.with_class(*_LISTINGS):
         if element.tag in ("div", "p") and _is_bare_listing(element):
             join_lines(element)
-    likely = tree.with_class_like(content, _LIKELY_LISTINGS)
+    likely = content.with_class_like(_LIKELY_LISTINGS)
     tree.retag(filter(_awaits_highlighting, likely), "pre")
     for code in _BLOCK_CODE(content.root):
         if _is_block_of_code(code):
@@ -59,7 +59,7 @@ def find_listings(content: Content) -> None:
             code.tag = "pre"
     for table in _tables_of_lines(content):
         join_lines(table)
-    for items in tree.with_tag(content, "ol"):
+    for items in content.with_tag("ol"):
         if len(items) and all(map(_is_numbered_line, items)):
             join_lines(items)
     find_numbered_listings(content)
@@ -102,7 +102,7 @@ def _is_bare_listing(element: HtmlElement) -> bool:
 
 def _tables_of_lines(content: Content) -> list[HtmlElement]:
     """The tables in which each row is a line number and a line of code."""
-    cells = tree.with_class_like(content, _CODE_CELLS)
+    cells = content.with_class_like(_CODE_CELLS)
     lines = {cell for cell in cells if cell.tag == "td"}
     tables = dict.fromkeys(
         table for cell in cells for table in cell.iterancestors("table")
@@ -116,7 +116,7 @@ def _tables_of_lines(content: Content) -> list[HtmlElement]:
             and all(row and row[-1] in lines for row in rows)
             and not any(tree.text_of(n).strip("0123456789") for n in numbers)
         ):
-            tree.discard_all(content, numbers)
+            content.discard(*numbers)
             found.append(table)
     return found
 
@@ -139,12 +139,12 @@ def _lift_out_blocks(listing: HtmlElement) -> None:
     attributes = {k: v for k, v in listing.items() if k != "id"}
     children = list(listing)
     listing.tag = "div"
-    part = tree.new(listing, "pre", listing.text, **attributes)
+    part = tree.new("pre", listing.text, **attributes)
     listing.text = None
     listing.append(part)
     for child in children:
         if child in blocks:
-            part = tree.new(listing, "pre", child.tail, **attributes)
+            part = tree.new("pre", child.tail, **attributes)
             child.tail = None
             listing.extend((child, part))
         else:
@@ -154,12 +154,12 @@ def _lift_out_blocks(listing: HtmlElement) -> None:
 def _broken_lines(content: Content) -> list[HtmlElement]:
     found = [
         element
-        for element in tree.with_class_like(content, _LIKELY_LISTINGS)
+        for element in content.with_class_like(_LIKELY_LISTINGS)
         if element.tag in ("div", "p")
         and tree.holds(element, "br")
         and not (tree.holds_blocks(element) or tree.holds(element, "img"))
     ]
-    holders = (br.getparent() for br in tree.with_tag(content, "br"))
+    holders = (br.getparent() for br in content.with_tag("br"))
     for code in dict.fromkeys(holders):
         if code is None or code.tag not in ("code", "tt"):
             continue

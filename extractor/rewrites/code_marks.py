@@ -152,8 +152,8 @@ class MarkedLines:
             yield child.tail or "", mark
 
     def _label(self, text: str) -> HtmlElement:
-        line = tree.new(self._pre, "p")
-        line.append(tree.new(line, "em", f"{text}:"))
+        line = tree.new("p")
+        line.append(tree.new("em", f"{text}:"))
         return line
 
     def _remark(
@@ -169,7 +169,7 @@ class MarkedLines:
                 if len(text) > _QUOTED:
                     text = text[:_QUOTED].rstrip() + "…"
                 remark[-1].tail, lead = lead, " … "
-                remark.append(tree.new(remark, "code", text))
+                remark.append(tree.new("code", text))
         return remark
 
     def _diff(self) -> HtmlElement:
@@ -183,9 +183,7 @@ class MarkedLines:
                 continue
             rows += [f"-{before}"] * (before is not None)
             rows += [f"+{after}"] * (after is not None)
-        return tree.new(
-            self._pre, "pre", "\n".join(rows), **{LANGUAGE: "diff"}
-        )
+        return tree.new("pre", "\n".join(rows), **{LANGUAGE: "diff"})
 
 
 def _mark(element: HtmlElement) -> str:

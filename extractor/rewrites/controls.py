@@ -14,22 +14,22 @@ _CARRIES_VALUE = ("text", "button", "submit", "reset", "number")
 
 
 def rewrite_controls(content: Content) -> None:
-    for tip in tree.with_class(content, "tooltiptext"):
+    for tip in content.with_class("tooltiptext"):
         if tree.is_inside(tip, "button", "pre") or not tree.text_of(tip):
-            tree.discard(content, tip)
+            content.discard(tip)
         else:
             tree.parenthesise(tip)
     tags = ("button", "input", "select", "textarea")
-    for control in tree.with_tag(content, *tags):
+    for control in content.with_tag(*tags):
         if control.tag == "textarea":
             control.tag = "pre"
         elif control.tag == "button":
             if not _is_worded(control):
-                tree.discard(content, control)
+                content.discard(control)
         elif shown := _shown(control):
-            tree.replace(content, control, "span", shown)
+            content.replace(control, "span", shown)
         else:
-            tree.discard(content, control)
+            content.discard(control)
 
 
 def _shown(control: HtmlElement) -> str:

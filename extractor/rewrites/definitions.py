@@ -13,7 +13,7 @@ _NOT_ONE_LINE = ("pre", "table", "ul", "ol", *HEADINGS)
 
 
 def rewrite_definitions(content: Content) -> None:
-    for definitions in reversed(tree.with_tag(content, "dl")):
+    for definitions in reversed(content.with_tag("dl")):
         entries = _entries(definitions)
         if _is_outline(entries):
             _as_list(definitions, entries)
@@ -82,7 +82,7 @@ def _is_field(entry: Entry) -> bool:
 def _as_items(definitions: HtmlElement, entries: list[Entry]) -> None:
     definitions.tag = "ul"
     for terms, bodies in entries:
-        definitions.append(item := tree.new(definitions, "li"))
+        definitions.append(item := tree.new("li"))
         item.extend([*terms, *bodies])
 
 
@@ -97,7 +97,7 @@ def _rewrite_entry(
     for earlier in reversed(terms[:-1]):
         if tree.holds(earlier, *_NOT_ONE_LINE):
             break
-        earlier.append(tree.new(earlier, "br"))
+        earlier.append(tree.new("br"))
         earlier.tag = "span"
         tree.put_first(terms[-1], tree.take(earlier))
     is_label = (has_colon or is_field) and len(label) <= _LONGEST_LABEL
@@ -105,7 +105,7 @@ def _rewrite_entry(
     if not bodies or tree.holds(terms[-1], *_NOT_ONE_LINE):
         return
     if is_label and len(bodies) > 1:
-        items = tree.new(bodies[0], "ul")
+        items = tree.new("ul")
         bodies[0].addprevious(items)
         tree.retag(bodies, "li")
         items.extend(bodies)
@@ -113,9 +113,9 @@ def _rewrite_entry(
         term = tree.take(terms[-1])
         tree.retag([term, *term.iter("p", "div")], "span")
         if not is_label:
-            term.append(tree.new(term, "br"))
+            term.append(tree.new("br"))
         elif not has_colon:
-            term[-1].append(tree.new(term, "span", ":"))
+            term[-1].append(tree.new("span", ":"))
         line.text = " " + (line.text or "")
         tree.put_first(line, term)
 

@@ -16,16 +16,16 @@ _DOWNLOADS = ("download",)
 
 def rewrite_embeds(content: Content) -> None:
     tags = ("iframe", "video", "audio", "object", "embed")
-    for element in tree.with_tag(content, *tags):
+    for element in content.with_tag(*tags):
         if element.getparent() is not None:
             _rewrite_embed(content, element)
-    for place in tree.with_class(content, "helpxplain"):
+    for place in content.with_class("helpxplain"):
         # Help+Manual's script puts a slide show's frame here.
         if not tree.shows(place) and (address := place.get("data-url")):
             place.set("src", address)
             place.set("title", place.get("data-title", ""))
             _rewrite_embed(content, place)
-    for link in tree.with_class(content, *_DOWNLOADS):
+    for link in content.with_class(*_DOWNLOADS):
         if link.tag == "a" and tree.has_class(link, "reference"):
             link.set("download", "")
 
@@ -45,7 +45,7 @@ def _rewrite_embed(content: Content, element: HtmlElement) -> None:
     if element.tag == "object" and not label:
         label = tree.text_of(element)
     if read_data_image(address) or _IMAGE.search(address):
-        tree.replace(content, element, "img")
+        content.replace(element, "img")
         element.set("src", without_scripts(address))
         element.set("alt", label)
     elif address and not address.startswith(
@@ -53,12 +53,12 @@ def _rewrite_embed(content: Content, element: HtmlElement) -> None:
     ):
         if not label and "//" not in address:
             label = unquote(address.partition("?")[0].rpartition("/")[2])
-        tree.replace(content, element, "p")
-        link = tree.new(element, "a", label or address, href=address)
+        content.replace(element, "p")
+        link = tree.new("a", label or address, href=address)
         element.append(link)
         _remove_same_caption(content, element)
     elif element.tag == "iframe":
-        tree.discard(content, element)
+        content.discard(element)
 
 
 def _remove_same_caption(content: Content, line: HtmlElement) -> None:
@@ -66,4 +66,4 @@ def _remove_same_caption(content: Content, line: HtmlElement) -> None:
     for caption in () if figure is None else figure.findall("figcaption"):
         is_same = tree.text_of(caption) == tree.text_of(line)
         if is_same and not tree.holds(caption, "a", "img"):
-            tree.replace(content, caption, tree.GONE)
+            content.replace(caption)

@@ -30,12 +30,12 @@ _LABEL_CLASSES = ("label", "backrefs", "fn-backref", "footnote-backref")
 
 
 def rewrite_footnotes(content: Content) -> None:
-    for table in tree.with_class(content, "footnote", "citation"):
+    for table in content.with_class("footnote", "citation"):
         if table.tag == "table":
             _join_label(table)
     if references := _references(content):
         _make_notes(content, references)
-    for note in tree.with_class(content, "footnote", "citation"):
+    for note in content.with_class("footnote", "citation"):
         if note.tag in ("aside", "div"):
             _inline_label(note)
 
@@ -67,7 +67,7 @@ def _references(content: Content) -> dict[HtmlElement, bool]:
     """Each link that may cite a note, and whether its markup says so."""
     links = [
         link
-        for marked in tree.with_class(content, *_CLASSES)
+        for marked in content.with_class(*_CLASSES)
         if marked.tag in ("a", "sup", "span")
         for link in marked.iter("a")
     ]
@@ -107,7 +107,7 @@ def _make_notes(content: Content, references: dict[HtmlElement, bool]) -> None:
         mark = link.getparent()
         if mark is None or mark.tag != "sup" or not _is_only_mark(mark):
             mark = link
-        tree.replace(content, mark, NOTE_REFERENCE)
+        content.replace(mark, NOTE_REFERENCE)
         mark.set("number", notes[target])
 
 
@@ -168,10 +168,10 @@ def _move_note(
         and _LABEL.fullmatch(tree.text_of(first))
     ):
         first.tail = (first.tail or "").removeprefix(".")
-        tree.discard(content, first)
+        content.discard(first)
     for part in list(body.iterdescendants("a", "span", "em")):
         if _is_backlink(part, back) or _is_label(part):
-            tree.discard(content, part)
+            content.discard(part)
     body.tag = NOTE
     body.set("number", number)
     content.root.append(tree.take(body))

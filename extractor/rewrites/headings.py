@@ -31,12 +31,12 @@ _ARIA_HEADINGS = XPath("descendant::*/@aria-level/parent::*[@role='heading']")
 
 
 def remove_permalinks(content: Content) -> None:
-    for element in tree.with_class_like(content, _PERMALINKS):
+    for element in content.with_class_like(_PERMALINKS):
         text = tree.text_of(element)
         if _MARK.fullmatch(text) and not tree.holds(element, "img"):
-            tree.discard(content, element)
-    tree.discard_all(content, _PILCROWS(content.root))
-    for heading in tree.with_tag(content, *HEADINGS):
+            content.discard(element)
+    content.discard(*_PILCROWS(content.root))
+    for heading in content.with_tag(*HEADINGS):
         for link in (*heading.iter("a"), *heading.iterancestors("a")):
             if _stays_on_page(content, link):
                 _unlink(content, link, heading)
@@ -62,7 +62,7 @@ def _leads_to(link: HtmlElement, heading: HtmlElement) -> bool:
 def _unlink(content: Content, link: HtmlElement, heading: HtmlElement) -> None:
     text, whole = tree.text_of(link), tree.text_of(heading)
     if text != whole and _MARK.fullmatch(text) and not text.isalpha():
-        tree.discard(content, link)
+        content.discard(link)
     elif (
         whole in text
         or _leads_to(link, heading)

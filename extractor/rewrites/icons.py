@@ -59,24 +59,22 @@ def name_lone_icons(content: Content) -> None:
             if icon is holder:
                 icon.text = name
             else:
-                tree.replace(content, icon, "span", name)
+                content.replace(icon, "span", name)
 
 
 def _icons(content: Content) -> list[HtmlElement]:
     """The innermost first, as those know best what they show."""
-    drawn = tree.with_style(
-        content, lambda s: any((s.picture, s.before, s.after))
-    )
+    drawn = content.with_style(lambda s: any((s.picture, s.before, s.after)))
     return [
-        *filter(is_icon, tree.with_tag(content, "svg")),
+        *filter(is_icon, content.with_tag("svg")),
         *(
             icon
-            for icon in tree.with_class_like(content, _ICON_CLASS)
+            for icon in content.with_class_like(_ICON_CLASS)
             if icon.tag in ("i", "span") and not tree.holds(icon, "svg")
         ),
         *(
             icon
-            for icon, _ in reversed(drawn)
+            for icon in reversed(drawn)
             if icon.tag in ("i", "span", "div", "td") and icon.get("class")
         ),
         *_NAMED_IN_EMPTY_CELLS(content.root),

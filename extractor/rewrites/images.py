@@ -23,16 +23,16 @@ _ICON_SHAPES = 5
 
 
 def rewrite_images(content: Content) -> None:
-    for fallback in tree.with_tag(content, "noscript"):
+    for fallback in content.with_tag("noscript"):
         _use_fallback(fallback)
-    for image in tree.with_tag(content, "img"):
+    for image in content.with_tag("img"):
         _rewrite_image(content, image)
-    for regions in tree.with_tag(content, "map"):
+    for regions in content.with_tag("map"):
         _list_regions(regions)
     for diagram in diagrams_in(content.root):
         _embed(content, diagram, svg.as_file(diagram))
-    icons = outermost(tree.with_tag(content, "svg"))
-    tree.discard_all(content, icons)
+    icons = outermost(content.with_tag("svg"))
+    content.discard(*icons)
 
 
 def diagrams_in(root: HtmlElement) -> list[HtmlElement]:
@@ -101,9 +101,9 @@ def _list_regions(regions: HtmlElement) -> None:
         and (label := (area.get("alt") or area.get("title", "")).strip())
     }
     if labels:
-        regions.append(line := tree.new(regions, "p", "→ "))
+        regions.append(line := tree.new("p", "→ "))
         for href, label in labels.items():
-            line.append(link := tree.new(line, "a", label, href=href))
+            line.append(link := tree.new("a", label, href=href))
             link.tail = ", "
         link.tail = None
 
@@ -167,6 +167,6 @@ def is_icon(drawing: HtmlElement) -> bool:
 
 def _embed(content: Content, drawing: HtmlElement, file: bytes) -> None:
     alt = drawing.get("aria-label") or drawing.findtext("title") or ""
-    tree.replace(content, drawing, "span")
+    content.replace(drawing, "span")
     src = svg.as_data_uri(file)
-    drawing.append(tree.new(drawing, "img", src=src, alt=alt))
+    drawing.append(tree.new("img", src=src, alt=alt))

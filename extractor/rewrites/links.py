@@ -18,7 +18,7 @@ _CARDS = XPath(
 
 
 def rewrite_links(content: Content) -> None:
-    for image in tree.with_tag(content, "img"):
+    for image in content.with_tag("img"):
         link = next(image.iterancestors("a"), None)
         if link is not None and (
             not tree.text_of(link) or tree.holds(link, "figcaption")
@@ -26,7 +26,7 @@ def rewrite_links(content: Content) -> None:
             target = resolve(content.base_url, link.get("href", "#"))
             if target == resolve(content.base_url, image.get("src", "")):
                 link.attrib.pop("href", None)
-    for cover in tree.with_class_like(content, _COVERS):
+    for cover in content.with_class_like(_COVERS):
         _move_card_link(cover)
     for card in _CARDS(content.root):
         if (title := _title_of(card)) is not None:
@@ -58,7 +58,7 @@ def _title_of(card: HtmlElement) -> HtmlElement | None:
         return heading[0]
     first = tree.first_child(card)
     if (card.text or "").strip():
-        card.insert(0, lead := tree.new(card, "span", card.text))
+        card.insert(0, lead := tree.new("span", card.text))
         card.text = None
         return lead
     if first is not None and first.tag not in BLOCKS and tree.text_of(first):

@@ -25,16 +25,16 @@ _SPELLED_BULLET = re.compile(r"^\s*[-*•]\s")
 
 
 def rewrite_lists(content: Content) -> None:
-    for table in tree.with_tag(content, "table"):
+    for table in content.with_tag("table"):
         if table.get("border", "0") == "0":
             _from_table(content, table)
     _nest_by_indent(content)
-    for items in tree.with_tag(content, "ol"):
+    for items in content.with_tag("ol"):
         if items.get("reversed") is not None:
             _count_down(items)
         _spell_out_letters(content, items)
         _keep_bare_numbers(items)
-    for items in tree.with_class(content, "no-bullet"):
+    for items in content.with_class("no-bullet"):
         # Texinfo spells out any bullet but the usual one.
         for item in items.iterchildren("li"):
             item.text = _SPELLED_BULLET.sub("", item.text or "")
@@ -66,13 +66,13 @@ def _from_table(content: Content, table: HtmlElement) -> None:
     tree.retag(table.iterchildren("tbody"), "div")
     for row in rows:
         marker, item = tree.cells_of(row)
-        tree.discard(content, marker)
+        content.discard(marker)
         row.tag, item.tag = "li", "div"
 
 
 def _nest_by_indent(content: Content) -> None:
     """Nest the lists that an editor wrote side by side, by their indent."""
-    lists = tree.with_tag(content, "ul", "ol") if content.styles else []
+    lists = content.with_tag("ul", "ol") if content.styles else []
     # For the box of each list, the lists that it lies in, and then itself.
     levels: dict[HtmlElement | None, list[tuple[float, HtmlElement]]] = {}
     for items in lists:

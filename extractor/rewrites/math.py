@@ -32,17 +32,17 @@ _WITH_DELIMITERS = XPath(
 def rewrite_math(content: Content) -> None:
     scripts = [
         script
-        for script in tree.with_tag(content, "script")
+        for script in content.with_tag("script")
         if script.get("type", "").startswith("math/tex")
     ]
     for script in scripts:
         is_display = "mode=display" in script.get("type", "")
         _formula(content, script, script.text or "", is_display)
     if scripts:
-        tree.discard_all(content, tree.with_class_like(content, _TYPESET))
-    for element in tree.with_tag(content, "math"):
+        content.discard(*content.with_class_like(_TYPESET))
+    for element in content.with_tag("math"):
         _from_mathml(content, element)
-    for element in tree.with_class(content, *_SOURCES):
+    for element in content.with_class(*_SOURCES):
         _from_source(content, element)
     if _typesets_its_text(content):
         for text in _WITH_DELIMITERS(content.root):
@@ -61,7 +61,7 @@ def _from_text(content: Content, holder: HtmlElement, is_tail: bool) -> None:
     """Convert the formulas that are marked only by their delimiters."""
     text = (holder.tail if is_tail else holder.text) or ""
     for match in reversed(list(_IN_TEXT.finditer(text))):
-        formula = tree.new(holder, "span")
+        formula = tree.new("span")
         _formula(content, formula, match[match.lastindex or 0], not match[1])
         formula.tail, text = text[match.end() :], text[: match.start()]
         if is_tail:
@@ -75,7 +75,7 @@ def _from_text(content: Content, holder: HtmlElement, is_tail: bool) -> None:
 def _formula(
     content: Content, element: HtmlElement, tex: str, is_display: bool
 ) -> None:
-    tree.replace(content, element, MATH, tex)
+    content.replace(element, MATH, tex)
     if is_display:
         element.set("display", "")
 

@@ -25,8 +25,8 @@ _PARAMETER_NAME = re.compile(r"([\w$.]+\??)\s*[:=]")
 def member_heading(
     near: HtmlElement, text: str, depth: int = 0
 ) -> HtmlElement:
-    heading = tree.new(near, "h6", None, **{RANK: str(MEMBER_RANK + depth)})
-    heading.append(tree.new(near, "code", text))
+    heading = tree.new("h6", None, **{RANK: str(MEMBER_RANK + depth)})
+    heading.append(tree.new("code", text))
     return heading
 
 

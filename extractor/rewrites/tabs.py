@@ -22,7 +22,7 @@ _SIGN = "▷ "
 
 
 def rewrite_tabs(content: Content) -> None:
-    bars = [*_ARIA_BARS(content.root), *tree.with_class(content, *_BARS)]
+    bars = [*_ARIA_BARS(content.root), *content.with_class(*_BARS)]
     titles: dict[HtmlElement, HtmlElement] = {}
     if labelled := {
         b: labels for b in map(_bar, bars) if (labels := _labels(b))
@@ -43,7 +43,7 @@ def rewrite_tabs(content: Content) -> None:
     _title_named_panels(content, titles)
     _name_outer_tabs(titles)
     # Tabs drawn by CSS alone have each label right ahead of its panel.
-    for label in tree.with_tag(content, "label"):
+    for label in content.with_tag("label"):
         before, after = label.getprevious(), label.getnext()
         if (
             before is not None
@@ -70,7 +70,7 @@ def _title_named_panels(
     """A script would build the bar from what the panels call themselves."""
     panels = [
         *_ROLE_PANELS(content.root),
-        *tree.with_class(content, *_PANELS, *_NAMED_PANELS),
+        *content.with_class(*_PANELS, *_NAMED_PANELS),
     ]
     named = {
         panel: name
@@ -85,7 +85,7 @@ def _title_named_panels(
         if before not in named and after not in named:
             continue
         if not tree.text_of(panel).startswith(name):
-            titles[panel] = _as_title(tree.new(panel, "p", name))
+            titles[panel] = _as_title(tree.new("p", name))
             tree.put_first(panel, titles[panel])
         if after not in named:
             _end_group([panel])
@@ -101,7 +101,7 @@ def _name_outer_tabs(titles: dict[HtmlElement, HtmlElement]) -> None:
 
 def _end_group(panels: list[HtmlElement]) -> None:
     """Mark the end of the tabs, to part the last panel from what follows."""
-    panels[-1].append(tree.new(panels[-1], "hr"))
+    panels[-1].append(tree.new("hr"))
 
 
 def _labels(bar: HtmlElement) -> list[HtmlElement]:
@@ -120,12 +120,12 @@ class _Panels:
     def __init__(self, content: Content) -> None:
         self._root = content.root
         self._named: dict[tuple[HtmlElement, str], HtmlElement] = {}
-        for box in tree.with_tag(content, "div", "section"):
+        for box in content.with_tag("div", "section"):
             if name := box.get("id"):
                 for outer in box.iterancestors():
                     self._named.setdefault((outer, name), box)
         self._by_role = _outermost_within(_ROLE_PANELS(content.root))
-        self._by_class = _outermost_within(tree.with_class(content, *_PANELS))
+        self._by_class = _outermost_within(content.with_class(*_PANELS))
 
     def of(
         self, bar: HtmlElement, labels: list[HtmlElement]

@@ -24,13 +24,13 @@ _QUOTATIONS = ("epigraph", "pull-quote", "highlights")
 
 
 def rewrite_structure(content: Content) -> None:
-    for block in tree.with_class(content, "line-block"):
+    for block in content.with_class("line-block"):
         _rewrite_line_block(block)
     _rewrite_captions(content)
-    for quote in tree.with_tag(content, "blockquote"):
+    for quote in content.with_tag("blockquote"):
         if _only_indents(quote):
             quote.tag = "div"
-    for aside in tree.with_class(content, "topic", "sidebar", "sidebarblock"):
+    for aside in content.with_class("topic", "sidebar", "sidebarblock"):
         if aside.tag in ("div", "aside") and _is_boxed(aside):
             aside.tag = "blockquote"
     _rewrite_inlines(content)
@@ -43,13 +43,13 @@ def _rewrite_line_block(block: HtmlElement) -> None:
             line.tag = "span"
             if depth and tree.shows(line):
                 line.text = "\N{EM SPACE}" * depth + (line.text or "").lstrip()
-            tree.put_after(line, tree.new(line, "br"))
+            tree.put_after(line, tree.new("br"))
     if depth:
         block.tag = "span"
 
 
 def _rewrite_captions(content: Content) -> None:
-    for title in tree.with_class_like(content, _TITLES):
+    for title in content.with_class_like(_TITLES):
         is_label = title.tag == "span" and tree.has_class(title, "filename")
         if is_label:
             after = title.getnext()
@@ -59,9 +59,9 @@ def _rewrite_captions(content: Content) -> None:
             continue
         is_legend = tree.has_class(title.getparent(), "figure", "imageblock")
         _emphasise(title, "em" if is_legend else "strong")
-    for title in tree.with_tag(content, "summary", "legend"):
+    for title in content.with_tag("summary", "legend"):
         _emphasise(title, "strong")
-    for caption in tree.with_tag(content, "figcaption"):
+    for caption in content.with_tag("figcaption"):
         first = tree.first_child(caption)
         is_paragraph = first is not None and first.tag == "p"
         _emphasise(first if is_paragraph else caption, "em")
@@ -121,20 +121,20 @@ def _is_boxed(aside: HtmlElement) -> bool:
 
 def _rewrite_inlines(content: Content) -> None:
     for tag, names in _SPANS.items():
-        for span in tree.with_class(content, *names):
+        for span in content.with_class(*names):
             if span.tag == "span":
                 span.tag = tag
-    for classifier in tree.with_class(content, "classifier"):
+    for classifier in content.with_class("classifier"):
         # Newer docutils leaves the colon ahead of it to the style sheet.
         if not tree.has_class(
             classifier.getprevious(), "classifier-delimiter"
         ):
-            classifier.addprevious(tree.new(classifier, "span", " : "))
-    for element in tree.with_tag(content, "q", "rt"):
+            classifier.addprevious(tree.new("span", " : "))
+    for element in content.with_tag("q", "rt"):
         opening, closing = "“”" if element.tag == "q" else "（）"
         if not tree.text_of(element).startswith(opening):
             element.text = opening + (element.text or "")
-            element.append(tree.new(element, "span", closing))
-    for keys in tree.with_tag(content, "kbd"):
+            element.append(tree.new("span", closing))
+    for keys in content.with_tag("kbd"):
         if tree.holds(keys, "kbd"):
             keys.tag = "span"

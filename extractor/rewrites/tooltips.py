@@ -19,7 +19,6 @@ from extractor.dom.canonical import (
 from extractor.dom.content import Content
 from extractor.dom.hidden import is_hidden
 from extractor.dom.lines import has_own_text
-from extractor.dom.selecting import holds_phrase
 from utils.text import alphanumeric
 
 _ATTRIBUTES = (
@@ -56,9 +55,9 @@ _TIP_LINK = re.compile("tip|popover|gloss|term|^name", re.IGNORECASE)
 
 def rewrite_tooltip_elements(content: Content) -> None:
     """Moves the text of a hidden tooltip to the word that it belongs to."""
-    tips = [e for e in tree.with_class_like(content, _TIPS) if is_hidden(e)]
+    tips = [e for e in content.with_class_like(_TIPS) if is_hidden(e)]
     tips += (e for e in _ROLE_OF_TIP(content.root) if _is_label(e))
-    for box, _ in tree.with_style(content, lambda style: style.hidden):
+    for box in content.with_style(lambda style: style.hidden):
         word = box.getparent()
         if (
             box.tag == "div"
@@ -77,14 +76,14 @@ def rewrite_tooltip_elements(content: Content) -> None:
         for name in owner.get("aria-describedby").split()
     }
     for tip in tips:
-        if holds_phrase(tip, content.keep_text) or tip.tag == tree.GONE:
+        if content.has_kept_text(tip) or tip.tag == tree.GONE:
             continue
         text = tree.text_of(tip)
         owner = owners.get(tip.get("id"), tip.getparent())
         if owner is not None and owner.tag in _EXPLAINED and text:
             owner.set("title", text)
         # It is not on the screen, so its removal needs no warning.
-        tree.replace(content, tip, tree.GONE)
+        content.replace(tip)
 
 
 def is_tooltip(content: Content, box: HtmlElement) -> bool:
@@ -122,7 +121,7 @@ def rewrite_tooltips(content: Content) -> None:
         explained.add((term, tip))
         if element.get("href") == "#":
             del element.attrib["href"]
-        note = tree.new(element, "span", f" ({tip})")
+        note = tree.new("span", f" ({tip})")
         if len(tip) > _LONGEST_IN_PARENTHESES:
             note = _footnote(content, tip)
         if element.tag in BLOCKS:
@@ -142,9 +141,9 @@ def _may_be_explained(element: HtmlElement) -> bool:
 
 def _footnote(content: Content, text: str) -> HtmlElement:
     """Adds a footnote to the page, and gives the reference to it."""
-    number = str(len(tree.with_tag(content, NOTE)) + 1)
-    content.root.append(tree.new(content.root, NOTE, text, number=number))
-    return tree.new(content.root, NOTE_REFERENCE, number=number)
+    number = str(len(content.with_tag(NOTE)) + 1)
+    content.root.append(tree.new(NOTE, text, number=number))
+    return tree.new(NOTE_REFERENCE, number=number)
 
 
 def _explains(element: HtmlElement, tip: str) -> bool:

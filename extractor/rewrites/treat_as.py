@@ -36,7 +36,7 @@ def rewrite_as_told(content: Content) -> None:
             _make_code_block(content, listing, listings)
     if content.has_chosen_title and "title" not in marked.values():
         # The title stands outside the content.
-        heading = tree.new(content.root, "h1", content.title)
+        heading = tree.new("h1", content.title)
         tree.put_first(content.root, heading)
 
 
@@ -57,7 +57,7 @@ def _free_block(element: HtmlElement) -> HtmlElement:
 def _join_cells(rows: HtmlElement) -> HtmlElement:
     """Moves what some rows of a table hold into their first cell."""
     cells = _OWN_CELLS(rows)
-    block = tree.new(rows, "div")
+    block = tree.new("div")
     block.extend([tree.wrap_contents(cell, "div") for cell in cells])
     for first in cells[:1]:
         first.append(block)
@@ -105,9 +105,9 @@ def _make_callout(content: Content, element: HtmlElement, kind: str) -> None:
     while inner is not None and inner.tag == "div":
         inner.attrib.pop("class", "")
         inner = tree.only_child(inner)
-    content.classes = None
+    content.forget_classes()
     if box.tag not in ("div", "p", "span", "dl", "aside", "blockquote"):
-        box.addprevious(wrapper := tree.new(box, "div"))
+        box.addprevious(wrapper := tree.new("div"))
         wrapper.tail, box.tail = box.tail, None
         wrapper.append(box)
         box = wrapper

@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
+from extractor.dom.css_selectors import Selector, names_of, specificity
 from extractor.dom.style import MEDIUM, PLAIN, Style, Styles
 from extractor.styles.attributes import HAS_STYLE_ATTRIBUTES, attribute_css
 from extractor.styles.properties import VARIES, computed, longhands
-from extractor.styles.selectors import Selector, names_of, specificity
 from extractor.styles.sheets import Layer, Sheet, StyleRule, read_attribute
 from extractor.styles.values import with_absolute_addresses
 

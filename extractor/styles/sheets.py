@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import tinycss2
 
+from extractor.dom.css_selectors import Selector, read_selectors, split_list
 from extractor.styles.properties import AS_WRITTEN, PROPERTIES, VARIES
-from extractor.styles.selectors import Selector, read_selectors, split_list
 from extractor.styles.values import media_holds, supports_holds
 
 _WORTH_PARSING = re.compile("|".join((*PROPERTIES, "--")), re.IGNORECASE)

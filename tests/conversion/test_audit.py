@@ -3,7 +3,6 @@
 import pytest
 
 from extractor.converter import MarkdownConverter
-from extractor.dom import tree
 
 
 @pytest.fixture(scope="module")
@@ -11,9 +10,9 @@ def faulty():
     """A converter with one more rewrite, which takes out marked elements."""
 
     def remove(content):
-        for element in tree.with_class(content, "lose"):
+        for element in content.with_class("lose"):
             element.drop_tree()
-        tree.discard_all(content, tree.with_class(content, "discard"))
+        content.discard(*content.with_class("discard"))
 
     converter = MarkdownConverter({"faulty": remove})
     yield converter

@@ -12,24 +12,24 @@ from extractor.rewrites import signatures
 
 def label_platforms(content: Content) -> None:
     """A declaration may differ by platform, and buttons choose which."""
-    for bar in tree.with_class(content, "platform-bookmarks-row"):
+    for bar in content.with_class("platform-bookmarks-row"):
         names = {tab.get("data-toggle"): tree.text_of(tab) for tab in bar}
         for panel in bar.itersiblings():
             if name := names.get(panel.get("data-togglable", "")):
-                tree.put_first(panel, label := tree.new(panel, "p"))
-                label.append(tree.new(panel, "strong", name))
-        tree.discard(content, bar)
+                tree.put_first(panel, label := tree.new("p"))
+                label.append(tree.new("strong", name))
+        content.discard(bar)
 
 
 def rewrite_dokka(content: Content) -> None:
-    tree.discard_all(content, tree.with_class(content, "copy-popup-wrapper"))
-    for row in tree.with_class(content, "main-subrow"):
+    content.discard(*content.with_class("copy-popup-wrapper"))
+    for row in content.with_class("main-subrow"):
         parts = [part for part in row if tree.shows(part)]
         if symbols := tree.inner(row, "symbol"):
             _head_member(content, row, parts[0], symbols)
         elif parts and tree.has_class(row.getparent(), "table-row"):
             _list_entry(row, parts)
-    for symbol in tree.with_class(content, "symbol"):
+    for symbol in content.with_class("symbol"):
         if symbol.tag == "div" and not tree.holds(symbol, "pre"):
             name = "".join(map(tree.text_of, tree.inner(symbol, "function")))
             signatures.declare(content, symbol, name, "kotlin")
@@ -48,7 +48,7 @@ def _head_member(
     # type parameters link there too.
     for link in key.iter("a"):
         for symbol in symbols if (href := link.get("href")) else ():
-            own = tree.new(row, "a", None, href=href or "", **{LABEL: name})
+            own = tree.new("a", None, href=href or "", **{LABEL: name})
             tree.put_first(symbol, own)
     texts = [
         re.sub(r"\bconstructor(?=\()", name, tree.text_of(symbol))
@@ -57,7 +57,7 @@ def _head_member(
     key.addprevious(
         signatures.member_heading(row, signatures.call_label(name, texts))
     )
-    tree.discard(content, key)
+    content.discard(key)
 
 
 def _list_entry(row: HtmlElement, parts: list[HtmlElement]) -> None:

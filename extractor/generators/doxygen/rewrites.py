@@ -7,30 +7,29 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS, RANK
 from extractor.dom.content import Content
-from extractor.dom.selecting import holds_phrase
 from extractor.rewrites import signatures
 
 _LOOSE_SPACE = re.compile(r"(?<=\() | (?=[,)])")
 
 
 def rewrite_doxygen(content: Content) -> None:
-    for prototype in tree.with_class(content, "memproto"):
+    for prototype in content.with_class("memproto"):
         _rewrite_prototype(prototype)
-    for title in tree.with_class(content, "memtitle"):
+    for title in content.with_class("memtitle"):
         title.set(RANK, str(signatures.MEMBER_RANK))
         tree.wrap_contents(title, "code")
-    for table in tree.with_class(content, "memberdecls"):
+    for table in content.with_class("memberdecls"):
         if table.tag == "table":
             _rewrite_member_list(table)
-    for name in tree.with_class(content, "paramname"):
+    for name in content.with_class("paramname"):
         if name.tag == "td":
             tree.wrap_contents(name, "code")
-    for toggle in tree.with_class(content, "inherit_header", "dynheader"):
-        tree.discard_all(content, toggle.iter("img"))
+    for toggle in content.with_class("inherit_header", "dynheader"):
+        content.discard(*toggle.iter("img"))
     # Hover cards repeat what a link in a listing leads to: no doubt.
-    for card in tree.with_class(content, "ttc"):
-        if not holds_phrase(card, content.keep_text):
-            tree.replace(content, card, tree.GONE)
+    for card in content.with_class("ttc"):
+        if not content.has_kept_text(card):
+            content.replace(card)
 
 
 def _rewrite_prototype(prototype: HtmlElement) -> None:
@@ -43,7 +42,7 @@ def _rewrite_prototype(prototype: HtmlElement) -> None:
     text = _LOOSE_SPACE.sub("", tree.text_of(prototype))
     text = text.replace(f"{name} (", f"{name}(", 1)
     if labels:
-        line = tree.new(prototype, "p")
+        line = tree.new("p")
         for label in labels:
             label.tag, label.tail = "code", " "
             line.append(label)
@@ -68,7 +67,7 @@ def _rewrite_member_list(table: HtmlElement) -> None:
             last_cell.append(row)
         elif cells:
             if part is None:
-                table.append(part := tree.new(table, "table"))
+                table.append(part := tree.new("table"))
             for cell in cells:
                 if cell.get("class", "").startswith(("memItem", "memTempl")):
                     tree.wrap_contents(cell, "code")

@@ -37,18 +37,18 @@ _CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
 
 def caption_tabbed_tables(content: Content) -> None:
     """Use a table's first tab as its caption. The tabs only filter rows."""
-    for tabs in tree.with_class(content, "table-tabs"):
+    for tabs in content.with_class("table-tabs"):
         first = tabs.find("button")
         if first is not None:
-            caption = tree.new(tabs, "strong", tree.text_of(first))
-            tree.replace(content, tabs, "p")
+            caption = tree.new("strong", tree.text_of(first))
+            content.replace(tabs, "p")
             tabs.append(caption)
 
 
 def rewrite_javadoc(content: Content) -> None:
-    lists = tree.with_class(content, *_LAYOUT_LISTS)
-    grids = tree.with_class(content, *_GRIDS)
-    bars = tree.with_class(content, "TableHeadingColor")
+    lists = content.with_class(*_LAYOUT_LISTS)
+    grids = content.with_class(*_GRIDS)
+    bars = content.with_class("TableHeadingColor")
     for bar in bars:
         _rewrite_bar(bar)
     _unlink_type_variables(content)
@@ -58,17 +58,15 @@ def rewrite_javadoc(content: Content) -> None:
     for layout in lists:
         if layout.tag == "ul":
             tree.retag([layout, *layout.iterchildren("li")], "div")
-    tree.discard_all(content, tree.with_class(content, *_TABS))
+    content.discard(*content.with_class(*_TABS))
     _rewrite_captions(content)
     for grid in grids:
         _rewrite_grid(grid)
-    for chain in tree.with_class(content, "inheritance"):
+    for chain in content.with_class("inheritance"):
         _rewrite_inheritance(chain)
-    for label in tree.with_class(
-        content, "deprecated-label", "deprecatedLabel"
-    ):
+    for label in content.with_class("deprecated-label", "deprecatedLabel"):
         _rewrite_deprecation(label)
-    for heading in tree.with_tag(content, "h3"):
+    for heading in content.with_tag("h3"):
         before = heading.getprevious()
         name = "" if before is None else before.get("name") or before.get("id")
         if re.search("inherited.from", name or ""):
@@ -103,18 +101,18 @@ def _unlink_outside_types(content: Content) -> None:
 
 def _join_summary_signatures(content: Content) -> None:
     """Make each signature in a summary one link to its member."""
-    for name in tree.with_class(content, *_MEMBER_LINKS):
+    for name in content.with_class(*_MEMBER_LINKS):
         code = next(name.iterancestors("code"), None)
         href = next((a.get("href") for a in name.iter("a")), None)
         if code is not None and href and code[0] is name and not code.text:
             text = tree.text_of(code)
             tree.empty(code, "code")
-            code.append(tree.new(code, "a", text, href=href))
+            code.append(tree.new("a", text, href=href))
 
 
 def _rewrite_members(content: Content) -> None:
     members = []
-    for heading in tree.with_tag(content, "h3", "h4"):
+    for heading in content.with_tag("h3", "h4"):
         after = heading.getnext()
         if after is not None and tree.has_class(after, "horizontal-scroll"):
             after = next(iter(after), None)
@@ -124,10 +122,10 @@ def _rewrite_members(content: Content) -> None:
         [(name, tree.text_of(signature)) for _, signature, name in members]
     )
     heads = {heading for heading, _, _ in members}
-    bars = set(tree.with_class(content, "TableHeadingColor"))
+    bars = set(content.with_class("TableHeadingColor"))
     for (heading, signature, name), label in zip(members, labels, strict=True):
         tree.empty(heading, str(heading.tag))
-        heading.append(tree.new(heading, "code", label))
+        heading.append(tree.new("code", label))
         for block in signature.itersiblings():
             if block in heads or block in bars:
                 break
@@ -135,10 +133,10 @@ def _rewrite_members(content: Content) -> None:
                 rank = signatures.MEMBER_RANK + int(str(inner.tag)[1])
                 inner.set(canonical.RANK, str(rank))
         _rewrite_signature(signature, name)
-    for signature in tree.with_class(content, *_SIGNATURES):
+    for signature in content.with_class(*_SIGNATURES):
         if signature.tag == "div":
             _rewrite_signature(signature, "")
-    for type_name in tree.with_class(content, "typeNameLabel", "strong"):
+    for type_name in content.with_class("typeNameLabel", "strong"):
         outer = type_name.getparent()
         if outer is not None and outer.tag == "pre":
             _rewrite_signature(outer, "")
@@ -178,14 +176,14 @@ def _rewrite_signature(signature: HtmlElement, name: str) -> None:
 
 def _rewrite_captions(content: Content) -> None:
     """A caption right under a heading only says the same again."""
-    for caption in tree.with_tag(content, "caption"):
+    for caption in content.with_tag("caption"):
         table = caption.getparent()
         had_tabs = tree.holds(caption, tree.GONE)
         if table is not None and had_tabs and _follows_heading(table):
-            tree.discard(content, caption)
-    for caption in tree.with_class(content, "caption", "table-tabs"):
+            content.discard(caption)
+    for caption in content.with_class("caption", "table-tabs"):
         if _follows_heading(caption):
-            tree.discard(content, caption)
+            content.discard(caption)
 
 
 def _follows_heading(element: HtmlElement) -> bool:
@@ -208,7 +206,7 @@ def _rewrite_grid(grid: HtmlElement) -> None:
     grid.tag = "table"
     for at, cell in enumerate(cells):
         if at % width == 0:
-            grid.append(row := tree.new(grid, "tr"))
+            grid.append(row := tree.new("tr"))
         is_header = at < width and tree.has_class(cell, "table-header")
         cell.tag = "th" if is_header else "td"
         row.append(cell)

@@ -11,7 +11,7 @@ from extractor.rewrites.api_members import give_heading, is_one_line
 
 
 def rewrite_jsdoc_toolkit(content: Content) -> None:
-    for line in tree.with_class(content, "fixedFont"):
+    for line in content.with_class("fixedFont"):
         name = line.find("b")
         if line.tag != "div" or name is None:
             continue
@@ -21,14 +21,14 @@ def rewrite_jsdoc_toolkit(content: Content) -> None:
             line.tag = "p"
         else:
             give_heading(line, tree.text_of(name))
-    for title in tree.with_class(content, "sectionTitle"):
+    for title in content.with_class("sectionTitle"):
         if title.tag == "div" and is_one_line(title):
             title.tag = "h2"
 
 
 def rewrite_yuidoc(content: Content) -> None:
     """A signature is a row of boxes after the name, and a list."""
-    for name in tree.with_class(content, "name"):
+    for name in content.with_class("name"):
         item = name.getparent()
         if name.tag != "h3" or not tree.has_class(item, "item"):
             continue
@@ -38,7 +38,7 @@ def rewrite_yuidoc(content: Content) -> None:
             if tree.has_class(part, "args", "paren"):
                 arguments = map(tree.text_of, part.iter("li"))
                 text += f"({', '.join(arguments)})"
-                tree.replace(content, part, tree.GONE)
+                content.replace(part)
             elif tree.has_class(part, "flag"):
                 tree.wrap_contents(part, "em")
             elif tree.shows(part):
@@ -48,7 +48,7 @@ def rewrite_yuidoc(content: Content) -> None:
                 )
         if parts:
             tree.empty(name, "h3")
-            name.append(tree.new(name, "code", text))
+            name.append(tree.new("code", text))
 
 
 def _is_signature_part(part: HtmlElement) -> bool:
@@ -59,7 +59,7 @@ def _is_signature_part(part: HtmlElement) -> bool:
 
 def rewrite_jsdoc(content: Content) -> None:
     """Split each heading into the member's name and its signature."""
-    for part in tree.with_class(content, "signature", "type-signature"):
+    for part in content.with_class("signature", "type-signature"):
         outer = part.getparent()
         if outer is not None and outer.tag in HEADINGS:
             tree.wrap_contents(outer, "code")

@@ -6,14 +6,14 @@ from extractor.dom.content import Content
 
 
 def rewrite_rustdoc(content: Content) -> None:
-    for toggle in tree.with_class(content, "hideme"):
+    for toggle in content.with_class("hideme"):
         # It stands in for what is folded, and is hidden once that shows.
         if toggle.tag == "summary" and (
             content.profile == "rustdoc"
             or tree.text_of(toggle).startswith(("Expand ", "Show "))
         ):
-            tree.discard(content, toggle)
-    for heading in tree.with_class(content, "code-header"):
+            content.discard(toggle)
+    for heading in content.with_class("code-header"):
         if heading.tag in HEADINGS:
             tree.wrap_contents(heading, "code")
             # These are floated beside it, and would end the member above.

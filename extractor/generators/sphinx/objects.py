@@ -26,7 +26,7 @@ _LONGEST_VERBATIM = 60
 
 def rewrite_sphinx_objects(content: Content) -> None:
     names: dict[HtmlElement, list[HtmlElement]] = {}
-    for part in tree.with_class(content, *_NAMES, *_PREFIXES):
+    for part in content.with_class(*_NAMES, *_PREFIXES):
         term = next(part.iterancestors("dt"), None)
         if term is not None:
             names.setdefault(term, []).append(part)

@@ -13,24 +13,24 @@ _FLAGS = ("tsd-tag", "tsd-flag")
 
 
 def rewrite_typedoc(content: Content) -> None:
-    for flag in tree.with_class(content, *_FLAGS):
+    for flag in content.with_class(*_FLAGS):
         flag.tag, flag.tail = "em", " " + (flag.tail or "")
-    for member in tree.with_class(content, "tsd-member"):
+    for member in content.with_class("tsd-member"):
         _head_member(member)
-    for layout in tree.with_class(content, *_LAYOUT_LISTS):
+    for layout in content.with_class(*_LAYOUT_LISTS):
         tree.retag([layout, *layout.iterchildren("li")], "div")
-    for sources in tree.with_class(content, "tsd-sources"):
+    for sources in content.with_class("tsd-sources"):
         tree.retag(sources.iter("ul", "li"), "div")
-    for signature in tree.with_class(content, "tsd-signature"):
+    for signature in content.with_class("tsd-signature"):
         signatures.declare(
             content, signature, _called(signature), "typescript"
         )
-    for parameters in tree.with_class(content, "tsd-parameter-list"):
+    for parameters in content.with_class("tsd-parameter-list"):
         for line in parameters.iterfind("li/span"):
             _as_code(line)
-    for heading in tree.with_class(content, "tsd-returns-title"):
+    for heading in content.with_class("tsd-returns-title"):
         _as_code(heading, after=heading.text or "")
-    for index in tree.with_class(content, "tsd-index-list"):
+    for index in content.with_class("tsd-index-list"):
         if index.tag == "div":
             for link in tree.children(index)[:-1]:
                 link.tail = ", "

@@ -17,12 +17,12 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 100, 60
 
 
 def rewrite_background_pictures(content: Content) -> None:
-    for box, style in tree.with_style(content, _may_show_a_picture):
+    for box, style in content.with_style(_may_show_a_picture).items():
         lazy = next(filter(None, map(box.get, _LAZY)), "")
         address = lazy or safe_text(style.picture)
         if address and _is_content(content, box, style):
             name = box.get("aria-label") or box.get("title", "")
-            tree.put_first(box, tree.new(box, "img", src=address, alt=name))
+            tree.put_first(box, tree.new("img", src=address, alt=name))
 
 
 def _may_show_a_picture(style: Style) -> bool:

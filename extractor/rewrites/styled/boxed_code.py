@@ -51,18 +51,18 @@ def _candidates(content: Content) -> list[HtmlElement]:
     """Boxes, and other blocks that have an indented line; outermost first."""
     found = [
         box
-        for box, _ in tree.with_style(
-            content, lambda style: bool(style.borders or style.background)
+        for box in content.with_style(
+            lambda style: bool(style.borders or style.background)
         )
         if box.tag in ("div", "p", "blockquote") and is_box(content, box)
     ]
-    for table in tree.with_tag(content, "table"):
+    for table in content.with_tag("table"):
         cell = table.find(".//td")
         if cell is not None and is_box(content, cell):
             found.append(cell)
     indented = (
         line_break.getparent()
-        for line_break in tree.with_tag(content, "br")
+        for line_break in content.with_tag("br")
         if (line_break.tail or "").lstrip(" \t\n").startswith(_INDENTS)
     )
     for holder in dict.fromkeys(indented):
@@ -116,7 +116,7 @@ def _make_listing(content: Content, box: HtmlElement) -> None:
 
 def find_numbered_listings(content: Content) -> None:
     """Tables whose first column counts the lines of the second."""
-    for table in tree.with_tag(content, "table"):
+    for table in content.with_tag("table"):
         rows = [tree.cells_of(row) for row in tree.rows_of(table)]
         if not rows or any([c.tag for c in row][1:] != ["td"] for row in rows):
             continue
@@ -131,7 +131,7 @@ def find_numbered_listings(content: Content) -> None:
             continue
         if len(rows) > 1 and any(len(lines_of(c)) > 1 for c in cells):
             continue
-        tree.discard_all(content, (number for number, _ in rows))
+        content.discard(*(number for number, _ in rows))
         for cell in cells:
             if (listing := next(cell.iter("pre"), None)) is None:
                 collapse_spaces(content, cell)

@@ -43,7 +43,7 @@ def find_class_headings(content: Content) -> dict[HtmlElement, float]:
         names = " ".join(each.get("class", "") for each in named).strip()
         own = () if names else (style.size, style.colour)
         groups[names, style.bold, _is_band(content, line), *own].append(line)
-    real = [h for h in tree.with_tag(content, *HEADINGS) if not h.get(RANK)]
+    real = [h for h in content.with_tag(*HEADINGS) if not h.get(RANK)]
     for at, (key, lines) in enumerate(groups.items()):
         if _is_heading_look(content, str(key[0]), lines, len(real) < 2):
             style = content.styles[next(text_holders(lines[0]))]
@@ -55,7 +55,7 @@ def find_class_headings(content: Content) -> dict[HtmlElement, float]:
 
 def _lines(content: Content) -> list[HtmlElement]:
     """The lines that have a class, or that are bold from end to end."""
-    found = [e for e, _ in tree.with_style(content, _is_bold)]
+    found = list(content.with_style(_is_bold))
     found += content.root.xpath(".//p[@class] | .//div[@class]")
     lines = {line_of(each) for each in found if each in content.styles}
     if not lines:
@@ -126,7 +126,7 @@ def _is_heading_look(
 def _has_own_class(content: Content, lines: list[HtmlElement]) -> bool:
     """Whether they have a class that nothing else on the page has."""
     return any(
-        len(tree.with_class(content, name)) == len(lines)
+        len(content.with_class(name)) == len(lines)
         for each in lines[0].iter("p", "div", "span", "font")
         for name in tree.classes(each)
     )

@@ -100,7 +100,7 @@ class ColourLegend:
 def rewrite_coloured_text(content: Content) -> None:
     legend = ColourLegend(content)
     marked: dict[HtmlElement, str] = {}
-    for element, style in tree.with_style(content, _is_coloured):
+    for element, style in content.with_style(_is_coloured).items():
         ink, paper = _own_colours(content, element, style)
         if not (ink or paper) or not _may_be_marked(element, style):
             continue
@@ -115,7 +115,7 @@ def rewrite_coloured_text(content: Content) -> None:
             marked[element] = colour_name(ink)
         elif is_in_text and _is_bright_red(ink) and _is_plain(element, style):
             tree.wrap_contents(element, "strong")
-    for span, _ in tree.with_style(content, lambda style: style.borders == 1):
+    for span in content.with_style(lambda style: style.borders == 1):
         if span.tag == "span" and legend.has(_UNDERLINE):
             tree.wrap_contents(span, "u")
     for element, name in marked.items():
@@ -216,9 +216,7 @@ def _mark(
     for holder in holders or [element]:
         tree.wrap_contents(holder, "mark")
         if is_named and name not in tree.text_of(holder).lower():
-            holder.append(
-                tree.new(holder, "span", colour_label(content, name))
-            )
+            holder.append(tree.new("span", colour_label(content, name)))
 
 
 def colour_label(content: Content, name: str) -> str:

@@ -23,10 +23,10 @@ _IN_TABS = XPath(
 
 def rewrite_drop_downs(content: Content) -> None:
     """Make a section of a clickable line and the block that it opens."""
-    clickable = tree.with_style(content, lambda style: style.clickable)
+    clickable = content.with_style(lambda style: style.clickable)
     candidates = (
         *switches(content),
-        *(element for element, _ in clickable),
+        *(element for element in clickable),
         *_SCRIPTED(content.root),
     )
     heads: dict[HtmlElement, HtmlElement] = {}
@@ -114,11 +114,11 @@ def _make_headings(
             _make_heading(content, element, ranks[heads[element]])
             if element.tag in HEADINGS:
                 # What follows would otherwise read as more of its section.
-                heads[element].append(tree.new(element, "hr"))
+                heads[element].append(tree.new("hr"))
 
 
 def _make_heading(content: Content, head: HtmlElement, rank: int) -> None:
-    tree.discard_all(content, filter(_is_arrow, head.iter("img")))
+    content.discard(*filter(_is_arrow, head.iter("img")))
     tree.retag((e for e in head.iter() if e.tag in BLOCKS), "span")
     for link in head.iter("a"):
         link.attrib.pop("href", None)

@@ -59,12 +59,12 @@ _WRITTEN = tuple(mark.tags[0] for mark in _MARKS)
 def rewrite_emphasis(content: Content) -> None:
     for mark in _MARKS if content.styles else ():
         _remove_cancelled_mark(content, mark)
-        styled = tree.with_style(content, mark.shown)
-        starts = [each for each, _ in styled if _starts(each, mark)]
+        styled = content.with_style(mark.shown)
+        starts = [each for each in styled if _starts(each, mark)]
         if starts and not is_the_body_type(content, mark.shown):
             for element in starts:
                 _apply(content, element, mark)
-    for element, style in tree.with_style(content, lambda s: bool(s.shift)):
+    for element, style in content.with_style(lambda s: bool(s.shift)).items():
         if (
             style.display.startswith("inline")
             and element.tag in ("span", "font", "small", "b", "i", "a")
@@ -76,7 +76,7 @@ def rewrite_emphasis(content: Content) -> None:
         ):
             tree.wrap_contents(element, style.shift)
     # Nobody sees that a full stop slants, but its asterisks show.
-    for slanted in tree.with_tag(content, "i", "em"):
+    for slanted in content.with_tag("i", "em"):
         if not len(slanted) and (slanted.text or "").strip() in tuple(".,:;>"):
             slanted.tag = "span"
 
@@ -90,7 +90,7 @@ def _remove_cancelled_mark(content: Content, mark: _InlineMark) -> None:
     if mark.denied is None:
         return
     styles = content.styles
-    for element, _ in tree.with_style(content, lambda s: s.tag in mark.tags):
+    for element in content.with_style(lambda s: s.tag in mark.tags):
         if any(
             _is_restyled(each) and each in styles and mark.denied(styles[each])
             for each in element.iter()
@@ -155,7 +155,7 @@ def _wrap_own_text(element: HtmlElement, tag: str) -> None:
         tail = child.tail or ""
         if tail.strip() or (tail and child.tag not in BLOCKS):
             child.tail = None
-            child.addnext(tree.new(element, tag, tail))
+            child.addnext(tree.new(tag, tail))
     if (element.text or "").strip():
-        element.insert(0, tree.new(element, tag, element.text))
+        element.insert(0, tree.new(tag, element.text))
         element.text = None

@@ -25,9 +25,9 @@ def rewrite_generated_text(content: Content) -> None:
     if not generated:
         return
     title = next(content.root.iter(*HEADINGS), None)
-    for element, style in tree.with_style(
-        content, lambda style: bool(style.before or style.after)
-    ):
+    for element, style in content.with_style(
+        lambda style: bool(style.before or style.after)
+    ).items():
         if element not in generated or not _takes_text(element):
             continue
         before, after = (
@@ -40,7 +40,7 @@ def rewrite_generated_text(content: Content) -> None:
         if style.before and before and not _is_item_number(element, before):
             _write_before(element, before, style.before.is_block)
         if after:
-            element.append(tree.new(element, "span", _as_suffix(after)))
+            element.append(tree.new("span", _as_suffix(after)))
 
 
 def _takes_text(element: HtmlElement) -> bool:
@@ -107,8 +107,8 @@ def _write_before(element: HtmlElement, text: str, is_block: bool) -> None:
     ):
         element = first
     if is_block and is_line and not any(map(str.isdigit, text)):
-        tree.put_first(element, line := tree.new(element, "p"))
-        line.append(tree.new(line, "strong", text))
+        tree.put_first(element, line := tree.new("p"))
+        line.append(tree.new("strong", text))
     else:
         is_attached = len(text) == 1 and element.tag not in BLOCKS
         element.text = text + " " * (not is_attached) + (element.text or "")

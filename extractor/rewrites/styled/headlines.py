@@ -36,7 +36,7 @@ def rewrite_headlines(content: Content) -> None:
         return
     real = {
         (_look_of(content, heading), int(str(heading.tag)[1]))
-        for heading in tree.with_tag(content, *HEADINGS)
+        for heading in content.with_tag(*HEADINGS)
         if tree.text_of(heading) and heading.get(RANK) is None
     }
     ranks = _ranks(sorted(set(looks.values()), reverse=True), real)

@@ -22,11 +22,11 @@ _WORD = re.compile(r"[^\W_]+|[○◯◎△×✓✗]")
 def rewrite_twins(content: Content) -> None:
     """Keep the visible one of two labels or blocks that alternate."""
     styles = content.styles
-    for element, style in tree.with_style(content, lambda s: s.hidden):
+    for element, style in content.with_style(lambda s: s.hidden).items():
         if element.tag == "br" or (
             style.varies and _is_for_narrow_screens(content, element)
         ):
-            tree.replace(content, element, tree.GONE)
+            content.replace(element)
         if element.tag not in ("span", "div", "p", "a"):
             continue
         beside = (tree.neighbour(element, back=True), tree.neighbour(element))
@@ -35,12 +35,12 @@ def rewrite_twins(content: Content) -> None:
             for other in beside
             if other is not None and not styles[other].hidden
         ):
-            tree.discard(content, element)
+            content.discard(element)
     for switch in switches(content):
         # A script hides one of them, where no sheet does.
         labels = [each for each in switch if tree.text_of(each)]
         if len(labels) == 2 and len(set(map(tree.text_of, labels))) == 1:
-            tree.replace(content, labels[1], tree.GONE)
+            content.replace(labels[1])
 
 
 def _is_for_narrow_screens(content: Content, hidden: HtmlElement) -> bool:
@@ -133,7 +133,7 @@ def is_switch(content: Content, link: HtmlElement) -> bool:
 
 
 def switches(content: Content) -> list[HtmlElement]:
-    return [a for a in tree.with_tag(content, "a") if is_switch(content, a)]
+    return [a for a in content.with_tag("a") if is_switch(content, a)]
 
 
 def _is_in_sentence(element: HtmlElement) -> bool:
@@ -145,7 +145,7 @@ def rewrite_pop_ups(content: Content) -> None:
     """Words that appear beside others, on a click or under the pointer."""
     pop_ups = {
         element
-        for element, _ in tree.with_style(content, _may_pop_up)
+        for element in content.with_style(_may_pop_up)
         if any(map(str.isalnum, tree.text_of(element)))
         and not tree.holds_blocks(element)
         and not tree.is_inside(element, "pre", "code", "button", MATH)

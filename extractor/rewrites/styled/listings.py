@@ -21,10 +21,12 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def find_styled_listings(content: Content) -> None:
-    found = tree.with_style(content, _is_code)
+    found = content.with_style(_is_code)
     if not found or is_the_body_type(content, _is_code):
         return
-    lines = dict.fromkeys(_line(element, style) for element, style in found)
+    lines = dict.fromkeys(
+        _line(element, style) for element, style in found.items()
+    )
     listings = dict.fromkeys(
         line
         for line in lines
@@ -153,7 +155,7 @@ def make_listing(
             tree.wrap_contents(first, "code").attrib.update(first.attrib)
         first.tag = "pre"
         return
-    first.addprevious(listing := tree.new(first, "pre"))
+    first.addprevious(listing := tree.new("pre"))
     listing.set("class", first.get("class", ""))
     listing.tail = run[-1].tail
     for line in run:

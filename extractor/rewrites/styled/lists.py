@@ -51,9 +51,7 @@ class _ListParagraph:
 def rewrite_styled_lists(content: Content) -> None:
     items = {
         line: item
-        for line, _ in tree.with_style(
-            content, lambda style: style.tag in ("p", "div")
-        )
+        for line in content.with_style(lambda style: style.tag in ("p", "div"))
         if (item := _read_item(line, content.styles))
     }
     while items:
@@ -152,7 +150,7 @@ def _build(
     run: list[HtmlElement],
     items: dict[HtmlElement, _ListParagraph],
 ) -> None:
-    run[0].addprevious(frame := tree.new(run[0], "div"))
+    run[0].addprevious(frame := tree.new("div"))
     frame.tail, styles = run[-1].tail, content.styles
     # The last item of each list that is still open, outermost first.
     open_items: list[_ListParagraph] = []
@@ -193,7 +191,7 @@ def _place(
     tag = "ul" if item.number is None else "ol"
     items = last.line.getparent() if last else None
     if items is None or items.tag != tag or (last and _restarts(last, item)):
-        items = tree.new(frame, tag)
+        items = tree.new(tag)
         (open_items[-1].line if open_items else frame).append(items)
     item.line.tag = "li"
     if item.number is not None:
@@ -212,7 +210,7 @@ def _take_marker(content: Content, item: _ListParagraph) -> None:
         return
     label = "" if item.is_bullet or item.number is not None else item.marker
     if not item.is_typed:
-        tree.replace(content, item.box, "span", label and f"{label} ")
+        content.replace(item.box, "span", label and f"{label} ")
     elif not label:
         content.discarded.append(item.marker)
         item.box.text = (item.box.text or "").replace(item.marker, "", 1)

@@ -24,7 +24,7 @@ class _Picture(NamedTuple):
 
 
 def rewrite_picture_twins(content: Content) -> None:
-    images = tree.with_tag(content, "img")
+    images = content.with_tag("img")
     boxes = {_box(content, image): image for image in images}
     for box in boxes if len(boxes) > 1 else ():
         other = tree.neighbour(box) if box.tag != tree.GONE else None
@@ -36,7 +36,7 @@ def rewrite_picture_twins(content: Content) -> None:
             # A script shows one, once it knows the theme.
             spare = [p for p in pair if p.theme == "dark"]
         if len(spare) == 1 and _are_twins(*pair):
-            tree.discard(content, spare[0].box)
+            content.discard(spare[0].box)
 
 
 def _box(content: Content, image: HtmlElement) -> HtmlElement:

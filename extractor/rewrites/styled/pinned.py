@@ -2,13 +2,12 @@
 
 from extractor.dom import tree
 from extractor.dom.content import Content
-from extractor.dom.selecting import holds_phrase
 
 _LONGEST_LABEL = 30
 
 
 def remove_pinned_outlines(content: Content) -> None:
-    for box, _ in tree.with_style(content, lambda style: style.is_pinned):
+    for box in content.with_style(lambda style: style.is_pinned):
         hrefs = box.xpath(".//a/@href")
         label = "".join(box.xpath(".//text()[not(ancestor::a)]"))
         if (
@@ -18,7 +17,7 @@ def remove_pinned_outlines(content: Content) -> None:
             and len("".join(label.split())) <= _LONGEST_LABEL
             and tree.holds(box, "li")
             and not tree.holds(box, "h1")
-            and not holds_phrase(box, content.keep_text)
+            and not content.has_kept_text(box)
         ):
             # Its words are the headings', so the account need not doubt them.
-            tree.replace(content, box, tree.GONE)
+            content.replace(box)

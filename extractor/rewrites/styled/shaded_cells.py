@@ -22,11 +22,11 @@ _SWATCHES = ("", "■", "●", "◆")
 
 
 def rewrite_shaded_cells(content: Content) -> None:
-    if not tree.with_style(content, lambda s: bool(colour_name(s.background))):
+    if not content.with_style(lambda s: bool(colour_name(s.background))):
         return
     legend = ColourLegend(content)
     cells: dict[HtmlElement, str] = {}
-    for table in tree.with_tag(content, "table"):
+    for table in content.with_tag("table"):
         rows = _body(content, table)
         if (
             telling := _telling_colours(content, rows, legend)
@@ -47,19 +47,19 @@ def rewrite_shaded_cells(content: Content) -> None:
         )
         if names[name] > 1:
             text += f" {colour}"
-        element.append(tree.new(element, "span", text))
+        element.append(tree.new("span", text))
 
 
 def _swatches(content: Content, colours: set[str]) -> dict[HtmlElement, str]:
     """The samples of these colours in the page's legend."""
-    found = tree.with_style(
-        content, lambda style: bool(colours & {style.background, style.colour})
+    found = content.with_style(
+        lambda style: bool(colours & {style.background, style.colour})
     )
     return {
         element: (
             style.background if style.background in colours else style.colour
         )
-        for element, style in found
+        for element, style in found.items()
         if element.tag in ("span", "font", "td")
         and not len(element)
         and (text := tree.text_of(element)) in _SWATCHES

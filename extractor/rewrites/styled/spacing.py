@@ -17,7 +17,7 @@ _AS_WRITTEN = ("pre", "code", MATH)
 
 
 def rewrite_spacing(content: Content) -> None:
-    for element, style in tree.with_style(content, _needs_spacing):
+    for element, style in content.with_style(_needs_spacing).items():
         if element.tag == "pre" or tree.is_inside(element, *_AS_WRITTEN):
             continue
         if not any(text.strip() for text in element.itertext()):
@@ -151,9 +151,9 @@ def _give_a_line(element: HtmlElement) -> None:
         if is_bound:
             _add_space(element, ahead)
         elif ahead:
-            element.addprevious(tree.new(element, "br"))
+            element.addprevious(tree.new("br"))
         else:
-            tree.put_after(element, tree.new(element, "br"))
+            tree.put_after(element, tree.new("br"))
 
 
 def _break_lines(element: HtmlElement) -> None:
@@ -164,7 +164,7 @@ def _break_lines(element: HtmlElement) -> None:
         text = element.text if holder is None else holder.tail
         first, *lines = (text or "").split("\n")
         for line in reversed(lines):
-            line_break = tree.new(element, "br")
+            line_break = tree.new("br")
             line_break.tail = line
             if holder is None:
                 element.text = first

@@ -76,7 +76,7 @@ _WORDS = re.compile(r"[A-Za-z]{3,} [A-Za-z]{3,}")
 
 def rewrite_symbol_fonts(content: Content) -> None:
     for element, style in (
-        *tree.with_style(content, lambda style: bool(style.symbols)),
+        *content.with_style(lambda style: bool(style.symbols)).items(),
         *styles_in_listings(content.root).items(),
     ):
         if style.symbols and not _WORDS.search(tree.raw_text(element)):

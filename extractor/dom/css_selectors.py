@@ -153,6 +153,13 @@ def read_selectors(texts: Iterable[str]) -> Iterator[Selector]:
     return filter(None, map(_read_selector, tokens))
 
 
+@lru_cache(maxsize=512)
+def read_list(css: str) -> tuple[Selector, ...]:
+    """The selectors of a list that commas separate."""
+    parts = split_list(tinycss2.parse_component_value_list(css))
+    return tuple(filter(None, map(_read_selector, parts)))
+
+
 def _read_selector(tokens: Sequence[Any]) -> Selector | None:
     steps: list[CompoundSelector] = []
     names: set[str] = set()
