@@ -34,7 +34,7 @@ class LinkResolver:
     ) -> None:
         base = document.find(".//base[@href]")
         href = "" if base is None else base.get("href", "")
-        self.page_url = url
+        self.page_url, self.page_key = url, urls.page_key(url)
         self.base_url = _absolute(url, href) or url.partition("#")[0]
         self._hash_routes = hash_routes
         self._routes = routes
@@ -65,6 +65,19 @@ class LinkResolver:
     def resolve_all(self, hrefs: Iterable[str]) -> tuple[str, ...]:
         found = map(self.resolve, dict.fromkeys(hrefs))
         return tuple(dict.fromkeys(filter(None, found)))
+
+    def key_of(self, href: str) -> str:
+        """The key of the page that an href leads to, or ""."""
+        url = self.resolve(href)
+        return urls.page_key(url) if url else ""
+
+    def is_this_page(self, href: str) -> bool:
+        return self.key_of(href) == self.page_key
+
+    def leads_upward(self, href: str) -> bool:
+        """Whether it leads to the index of a folder that this page is in."""
+        key = self.key_of(href)
+        return key.endswith("/") and self.page_key.startswith(key)
 
 
 def _depends_on_file_name(address: str) -> bool:

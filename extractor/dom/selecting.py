@@ -32,6 +32,12 @@ def outermost(elements: Sequence[HtmlElement]) -> list[HtmlElement]:
     return [e for e in elements if all_of_them.isdisjoint(e.iterancestors())]
 
 
+def follows(element: HtmlElement, *tags: str) -> bool:
+    """Whether the sibling right before the element has one of these tags."""
+    before = element.getprevious()
+    return before is not None and before.tag in tags
+
+
 def visible_text(element: HtmlElement) -> str:
     """The text that a reader sees, on one line."""
     pieces = [p if isinstance(p, str) else " " for p in _TEXT(element)]

@@ -20,8 +20,6 @@ TextKind = Literal[
     "text", "pattern", "site", "heading", "affix", "manual", "drawn"
 ]
 
-PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
-
 _NUMBERS = re.compile(r"\b(?=[a-f]*\d)[\da-f]{7,40}\b|\d+")
 _ZEROS = re.compile("00+")
 _MONTHS = re.compile(

@@ -32,6 +32,12 @@ _IS_PLAIN = XPath("not(.//*[not(self::span or self::code)])")
 _COMMENT = re.compile(r"[\s\d]*(//|/\*|# )")
 
 
+def block_of(element: HtmlElement) -> HtmlElement:
+    """The element, or the nearest one around it, that is not inline."""
+    outward = (e for e in element.iterancestors() if e.tag not in INLINE)
+    return next(outward, element) if element.tag in INLINE else element
+
+
 @dataclass(slots=True)
 class Measure:
     """The amounts of each kind of text in one element.

@@ -1,7 +1,7 @@
 """Separates the page's name from the site's name in `<title>`."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 
 from lxml.html import HtmlElement
 
@@ -38,8 +38,10 @@ def site_key(text: str) -> str:
     return letters(_VERSION_NUMBER.sub("", EDITION.sub("", text)))
 
 
-def heading_text(heading: HtmlElement) -> str:
-    return _PERMALINK_MARKS.sub("", visible_text(heading))
+def heading_text(heading: HtmlElement | None) -> str:
+    """A heading's text without the sign of its permalink, or ""."""
+    text = "" if heading is None else visible_text(heading)
+    return _PERMALINK_MARKS.sub("", text)
 
 
 def title_text(heading: HtmlElement) -> str:
@@ -59,8 +61,11 @@ class DocumentTitle:
         self.text = " ".join(text.split())[:LONGEST]
         self._template = template
         declared = "string(head/meta[@property='og:site_name']/@content)"
-        keys = map(site_key, (self.text, *self.parts, *self.weak_parts))
-        self._site_names = {key for key in keys if template.has("site", key)}
+        names = dict.fromkeys((self.text, *self.parts, *self.weak_parts))
+        # The keys of the parts, any of which may be the site's name.
+        self.site_keys = list(map(site_key, names))
+        is_site = partial(template.has, "site")
+        self._site_names = set(filter(is_site, self.site_keys))
         self._site_names |= {site_key(document.xpath(declared))} - {""}
         parts = [
             EDITION.sub("", _VERSION.sub("", part)) for part in self.weak_parts

@@ -10,6 +10,14 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
+# The reasons for a removal that other modules look for.
+OUTSIDE = "outside the content"
+BEFORE_TITLE = "stands before the title"
+BESIDE = "links beside the content"
+MENU_HEADING = "heading of a menu"
+# The finder gives these reasons on the evidence of a block's place alone.
+WEAK_REASONS = (OUTSIDE, BEFORE_TITLE, BESIDE, MENU_HEADING)
+
 # What a footer says: who owns the page, and what made it when.
 FOOTER_TEXT = _any_of(
     r"©|copyright\W{0,3}(\(c\)|\d{4}|by\b)|\(c\) ?\d{4}|all rights reserved",

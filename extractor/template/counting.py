@@ -1,25 +1,22 @@
 """Groups the sample into layouts, and counts what a layout's pages repeat."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
+from typing import TypeVar
 
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
-from extractor.main_content import vocabulary
+from extractor.main_content import template_lookup as lookup
 from extractor.main_content.removed_lines import is_data_cell
-from extractor.main_content.template_lookup import (
-    has_plain_number,
-    layout_marks,
-    page_names,
-    pattern_of,
-)
 from extractor.main_content.text_stats import (
     PARAGRAPH_SIZE,
     is_footer_text,
 )
+from extractor.main_content.vocabulary import SENTENCE
 from extractor.template.sample_page import Item, SamplePage
 from utils.records.template import ENOUGH_PAGES
 from utils.text import letters
@@ -30,6 +27,13 @@ NEARLY_ALL = 0.85
 ALL = 0.95
 _LONGEST_PATTERN = 300
 
+Key = TypeVar("Key", bound=Hashable)
+
+
+def count_pages(keys_by_page: Iterable[Iterable[Key]]) -> Counter[Key]:
+    """On how many pages each key stands."""
+    return Counter(key for keys in keys_by_page for key in set(keys))
+
 
 def group_by_layout(
     pages: Sequence[SamplePage],
@@ -39,30 +43,27 @@ def group_by_layout(
     Only a clear difference parts two pages. Otherwise the pages that have a
     warning would be a layout, whose every page repeats the warning.
     """
-    found = {page: layout_marks(page.document) for page in pages}
-    counts = Counter(mark for marks in found.values() for mark in marks)
+    found = {page: lookup.layout_marks(page.document) for page in pages}
+    counts = count_pages(found.values())
     marks = {p: {m for m in found[p] if counts[m] > 1} for p in pages}
 
     def are_alike(one: SamplePage, other: SamplePage) -> bool:
         a, b = marks[one], marks[other]
         differ = min(len(a - b), len(b - a)) > max(1, len(a & b) / 2)
         is_bare = min(len(a), len(b)) * 5 < max(len(a), len(b)) - 4
-        return one.is_by_profile == other.is_by_profile and not (
-            differ or is_bare
-        )
+        is_found_alike = one.is_by_profile == other.is_by_profile
+        return is_found_alike and not (differ or is_bare)
 
-    def overlap(one: SamplePage, other: SamplePage) -> float:
-        a, b = marks[one], marks[other]
-        return (len(a & b) + 1) / (len(a | b) + 1)
+    def likeness_to_rest(page: SamplePage) -> float:
+        own, rest = marks[page], (marks[other] for other in left)
+        return sum((len(own & e) + 1) / (len(own | e) + 1) for e in rest)
 
     left = list(pages)
     while left:
-        seed = max(
-            left, key=lambda p: sum(overlap(p, other) for other in left)
-        )
+        seed = max(left, key=likeness_to_rest)
         group = [page for page in left if are_alike(seed, page)]
         left = [page for page in left if page not in group]
-        own = Counter(mark for page in group for mark in marks[page])
+        own = count_pages(marks[page] for page in group)
         shared = (m for m, count in own.items() if count >= 0.8 * len(group))
         if len(group) >= ENOUGH_PAGES:
             yield tuple(sorted(shared)), group
@@ -79,37 +80,23 @@ class LayoutSample:
         self.pages = pages
         inner = _with_usual_links([p for p in pages if not p.is_front])
         self.inner_pages = inner if len(inner) > 1 else pages
-        self.name_counts = Counter(
-            name
-            for page in pages
-            for name in set(
-                " ".join(page.body.xpath(".//@class | .//@id")).split()
-            )
-        )
-        self.link_texts = {
-            item.key for p in pages for item in p.items if item.kind == "link"
-        }
-        links = [[i for i in p.items if i.kind == "link"] for p in pages]
-        self._anchors = Counter(a for e in links for a in set(map(_anchor, e)))
-        self._addresses = Counter(
-            a for e in links for a in set(map(_address, e))
-        )
+        names = (page.body.xpath(".//@class | .//@id") for page in pages)
+        self.name_counts = count_pages(" ".join(e).split() for e in names)
+        self.link_texts = {link.key for page in pages for link in page.links}
+        self._anchors = count_pages(map(_anchor, p.links) for p in pages)
+        self._addresses = count_pages(map(_address, p.links) for p in pages)
         self._place = cache(self._find_place)
         self.count_items()
 
     def frequencies(
-        self, keys: dict[SamplePage, Iterable[Hashable]]
-    ) -> dict[Hashable, tuple[int, float]]:
+        self, keys_of: Callable[[SamplePage], Iterable[Key]]
+    ) -> dict[Key, tuple[int, float]]:
         """For each key, how many pages have it, and their share."""
-        everywhere: Counter[Hashable] = Counter()
-        inner: Counter[Hashable] = Counter()
-        for page, found in keys.items():
-            everywhere.update(distinct := set(found))
-            inner.update(distinct if page in self.inner_pages else ())
+        inner = count_pages(map(keys_of, self.inner_pages))
         size = len(self.inner_pages)
         return {
             key: (count, inner[key] / size if count >= ENOUGH_PAGES else 0)
-            for key, count in everywhere.items()
+            for key, count in count_pages(map(keys_of, self.pages)).items()
         }
 
     def share_of(self, pages: Iterable[SamplePage]) -> float:
@@ -129,45 +116,40 @@ class LayoutSample:
         return is_fixed and link.size > 0 and link.kind == "link"
 
     def count_items(self) -> None:
-        keys = {page: list(self._keys_of(page)) for page in self.pages}
-        found = self.frequencies(
-            {page: (k for pair in keys[page] for k in pair) for page in keys}
-        )
+        """Tells each item how many pages have it, or one like it."""
+        keys: dict[Item, tuple[Hashable, Hashable]] = {}
         for page in self.pages:
-            for item, (exact, loose) in zip(
-                page.items, keys[page], strict=True
-            ):
+            names = names_of(page)
+            keys |= {item: self._keys_of(item, names) for item in page.items}
+        found = self.frequencies(lambda p: chain(*(keys[i] for i in p.items)))
+        for page in self.pages:
+            for item in page.items:
+                exact, loose = keys[item]
                 item.count, item.share = found[exact]
                 if item.vote and item.count == len(self.inner_pages) == 2:
                     # With the finder's vote, two pages are enough.
                     item.share = 1
                 item.pattern_share = max(item.share, found[loose][1])
-                item.is_own = (
-                    item.kind in ("text", "code", "picture")
-                    and item.pattern_share < COMMON
-                    and not self.is_neutral(item, page)
-                )
+                is_rare = item.pattern_share < COMMON and not item.is_active
+                item.is_own = is_rare and not self.is_neutral(item, page)
 
     def _keys_of(
-        self, page: SamplePage
-    ) -> Iterator[tuple[Hashable, Hashable]]:
-        names = names_of(page)
-        for item in page.items:
-            # A menu names every page, so a link counts only in its place.
-            place = self._place(item.element) if item.kind == "link" else 0
-            exact = (item.kind, place, item.key, item.detail)
-            may_vary = item.kind != "code" and 0 < item.size < _LONGEST_PATTERN
-            is_filled_in = may_vary and (
-                not item.key.isalpha() or any(n in item.key for n in names)
-            )
-            if is_filled_in and not (
-                (has_plain_number(item.text) and not item.vote)
-                or is_data_cell(item.element)
-            ):
-                pattern = pattern_of(item.text, names) or exact
-                yield exact, (place, pattern, item.detail)
-            else:
-                yield exact, exact
+        self, item: Item, names: list[str]
+    ) -> tuple[Hashable, Hashable]:
+        """The item's exact key, and one without its numbers and `names`."""
+        # A menu names every page, so a link counts only in its place.
+        place = self._place(item.element) if item.kind == "link" else 0
+        exact = (item.kind, place, item.key, item.detail)
+        if (
+            item.kind == "code"
+            or not 0 < item.size < _LONGEST_PATTERN
+            or (item.key.isalpha() and not any(n in item.key for n in names))
+            or (lookup.has_plain_number(item.text) and not item.vote)
+            or is_data_cell(item.element)
+        ):
+            return exact, exact
+        pattern = lookup.pattern_of(item.text, names) or exact
+        return exact, (place, pattern, item.detail)
 
     def _find_place(self, element: HtmlElement) -> int:
         parent = element.getparent()
@@ -187,33 +169,30 @@ class LayoutSample:
             return bool(item.vote) and item.kind == "picture"
         if is_footer_text(item.text, item.size):
             return True
-        if item.size >= PARAGRAPH_SIZE or vocabulary.SENTENCE.search(
-            item.text
-        ):
+        if item.size >= PARAGRAPH_SIZE or SENTENCE.search(item.text):
             return False
-        is_name = item.key in self.link_texts or (
-            item.key in letters(page.title.text)
-        )
+        title = letters(page.title.text)
+        is_name = item.key in self.link_texts or item.key in title
         return item.element.tag not in HEADINGS and bool(is_name or item.vote)
 
 
 def _with_usual_links(pages: list[SamplePage]) -> list[SamplePage]:
-    links = {p: {i.key for i in p.items if i.kind == "link"} for p in pages}
-    counts = Counter(key for keys in links.values() for key in keys)
+    links = {p: {link.key for link in p.links} for p in pages}
+    counts = count_pages(links.values())
     usual = {key for key, n in counts.items() if n >= 0.7 * len(pages)}
     typical = [p for p in pages if 2 * len(links[p] & usual) >= len(usual)]
     return typical if len(usual) > 3 and len(typical) > 2 else pages
 
 
 def _address(link: Item) -> tuple[str, str]:
-    return link.key, link.element.get("href", "").lstrip("./")
+    return link.key, link.href.lstrip("./")
 
 
 def _anchor(link: Item) -> tuple[str, str]:
-    return link.key, link.element.get("href", "").partition("#")[2]
+    return link.key, link.href.partition("#")[2]
 
 
 def names_of(page: SamplePage) -> list[str]:
     heading = page.found_heading if page.heading is None else page.heading
     text = "" if heading is None else visible_text(heading)
-    return page_names(text, *page.title.parts)
+    return lookup.page_names(text, *page.title.parts)

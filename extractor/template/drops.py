@@ -1,22 +1,21 @@
 """Turns the blocks that were judged to be the theme's into selectors."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import BLOCKS, HEADINGS
-from extractor.dom.selecting import visible_text
+from extractor.dom.selecting import follows, visible_text
 from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
 from extractor.main_content.pagers import PAGER
 from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE
 from extractor.template.counting import COMMON, LayoutSample
 from extractor.template.link_blocks import Judgement
-from extractor.template.sample_page import SamplePage, file_name
-from extractor.template.selectors import SelectorMaker, is_loose
-from extractor.template.theme_blocks import ThemeBlockJudge
-from extractor.template.zones import Zone
+from extractor.template.sample_page import Item, SamplePage, file_name
+from extractor.template.selectors import SelectorMaker
+from extractor.template.theme_blocks import find_theme_blocks
+from extractor.template.zones import PageZones, are_apart
 from utils.records.template import Drop
 
 _FAR = re.compile(r"of-type\(([3-9]|\d\d+)\)$")
@@ -28,28 +27,25 @@ _MOST_SELECTORS = 400
 class DropLearner:
     """Keeps a selector only if it takes no content from any sampled page.
 
-    `drops` are the selectors that were kept. `covered` has, for each page, the
-    indexes of the items that they remove.
+    Creating it fills `drops` with the selectors that were kept. For each page,
+    `judged` has the theme's blocks, `theme_items` has the indexes of their
+    items, and `covered` has the indexes of the items that the drops remove.
     """
 
     def __init__(self, sample: LayoutSample) -> None:
-        self._sample = sample
+        self._sample, pages = sample, sample.pages
         self._maker = SelectorMaker(sample.name_counts)
-        self._judges = {p: ThemeBlockJudge(p, sample) for p in sample.pages}
-        self.judged = {p: judge.judged for p, judge in self._judges.items()}
+        self._zones = {page: PageZones(page, sample) for page in pages}
+        self.judged = {p: find_theme_blocks(self._zones[p]) for p in pages}
         self._tried: set[tuple[str, float]] = set()
         self._discard_false_pagers()
-        self._theme_items = {
+        self.theme_items = {
             page: {at for block in judged for at in page.spans[block]}
             for page, judged in self.judged.items()
         }
-        self.covered: dict[SamplePage, set[int]] = {
-            page: set() for page in sample.pages
-        }
+        self.covered: dict[SamplePage, set[int]] = {p: set() for p in pages}
         self.drops: list[Drop] = []
-
-    def learn(self) -> None:
-        for page in dict.fromkeys((*self._sample.inner_pages, *self.judged)):
+        for page in dict.fromkeys((*sample.inner_pages, *pages)):
             for block, judgement in self.judged[page].items():
                 self._cover(page, block, judgement)
 
@@ -70,9 +66,6 @@ class DropLearner:
             for child in block:
                 self._cover(page, child, judgement)
 
-    def is_theme(self, page: SamplePage, item_index: int) -> bool:
-        return item_index in self._theme_items[page]
-
     def _discard_false_pagers(self) -> None:
         """A pager's links differ on each page, and lead to every page about
         equally often. Links to a few popular pages are references."""
@@ -87,18 +80,12 @@ class DropLearner:
             for page, block in guessed
             for link in block.iter("a")
         }
-        sampled = {page.key for page in self._sample.pages}
-        known = [(a, b) for a, b in pairs if b in sampled and a != b]
-        with_pager = {a for a, _ in pairs}
-        answers = [(b, a) in pairs for a, b in known if b in with_pager]
-        arrivals = Counter(b for _, b in pairs)
-        is_spread = len(arrivals) >= len(with_pager) - 1
+        with_pager = {source for source, _ in pairs}
+        answers = [(b, a) in pairs for a, b in pairs if b in with_pager - {a}]
+        is_spread = len({target for _, target in pairs}) >= len(with_pager) - 1
         two_way = sum(len(block.findall(".//a")) > 1 for _, block in guessed)
-        if (
-            3 * two_way < len(guessed)
-            or not is_spread
-            or 2 * sum(answers) < len(answers)
-        ):
+        is_mutual = 2 * sum(answers) >= len(answers)
+        if not (is_spread and is_mutual and 3 * two_way >= len(guessed)):
             for page, block in guessed:
                 del self.judged[page][block]
 
@@ -119,24 +106,17 @@ class DropLearner:
         )
         for selector in others:
             # Loose text can be selected, but nothing inside it.
-            is_last = selector.rfind(" > ") == selector.find(
-                f" > {LOOSE_TEXT}"
-            )
-            if not is_loose(selector) or is_last:
-                yield selector, "-of-type" not in selector and selector[
-                    -1
-                ] in ")]"
+            if " > " not in selector.partition(LOOSE_TEXT)[2]:
+                has_test = selector.endswith((")", "]"))
+                yield selector, has_test and "-of-type" not in selector
 
     def _holds(
         self, selector: str, is_specific: bool, judgement: Judgement
     ) -> bool:
         agreeing, others = [], 0
         for page in self._sample.pages:
-            for match in page.select(selector):
-                span = page.spans.get(match, range(0))
-                if not span:
-                    continue
-                if self._theme_items[page].issuperset(span) or (
+            for match in filter(page.span_of, page.select(selector)):
+                if self.theme_items[page].issuperset(page.spans[match]) or (
                     is_specific and _is_same_bar(page, match)
                 ):
                     agreeing.append(page)
@@ -155,19 +135,14 @@ class DropLearner:
 
         Text that is the page's own is put back when the page is converted.
         """
-        span, items = page.spans[match], page.items_in(match)
-        if page.heading in page.spans and page.spans[page.heading][0] in span:
+        span, zones = page.spans[match], self._zones[page]
+        if zones.title and zones.title.start in span:
             return False
-        own = sum(item.size for item in items if item.is_own)
-        total = sum(item.size for item in page.items if item.is_own)
-        is_apart = (
-            span.stop <= page.column.start or span[0] >= page.column.stop
-        )
-        zones = self._judges[page].zones
-        is_at_edge = (
-            zones.of(match) is not Zone.WITHIN or not zones.has_own_text
-        )
-        return (is_apart and own <= total / 2) or (not own and is_at_edge)
+        own = _own_size(page.items_in(match))
+        if are_apart(span, page.column) and own <= _own_size(page.items) / 2:
+            return True
+        is_in_text = zones.has_own_text and zones.of(span) == "within"
+        return not (own or is_in_text)
 
     def _accept(
         self, selector: str, block: HtmlElement, judgement: Judgement
@@ -177,15 +152,19 @@ class DropLearner:
         self.drops.append(Drop(selector, judgement.reason, example))
         for page, covered in self.covered.items():
             for match in page.select(selector):
-                covered.update(page.spans.get(match, ()))
+                covered.update(page.span_of(match))
 
 
 def _is_same_bar(page: SamplePage, block: HtmlElement) -> bool:
     """Whether it has the usual links, with at most a few words of its own."""
-    before = block.getprevious()
-    if before is not None and before.tag in HEADINGS[1:]:
-        return False
     items = page.items_in(block)
     usual = sum(item.kind == "link" and item.share >= COMMON for item in items)
-    own = sum(item.size for item in items if item.is_own)
-    return usual > 1 and 3 * usual > len(items) and own < PARAGRAPH_SIZE / 2
+    return (
+        usual > max(1, len(items) / 3)
+        and _own_size(items) < PARAGRAPH_SIZE / 2
+        and not follows(block, *HEADINGS[1:])
+    )
+
+
+def _own_size(items: list[Item]) -> int:
+    return sum(item.size for item in items if item.is_own)

@@ -5,28 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from extractor.dom.canonical import HEADINGS
-from extractor.main_content.template_lookup import (
-    pattern_of,
-    text_fingerprint,
-)
+from extractor.main_content.template_lookup import pattern_of, text_fingerprint
 from extractor.main_content.title_tag import heading_text, site_key
-from extractor.template.counting import (
-    ALL,
-    LayoutSample,
-    group_by_layout,
-    names_of,
-)
+from extractor.main_content.vocabulary import WEAK_REASONS
+from extractor.template import counting
 from extractor.template.drops import DropLearner
 from extractor.template.sample_page import SamplePage
 from extractor.template.slots import Role, SlotFinder
-from extractor.template.theme_blocks import WEAK_VOTES
-from utils.records.template import (
-    ENOUGH_PAGES,
-    TITLE_TAG,
-    Layout,
-    ManualTemplate,
-)
+from utils.records.template import TITLE_TAG, Layout, ManualTemplate
 from utils.text import letters
 
 
@@ -40,8 +26,8 @@ def learn_template(
         for page in reversed(pages)
     }
     layouts, repeated = [], set()
-    for marks, group in group_by_layout(list(distinct.values())[::-1]):
-        learner = _LayoutLearner(LayoutSample(group))
+    for marks, group in counting.group_by_layout([*distinct.values()][::-1]):
+        learner = _LayoutLearner(counting.LayoutSample(group))
         layouts.append(replace(learner.learn(), marks=marks))
         repeated |= {text_fingerprint("manual", ""), *learner.repeated()}
     if layouts and are_drawn:
@@ -52,37 +38,21 @@ def learn_template(
 class _LayoutLearner:
     """Finds the title first, then the text, then the chrome around both."""
 
-    def __init__(self, sample: LayoutSample) -> None:
+    def __init__(self, sample: counting.LayoutSample) -> None:
         self._sample, self._pages = sample, sample.pages
         self._slots = SlotFinder(sample)
         self._is_by_profile = self._pages[0].is_by_profile
         self._title = "" if self._is_by_profile else self._slots.title()
         column = "" if self._is_by_profile else self._slots.column()
-        self._common_headings = self._find_common_headings()
+        # A first heading that most pages share is the title of none.
+        found = sample.frequencies(_first_headings).items()
+        self._common_headings = {k for k, (_, share) in found if share >= 0.6}
         for page in self._pages:
             self._place(page, column)
-        if (
-            any(p.heading is not p.found_heading for p in self._pages)
-            and not self._is_by_profile
-        ):
+        is_moved = any(p.heading is not p.found_heading for p in self._pages)
+        if is_moved and not self._is_by_profile:
             sample.count_items()
         self._drops = DropLearner(sample)
-
-    def _find_common_headings(self) -> set[str]:
-        """First headings that most pages share, and which title none."""
-
-        def first_headings(page: SamplePage) -> Iterator[str]:
-            inner = (e for part in page.parts for e in part.iter(*HEADINGS))
-            for each in (page.found_heading, next(inner, None)):
-                if each is not None:
-                    yield letters(heading_text(each))
-
-        found = self._sample.frequencies(
-            {page: first_headings(page) for page in self._pages}
-        )
-        return {
-            str(k) for k, (_, share) in found.items() if k and share >= 0.6
-        }
 
     def _place(self, page: SamplePage, column: str) -> None:
         """Sets the page's heading and its column of text."""
@@ -90,23 +60,19 @@ class _LayoutLearner:
         if spans := [page.spans[e] for e in holders if e in page.spans]:
             page.column = range(spans[0].start, spans[-1].stop)
         is_slot = self._title not in ("", TITLE_TAG)
-        inner = (e for part in page.parts for e in part.iter(*HEADINGS))
         for heading in (
             *(page.select(self._title)[:1] if is_slot else ()),
-            next(inner, None) if self._is_by_profile else page.found_heading,
+            page.first_heading if self._is_by_profile else page.found_heading,
         ):
-            if heading is not None and page.spans.get(heading):
-                is_common = (
-                    letters(heading_text(heading)) in self._common_headings
-                )
-                if not is_common or page.is_front:
-                    page.heading = heading
-                    return
+            is_common = letters(heading_text(heading)) in self._common_headings
+            if page.span_of(heading) and (page.is_front or not is_common):
+                page.heading = heading
+                return
 
     def learn(self) -> Layout:
-        self._drops.learn()
         content = ""
-        if not self._is_by_profile and self._have_own_text():
+        with_text = self._sample.share_of(filter(_has_own_text, self._pages))
+        if not self._is_by_profile and with_text >= 0.5:
             roles = {page: list(self._roles(page)) for page in self._pages}
             content = self._slots.content(roles)
         slots = {page: _slot_of(page, content) for page in self._pages}
@@ -116,20 +82,10 @@ class _LayoutLearner:
         ]
         if self._is_by_profile:
             # The profile's own selectors remove the rest.
-            inner = (d for d in drops if d.reason not in WEAK_VOTES)
+            inner = (d for d in drops if d.reason not in WEAK_REASONS)
             return Layout(drops=tuple(d for d in inner if d.is_inside))
         needs_finder = self._needs_finder(slots)
         return Layout((), content, self._title, tuple(drops), needs_finder)
-
-    def _have_own_text(self) -> bool:
-        return (
-            self._sample.share_of(
-                page
-                for page in self._pages
-                if any(i.kind != "link" and i.share < 0.5 for i in page.items)
-            )
-            >= 0.5
-        )
 
     def _roles(self, page: SamplePage) -> Iterator[Role]:
         for at, item in enumerate(page.items):
@@ -137,7 +93,7 @@ class _LayoutLearner:
                 yield "dropped"
             elif at in page.span_of(page.heading):
                 yield "title"
-            elif item.vote or self._drops.is_theme(page, at):
+            elif item.vote or at in self._drops.theme_items[page]:
                 yield "chrome"
             else:
                 yield "content"
@@ -146,7 +102,7 @@ class _LayoutLearner:
         """Whether the finder removes chrome that no drop describes."""
         return any(
             judgement.reason == page.votes.get(block, "")
-            or page.items_in(block)[0].vote not in ("", *WEAK_VOTES)
+            or page.items_in(block)[0].vote not in ("", *WEAK_REASONS)
             for page, slot in slots.items()
             for block, judgement in self._drops.judged[page].items()
             if page.spans[block][0] in slot
@@ -158,11 +114,10 @@ class _LayoutLearner:
         of_theme: Counter[int] = Counter()
         anywhere: Counter[int] = Counter()
         for page in self._pages:
-            names, found = names_of(page), set()
+            names, found = counting.names_of(page), set()
             for at, item in enumerate(page.items):
-                is_theme = self._drops.is_theme(page, at) or (
-                    item.vote and item.pattern_share >= ALL
-                )
+                is_voted = item.vote and item.pattern_share >= counting.ALL
+                is_theme = is_voted or at in self._drops.theme_items[page]
                 if is_theme and item.kind in ("text", "code"):
                     exact = text_fingerprint("text", item.text)
                     pattern = pattern_of(item.text, names)
@@ -176,11 +131,10 @@ class _LayoutLearner:
             yield text_fingerprint("heading", heading)
         sites = tuple(self._site_names())
         yield from (text_fingerprint("site", name) for name in sites)
+        keys = {p: site_key(heading_text(p.heading)) for p in self._pages}
         with_name = (
             page
-            for page in self._pages
-            if page.heading is not None
-            for key in [site_key(heading_text(page.heading))]
+            for page, key in keys.items()
             if key.startswith(sites) or key.endswith(sites)
         )
         if self._sample.share_of(with_name) > 0.5:
@@ -192,25 +146,24 @@ class _LayoutLearner:
         A colon also follows a kind of page, as in "Class: Shelf". So a name
         before a colon counts only if it stands alone somewhere.
         """
-        titles = {page: page.title for page in self._pages}
-        sure = {
-            site_key(p) for t in titles.values() for p in (t.text, *t.parts)
+        sure = self._sample.link_texts | {
+            site_key(part)
+            for title in (page.title for page in self._pages)
+            for part in (title.text, *title.parts, title.weak_parts[-1])
         }
-        sure |= {site_key(t.weak_parts[-1]) for t in titles.values()}
-        found = self._sample.frequencies(
-            {
-                page: map(site_key, (t.text, *t.parts, *t.weak_parts))
-                for page, t in titles.items()
-            }
-        )
-        for key, (count, share) in found.items():
-            if (
-                key
-                and count >= ENOUGH_PAGES
-                and share > 0.5
-                and (key in sure or key in self._sample.link_texts)
-            ):
-                yield str(key)
+        found = self._sample.frequencies(lambda page: page.title.site_keys)
+        for key, (_, share) in found.items():
+            if key and share > 0.5 and key in sure:
+                yield key
+
+
+def _first_headings(page: SamplePage) -> set[str]:
+    headings = (page.found_heading, page.first_heading)
+    return {letters(heading_text(each)) for each in headings} - {""}
+
+
+def _has_own_text(page: SamplePage) -> bool:
+    return any(item.kind != "link" and item.share < 0.5 for item in page.items)
 
 
 def _slot_of(page: SamplePage, content: str) -> range:

@@ -7,20 +7,16 @@ from typing import Literal
 
 from lxml.html import HtmlElement
 
-from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import select, visible_text
+from extractor.dom.tree import raw_text, retag, shows
 from extractor.generators import Profile
-from extractor.main_content.blocks import (
-    CONTAINERS,
-    LOOSE_TEXT,
-    wrap_mixed_content,
-)
+from extractor.main_content import blocks
 from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
-from utils import urls
+from extractor.main_content.text_stats import is_footer_text
 from utils.text import letters, size_of
 
 ItemKind = Literal["text", "code", "link", "picture", "control"]
@@ -59,6 +55,19 @@ class Item:
     pattern_share: float = 0
     is_own: bool = False
 
+    @property
+    def href(self) -> str:
+        return self.element.get("href", "")
+
+    @property
+    def is_active(self) -> bool:
+        return self.kind in ("link", "control")
+
+    def is_on(self, share: float) -> bool:
+        """Whether so many pages have it, or it is a footer's line."""
+        is_common = self.pattern_share >= share
+        return is_common or is_footer_text(self.text, self.size)
+
 
 class SamplePage:
     """A parsed page, with what the content finder makes of it alone.
@@ -76,22 +85,26 @@ class SamplePage:
     ) -> None:
         self.body, self.is_front = body, is_front
         self.document = body.getroottree().getroot()
-        self.key, self._resolver = urls.page_key(resolver.page_url), resolver
+        self.key, self._resolver = resolver.page_key, resolver
         self._matches: dict[str, list[HtmlElement]] = {}
-        for container in list(body.iter(*CONTAINERS, "td")):
-            wrap_mixed_content(container)
+        for container in list(body.iter(*blocks.CONTAINERS, "td")):
+            blocks.wrap_mixed_content(container)
         self._ask_finder(profile)
         self.items: list[Item] = []
-        self.spans: dict[HtmlElement, range] = {}
+        self.spans: dict[HtmlElement | None, range] = {}
         self._read(body, "" if body in self.parts else OUTSIDE)
+        self.links = [item for item in self.items if item.kind == "link"]
+        inner = (e for part in self.parts for e in part.iter(*HEADINGS))
+        self.first_heading = next(inner, None)
         # The learner narrows these, once it has compared the pages.
         self.heading: HtmlElement | None = None
         self.column = self.spans[body]
 
     def _ask_finder(self, profile: Profile) -> None:
         copy = deepcopy(self.document)
-        originals = dict(zip(copy.iter(), self.document.iter(), strict=True))
-        tree.retag(copy.iter(LOOSE_TEXT), "div")
+        pairs = zip(copy.iter(), self.document.iter(), strict=True)
+        originals: dict[HtmlElement | None, HtmlElement] = dict(pairs)
+        retag(copy.iter(blocks.LOOSE_TEXT), "div")
         cleaner = HTMLCleaner()
         finder = HTMLExtractor(copy, self._resolver, cleaner, TemplateLookup())
         finder.locate(profile)
@@ -99,17 +112,14 @@ class SamplePage:
         self.is_by_profile = not finder.has_searched
         self.parts = [originals[e] for e in finder.parts if e in originals]
         heading = finder.heading
+        # The finder may have made an element around a title or loose text.
         if heading is not None and heading not in originals:
             heading = heading.getparent()
-        self.found_heading = (
-            None if heading is None else originals.get(heading)
-        )
+        self.found_heading = originals.get(heading)
         self.votes = {
-            originals[each]: removal.rule.rpartition(": ")[2]
-            for removal in cleaner.removals
-            for each in (removal.element, *removal.element)[
-                : 1 if removal.element in originals else None
-            ]
+            originals[each]: rule.rpartition(": ")[2]
+            for element, rule, *_ in cleaner.removals
+            for each in ([element] if element in originals else element)
             if each in originals
         }
         for selector in profile.chrome:
@@ -124,16 +134,14 @@ class SamplePage:
             key = letters(text) or pictures or text or element.get("href", "")
             self._add(element, "link", text, key, vote)
         elif tag in _PICTURES:
-            key = (
-                file_name(element) or f"{len(element)}{element.text_content()}"
-            )
+            key = file_name(element) or f"{len(element)}{raw_text(element)}"
             self._add(element, "picture", "", key, vote)
         elif tag in _CONTROLS:
             text = element.get("value") or visible_text(element)
             if element.get("type") != "hidden":
                 self._add(element, "control", text, letters(text), vote)
         elif tag == "pre":
-            text = tree.raw_text(element)
+            text = raw_text(element)
             self._add(element, "code", text, text, vote)
         elif tag not in _UNSEEN:
             self._add_text(element, element.text, vote)
@@ -153,13 +161,13 @@ class SamplePage:
     ) -> None:
         item = Item(at, kind, text, key, size_of(text), vote)
         if kind == "link":
-            item.detail = self._attachment_of(at)
+            item.detail = self._attachment_of(item)
         elif kind == "text":
             item.detail = "".join(_RATING_SIGNS.findall(text))
         self.items.append(item)
 
-    def _attachment_of(self, link: HtmlElement) -> str:
-        name = link.get("href", "").partition("?")[0].rpartition("/")[2]
+    def _attachment_of(self, link: Item) -> str:
+        name = link.href.partition("?")[0].rpartition("/")[2]
         if not (found := _ATTACHMENT.fullmatch(name)):
             return ""
         # A theme may offer each page as a PDF, which is named like the page.
@@ -167,9 +175,10 @@ class SamplePage:
         return "" if is_copy else name
 
     def span_of(self, element: HtmlElement | None) -> range:
-        return (
-            range(0) if element is None else self.spans.get(element, range(0))
-        )
+        return self.spans.get(element, range(0))
+
+    def holds_column(self, span: range) -> bool:
+        return span.start <= self.column.start < self.column.stop <= span.stop
 
     def widest_around(self, element: HtmlElement) -> HtmlElement:
         """The outermost element that shows no more than this element does."""
@@ -180,7 +189,7 @@ class SamplePage:
         return element
 
     def items_in(self, element: HtmlElement) -> list[Item]:
-        span = self.spans.get(element, range(0))
+        span = self.span_of(element)
         return self.items[span.start : span.stop]
 
     def select(self, selector: str) -> list[HtmlElement]:
@@ -191,8 +200,15 @@ class SamplePage:
     def target_of(self, link: HtmlElement) -> str:
         """The key of the page that a link leads to, or ""."""
         href = link.get("href", "")
-        url = self._resolver.resolve(href) if href else None
-        return urls.page_key(url) if url else ""
+        return href and self._resolver.key_of(href)
+
+    def stays_on_page(self, item: Item) -> bool:
+        """Whether the item is a link to a place in this page."""
+        is_local = item.kind == "link" and "#" in item.href
+        return is_local and self.target_of(item.element) in ("", self.key)
+
+    def leads_upward(self, link: Item) -> bool:
+        return bool(link.href) and self._resolver.leads_upward(link.href)
 
 
 def file_name(picture: HtmlElement) -> str:
@@ -204,11 +220,8 @@ def _is_link(anchor: HtmlElement) -> bool:
     """A heading that links to itself, or to the contents, is still text."""
     if (href := anchor.get("href")) is None:
         # A pager's link to a page that does not exist has no address.
-        return not anchor.keys() and tree.shows(anchor)
-    return not (
-        href.startswith("#")
-        and any(
-            size_of(tree.raw_text(anchor)) * 2 > size_of(tree.raw_text(each))
-            for each in anchor.iterancestors(*HEADINGS)
-        )
-    )
+        return not anchor.keys() and shows(anchor)
+    heading = next(anchor.iterancestors(*HEADINGS), None)
+    if heading is None or not href.startswith("#"):
+        return True
+    return 2 * size_of(raw_text(anchor)) <= size_of(raw_text(heading))

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
-from extractor.main_content.blocks import LOOSE_TEXT
-from extractor.main_content.template_lookup import PLAIN_NAME
 from extractor.template.counting import COMMON
 from extractor.template.sample_page import Item, file_name
 
+_PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
 _UNIQUE_TAGS = ("body", "main")
 _TELLING_TAGS = ("article", "nav", "aside", "header", "footer", "address")
 # Words with single spaces between them, as the source of any page has them.
@@ -31,15 +30,9 @@ class SelectorMaker:
         tag = _tag(element)
         if tag in _UNIQUE_TAGS:
             return [tag]
-        names = [("#", element.get("id", ""))]
-        names += [(".", name) for name in element.get("class", "").split()]
-        names = [
-            (mark, name)
-            for mark, name in names
-            if self._counts[name] > 1 and PLAIN_NAME.fullmatch(name)
-        ]
-        names.sort(key=lambda each: -self._counts[each[1]])
-        steps = [mark + name for mark, name in names[:_MOST_NAMES]]
+        counts = {name: self._counts[name[1:]] for name in names_in(element)}
+        shared = (name for name in counts if counts[name] > 1)
+        steps = sorted(shared, key=lambda name: -counts[name])[:_MOST_NAMES]
         steps += ["".join(steps)] * (len(steps) > 1)
         return [tag + step for step in steps] + [tag] * (tag in _TELLING_TAGS)
 
@@ -79,9 +72,7 @@ class SelectorMaker:
             if (test := _address_test(inner))
         ]
         texts = (item.text for item in usual if item.share >= COMMON)
-        phrases = [
-            phrase for text in texts for phrase in _PHRASE.findall(text)
-        ]
+        phrases = _PHRASE.findall("\n".join(texts))
         words = " ".join(phrases).split()
         longest = [max(each, key=len) for each in (phrases, words) if each]
         words = [f":contains({_quoted(each[:24])})" for each in longest]
@@ -96,9 +87,15 @@ class SelectorMaker:
                 yield start + test
 
 
+def names_in(element: HtmlElement) -> list[str]:
+    """The element's `#id` and each `.class`, if they need no escapes."""
+    names = [f"#{element.get('id', '')}", *(f".{e}" for e in element.classes)]
+    return [name for name in names if _PLAIN_NAME.fullmatch(name, 1)]
+
+
 def _tag(element: HtmlElement) -> str:
     tag = str(element.tag)
-    return tag if PLAIN_NAME.fullmatch(tag) else "*"
+    return tag if _PLAIN_NAME.fullmatch(tag) else "*"
 
 
 def _position(element: HtmlElement, from_end: bool) -> str:
@@ -125,8 +122,3 @@ def _address_test(element: HtmlElement) -> str:
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
-
-
-def is_loose(selector: str) -> bool:
-    """Whether a selector goes through text that has no element of its own."""
-    return LOOSE_TEXT in selector

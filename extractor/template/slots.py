@@ -1,6 +1,8 @@
 """Finds where a layout puts each page's title and content."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import accumulate
 from statistics import mean
 from typing import Literal
 
@@ -9,13 +11,13 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import outermost
-from extractor.main_content.blocks import CONTAINERS
+from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
 from extractor.main_content.page_title import LEAD_IN
-from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE
+from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE, block_of
 from extractor.main_content.title_tag import LONGEST, heading_text, title_text
 from extractor.template.counting import LayoutSample
 from extractor.template.sample_page import Item, SamplePage
-from extractor.template.selectors import SelectorMaker, is_loose
+from extractor.template.selectors import SelectorMaker
 from utils.records.template import TITLE_TAG
 from utils.text import letters
 
@@ -25,7 +27,7 @@ Role = Literal["content", "title", "chrome", "dropped"]
 _PAGES_TO_PROPOSE_FROM = 3
 _FIRST_LINES = 4
 _LARGE_MENU = 15
-_LEAST_SENTENCE = 16
+_SHORT_LINE = 16
 # A page with less text of its own does not show where the content is.
 _LEAST_TEXT = 3
 
@@ -36,56 +38,54 @@ class SlotFinder:
     def __init__(self, sample: LayoutSample) -> None:
         self._sample, self._pages = sample, sample.inner_pages
         self._maker = SelectorMaker(sample.name_counts)
-        self._weights = {page: _weights(page) for page in sample.pages}
-        self._is_slot: dict[str, bool] = {}
-        by_size = sorted(self._pages, key=lambda p: -sum(self._weights[p]))
+        # For each page, how much of its own text precedes each of its items.
+        self._before = {
+            page: list(accumulate(map(_weight, page.items), initial=0))
+            for page in self._pages
+        }
+        self._is_slot = cache(self._check_slot)
+        by_size = sorted(self._pages, key=lambda p: -self._before[p][-1])
         # A typical page is a better model than the longest.
         self._models = by_size[len(by_size) // 4 :][:_PAGES_TO_PROPOSE_FROM]
 
     def _selectors(self, element: HtmlElement) -> list[str]:
         maker = self._maker
-        found = (
-            *maker.by_name(element),
-            *maker.by_path(element),
-            *maker.by_position(element),
-        )
-        return [each for each in dict.fromkeys(found) if not is_loose(each)]
+        ways = (maker.by_name, maker.by_path, maker.by_position)
+        found = dict.fromkeys(each for way in ways for each in way(element))
+        return [each for each in found if LOOSE_TEXT not in each]
+
+    def _text_before(self, page: SamplePage, element: HtmlElement) -> float:
+        return self._before[page][page.spans[element].start]
 
     def _share_held(self, page: SamplePage, element: HtmlElement) -> float:
-        weights, span = self._weights[page], page.spans.get(element, range(0))
-        total = sum(weights)
-        if total < _LEAST_TEXT:
-            return 1
-        return sum(weights[span.start : span.stop]) / total
+        before, span = self._before[page], page.span_of(element)
+        held = before[span.stop] - before[span.start]
+        return held / before[-1] if before[-1] >= _LEAST_TEXT else 1
 
     def column(self) -> str:
         """The smallest element that holds nearly all of each page's text."""
         depths = {
-            selector: len(list(element.iterancestors()))
+            selector: _depth(element)
             for page in self._models
-            if sum(self._weights[page]) >= _LEAST_TEXT
+            if self._before[page][-1] >= _LEAST_TEXT
             for element in page.body.iter(*CONTAINERS, "td")
             if self._share_held(page, element) >= 0.7
-            if (selector := self._selector_for(element))
+            if (selector := self._slot_selector(element))
         }
         return max(depths, key=depths.__getitem__, default="body")
 
-    def _selector_for(self, element: HtmlElement) -> str:
-        """A selector with one match on most pages, which holds their text."""
-        for selector in self._selectors(element):
-            if selector not in self._is_slot:
-                found = {p: outermost(p.select(selector)) for p in self._pages}
-                single = {p: e[0] for p, e in found.items() if len(e) == 1}
-                several = sum(len(each) > 1 for each in found.values())
-                self._is_slot[selector] = (
-                    several <= len(found) // 15
-                    and self._sample.share_of(single) >= 0.8
-                    and mean(map(self._share_held, single, single.values()))
-                    >= 0.85
-                )
-            if self._is_slot[selector]:
-                return selector
-        return ""
+    def _slot_selector(self, element: HtmlElement) -> str:
+        return next(filter(self._is_slot, self._selectors(element)), "")
+
+    def _check_slot(self, selector: str) -> bool:
+        """Whether it has one match on most pages, which holds their text."""
+        found = {p: outermost(p.select(selector)) for p in self._pages}
+        single = {p: each[0] for p, each in found.items() if len(each) == 1}
+        return (
+            sum(len(each) > 1 for each in found.values()) <= len(found) // 15
+            and self._sample.share_of(single) >= 0.8
+            and mean(map(self._share_held, single, single.values())) >= 0.85
+        )
 
     def content(self, roles: dict[SamplePage, list[Role]]) -> str:
         """The element that loses the least content and holds the least chrome.
@@ -109,12 +109,11 @@ class SlotFinder:
             return faults, chrome
 
         candidates = [
-            (*cost(selector), element.tag != "main", depth, selector)
+            (*cost(selector), element.tag != "main", _depth(element), selector)
             for page in self._models
             for element in page.body.iter(*CONTAINERS, "td")
-            if _contains(page.span_of(element), page.column)
-            if (selector := self._selector_for(element))
-            for depth in [len(list(element.iterancestors()))]
+            if page.holds_column(page.span_of(element))
+            if (selector := self._slot_selector(element))
         ]
         return min(candidates)[-1] if candidates else "body"
 
@@ -153,21 +152,11 @@ class SlotFinder:
         if page.found_heading is not None:
             yield page.found_heading
         lines: dict[HtmlElement, None] = {}
-        for item, before in _with_text_before(page, self._weights[page]):
+        for item, before in zip(page.items, self._before[page], strict=False):
             if before > LEAD_IN or len(lines) == _FIRST_LINES:
                 break
             if item.kind == "text" and item.share < 0.5:
-                line = item.element
-                for outer in line.iterancestors():
-                    is_alone = page.span_of(outer) == page.spans[line]
-                    if (
-                        line.tag not in INLINE
-                        or not is_alone
-                        or outer.tag == "td"
-                    ):
-                        break
-                    line = outer
-                line = next(line.iterancestors(*HEADINGS), line)
+                line = _line_of(page, item.element)
                 if not tree.is_inside(line, "nav", "li"):
                     lines[line] = None
             elif item.kind == "picture" and item.share < 0.5:
@@ -185,20 +174,18 @@ class SlotFinder:
         size = len(self._pages)
         if len(matches) < 0.8 * size or len(set(texts.values())) < 0.6 * size:
             return 0
-        agrees = mean(p.title.likeness(t) > 0 for p, t in texts.items())
-        single = mean(len(page.select(selector)) == 1 for page in matches)
-        is_heading = mean(e.tag in HEADINGS for e in matches.values())
-        is_found = mean(e is p.found_heading for p, e in matches.items())
-        is_listed = mean(
-            letters(text) in self._sample.link_texts for text in texts.values()
-        )
-        is_removed = mean(
-            p.items_in(e)[0].vote != "" for p, e in matches.items()
-        )
-        is_first = mean(
-            sum(self._weights[p][: p.spans[e].start]) < _LEAST_SENTENCE
-            for p, e in matches.items()
-        )
+
+        def share(test: Callable[[SamplePage, HtmlElement], object]) -> float:
+            return sum(bool(test(*e)) for e in matches.items()) / len(matches)
+
+        listed = self._sample.link_texts
+        agrees = share(lambda p, e: p.title.likeness(texts[p]))
+        single = share(lambda p, e: len(p.select(selector)) == 1)
+        is_heading = share(lambda p, e: e.tag in HEADINGS)
+        is_found = share(lambda p, e: e is p.found_heading)
+        is_listed = share(lambda p, e: letters(texts[p]) in listed)
+        is_removed = share(lambda p, e: p.items_in(e)[0].vote)
+        is_first = share(lambda p, e: self._text_before(p, e) < _SHORT_LINE)
         if tag_varies:
             fits = agrees >= 0.6 or min(is_heading, single) >= 0.8
         else:
@@ -216,48 +203,38 @@ class SlotFinder:
             size = len(title_text(element))
         if not items or not 0 < size < LONGEST:
             return False
-        if sum(self._weights[page][: page.spans[element].start]) > LEAD_IN:
+        if self._text_before(page, element) > LEAD_IN:
             return False
         if element.tag in HEADINGS:
             return True
         # The last step of a breadcrumb trail names the page as well.
-        line = next(
-            e
-            for e in (element, *element.iterancestors())
-            if e.tag not in INLINE
-        )
-        text = heading_text(element)
+        line = page.items_in(block_of(element))
         return not (
-            any(item.kind == "link" for item in page.items_in(line))
+            any(item.kind == "link" for item in line)
             or tree.holds(element, *HEADINGS, "p", "li")
-            or text.endswith((".", "。", ":", "："))
+            or heading_text(element).endswith((".", "。", ":", "："))
             or size > 2 * PARAGRAPH_SIZE
         )
 
 
-def _weights(page: SamplePage) -> list[float]:
-    """How much each item speaks for the content being where the item is."""
-
-    def weight(item: Item) -> float:
-        if item.is_own:
-            return item.size
-        # A sentence that differs from the other pages' by the title alone.
-        is_filled_in = item.kind == "text" and item.share < 0.5
-        return item.size / 10 if is_filled_in and not item.vote else 0
-
-    return list(map(weight, page.items))
+def _weight(item: Item) -> float:
+    """How much an item speaks for the content being where the item is."""
+    if item.is_own:
+        return item.size
+    # A sentence that differs from the other pages' by the title alone.
+    is_filled_in = item.kind == "text" and item.share < 0.5
+    return item.size / 10 if is_filled_in and not item.vote else 0
 
 
-def _with_text_before(
-    page: SamplePage, weights: list[float]
-) -> Iterator[tuple[Item, float]]:
-    before = 0.0
-    for item, weight in zip(page.items, weights, strict=True):
-        yield item, before
-        before += weight
+def _line_of(page: SamplePage, element: HtmlElement) -> HtmlElement:
+    """The heading around a text, or the wrappers that hold only the text."""
+    for outer in element.iterancestors():
+        is_alone = page.span_of(outer) == page.spans[element]
+        if element.tag not in INLINE or outer.tag == "td" or not is_alone:
+            break
+        element = outer
+    return next(element.iterancestors(*HEADINGS), element)
 
 
-def _contains(outer: range, inner: range) -> bool:
-    return (
-        bool(outer) and outer.start <= inner.start <= inner.stop <= outer.stop
-    )
+def _depth(element: HtmlElement) -> int:
+    return len(list(element.iterancestors()))

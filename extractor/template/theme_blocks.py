@@ -1,26 +1,27 @@
-"""Judges which blocks of one sampled page belong to the theme."""
+"""Judges which blocks of one sampled page belong to the theme.
+
+A block is judged by what it repeats and by where it stands.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
+from extractor.dom.selecting import follows
 from extractor.main_content.blocks import CONTAINERS
-from extractor.main_content.cleaner import OUTSIDE
-from extractor.main_content.edges import BEFORE_TITLE, BESIDE
-from extractor.main_content.text_stats import is_footer_text
-from extractor.template.counting import ALL, COMMON, NEARLY_ALL, LayoutSample
+from extractor.main_content.vocabulary import WEAK_REASONS
+from extractor.template.counting import ALL, COMMON, NEARLY_ALL
 from extractor.template.link_blocks import (
     CONSTRUCTS,
     Judgement,
     judge_navigation,
     judge_small_items,
 )
-from extractor.template.sample_page import Item, SamplePage
-from extractor.template.zones import PageZones, Zone
-
-# The finder gives these reasons on the evidence of a block's place alone.
-WEAK_VOTES = (OUTSIDE, BEFORE_TITLE, BESIDE, "heading of a menu")
+from extractor.template.zones import Block, PageZones
 
 _REPEATED = Judgement("repeats on every page")
 _TABLE_PARTS = ("table", "tbody", "tr", "td")
@@ -30,269 +31,232 @@ _HOLDS_TABS = XPath(
     "boolean(descendant-or-self::*[@role='tab' or @data-toggle='tab'"
     " or @data-bs-toggle='tab' or @type='radio' and not(ancestor::form)])"
 )
-_LINKED_CODE = (
+_LINKED_CODE = XPath(
     "descendant::a[code or ancestor::code or ancestor::pre or ancestor::h3"
     " or ancestor::h4]"
 )
 _LABEL_SIZE = 16
 
 
-class ThemeBlockJudge:
-    """Judges a block by what it repeats and by where it stands.
+def find_theme_blocks(zones: PageZones) -> dict[HtmlElement, Judgement]:
+    """The theme's blocks in the order of the page, then its small items."""
+    judged = dict(_judge_children(zones.page.body, zones))
+    items = (item for block in judged for item in zones.page.items_in(block))
+    pictures = {item.key for item in items if item.kind == "picture"}
+    for element, judgement in judge_small_items(zones, pictures):
+        judged.setdefault(element, judgement)
+    return judged
 
-    Creating it fills `judged`, in the order of the page.
-    """
 
-    def __init__(self, page: SamplePage, sample: LayoutSample) -> None:
-        self._page, self._sample = page, sample
-        self.zones = PageZones(page, sample)
-        self.judged: dict[HtmlElement, Judgement] = {}
-        self._judge_children(page.body)
-        items = (item for b in self.judged for item in page.items_in(b))
-        pictures = {item.key for item in items if item.kind == "picture"}
-        for element, why in judge_small_items(self.zones, sample, pictures):
-            self.judged.setdefault(element, why)
-
-    def _judge_children(self, parent: HtmlElement) -> None:
-        blocks = [child for child in parent if self._page.span_of(child)]
-        found = {block: self._judge(block, blocks) for block in blocks}
-        self._keep_captions(blocks, found)
-        for block, judgement in found.items():
-            if judgement:
-                self.judged[block] = judgement
-            elif self._may_hold_chrome(block):
-                self._judge_children(block)
-
-    def _may_hold_chrome(self, block: HtmlElement) -> bool:
-        zones = self.zones
-        if block is self._page.heading or not tree.holds_blocks(block):
-            return False
-        if zones.holds_column(block) or zones.holds_title(block):
-            return True
-        if block.tag in _TABLE_PARTS or zones.of(block) is Zone.LEAD:
-            # A tree of base classes, for one, starts alike on every page.
-            return zones.is_outside(block)
-        return block.tag in CONTAINERS or "-" in str(block.tag)
-
-    def _keep_captions(
-        self,
-        blocks: list[HtmlElement],
-        found: dict[HtmlElement, Judgement | None],
-    ) -> None:
-        """A heading and what it introduces stay together, or go together."""
-        for at, block in reversed(list(enumerate(blocks[:-1]))):
-            items, zone = self._page.items_in(block), self.zones.of(block)
-            if zone is Zone.ABOVE or self.zones.holds_title(block):
-                continue
-            if not _is_caption(block, items, is_first=at == 0):
-                continue
-            following = self._page.items_in(blocks[at + 1])
-            if (
-                found[blocks[at + 1]]
-                and zone is Zone.AFTER
-                and all(item.share >= ALL for item in items)
-                and any(map(_is_active, following))
-            ):
-                found[block] = found[block] or _REPEATED
-            elif not items[0].vote:
-                found[block] = None
-                if not following[0].vote:
-                    found[blocks[at + 1]] = None
-
-    def _judge(
-        self, block: HtmlElement, siblings: list[HtmlElement]
-    ) -> Judgement | None:
-        page, zones = self._page, self.zones
-        items, zone = page.items_in(block), zones.of(block)
-        if zones.holds_title(block) or any(item.is_own for item in items):
-            return None
-        if zone is Zone.WITHIN:
-            is_box = not page.is_by_profile and self._is_box(block, siblings)
-            return _REPEATED if is_box else None
-        if all(item.vote for item in items):
-            vote = page.votes.get(block, items[0].vote)
-            if vote not in WEAK_VOTES:
-                return Judgement(vote, 0)
-            if not self._is_remark(items):
-                return Judgement(vote)
-        if not zones.is_outside(block) and self._is_part_of_text(block):
-            return None
-        if self._repeats(block, siblings):
-            return _REPEATED
-        return None if page.is_by_profile else judge_navigation(block, zones)
-
-    def _is_remark(self, items: list[Item]) -> bool:
-        """Whether it has words that only some pages have, and no menu."""
-        return sum(map(_is_active, items)) < 2 and any(
-            item.kind == "text"
-            and not _is_on(ALL, item)
-            and item.key not in self._sample.link_texts
-            for item in items
-        )
-
-    def _is_part_of_text(self, block: HtmlElement) -> bool:
-        """Some things in the content's frame repeat, and are no chrome."""
-        zones, items = self.zones, self._page.items_in(block)
-        if self._page.is_by_profile and (
-            # A generator's package line, or its list of inherited members.
-            zones.of(block) is Zone.ABOVE
-            or block.xpath(_LINKED_CODE)
-            or (zones.of(block) is Zone.LEAD and all(map(_is_active, items)))
-        ):
-            return True
-        if tree.holds(block, *HEADINGS) and self._has_twin(block):
-            # An entry that every page has, such as an inherited member.
-            return True
-        links = [item for item in items if _is_active(item)]
-        if not (zones.has_text or links):
-            # It is all that the page says, though other pages say it too.
-            return True
+def _judge_children(
+    parent: HtmlElement, zones: PageZones
+) -> Iterator[tuple[HtmlElement, Judgement]]:
+    blocks = [Block(e, zones) for e in parent if zones.page.span_of(e)]
+    found = {block: _judge(block, blocks) for block in blocks}
+    # A heading and what it introduces stay together, or go together.
+    for caption, following in reversed(list(pairwise(blocks))):
+        if not _is_caption(caption, is_first=caption is blocks[0]):
+            continue
         if (
-            zones.of(block) is Zone.LEAD
-            and len(items) == 1
-            and block.tag == "a"
-            and self._sample.is_reference(items[0])
-            and not zones.holds_title(next(block.iterancestors()))
+            found[following]
+            and following.active
+            and caption.zone == "after"
+            and _is_on_all_pages(caption)
         ):
-            # The first of a row of base classes, for one.
-            return True
-        is_contents = len(links) > 1 and all(map(zones.stays_on_page, links))
-        return (
-            (is_contents and not any(map(zones.leads_to_top, links)))
-            or all(item.kind == "code" for item in items)
-            or [item.kind for item in items] == ["control"]
-            or bool(_HOLDS_TABS(block))
-        )
-
-    def _has_twin(self, block: HtmlElement) -> bool:
-        """Whether a block of its class and tag stands within the text."""
-        names = block.get("class", "").split()[:1]
-        return bool(names) and any(
-            other.get("class", "").split()[:1] == names
-            and other is not block
-            and self._page.span_of(other)
-            and self.zones.of(other) is Zone.WITHIN
-            for other in self._page.body.iter(str(block.tag))
-        )
-
-    def _is_box(self, block: HtmlElement, siblings: list[HtmlElement]) -> bool:
-        """Whether a block in the middle of the text is a theme's."""
-        items = self._page.items_in(block)
-        if any(item.share < ALL for item in items):
-            return False
-        if _has_construct(block) or self._is_part_of_text(block):
-            return False
-        if all(item.kind == "picture" for item in items):
-            # A picture beside one other block is that block's icon.
-            return len(siblings) > 2
-        least = (1 if any(map(_is_active, items)) else 2) * _LABEL_SIZE
-        is_long = sum(item.size for item in items) >= least
-        return is_long and not self._looks_like_text(block, siblings)
-
-    def _repeats(
-        self, block: HtmlElement, siblings: list[HtmlElement]
-    ) -> bool:
-        """Whether a block at an edge is on enough pages to be a theme's."""
-        zones, items = self.zones, self._page.items_in(block)
-        is_outside = zones.of(block) is Zone.ABOVE or zones.is_outside(block)
-        if not is_outside and _has_construct(block):
-            # Members that every class inherits are entries like the others.
-            alike = self._page.body.iter(str(block.tag))
-            return (
-                all(item.share >= ALL for item in items)
-                and sum(e.get("class") == block.get("class") for e in alike)
-                == 1
-                and not block.xpath(_LINKED_CODE)
-                and not self._looks_like_text(block, siblings)
-            )
-        active = [item for item in items if _is_active(item)]
-        if len(active) > 1 or active == items:
-            return self._is_usual_bar(items, is_outside)
-        return all(_is_on(ALL, item) for item in items) and (
-            is_outside or self._stands_apart(block, siblings)
-        )
-
-    def _is_usual_bar(self, items: list[Item], is_outside: bool) -> bool:
-        """For links and buttons, of which a few may differ between pages."""
-        active = [item for item in items if _is_active(item)]
-        if any(
-            item.size > 2 * _LABEL_SIZE and not _is_on(NEARLY_ALL, item)
-            for item in items
-            if not _is_active(item)
-        ):
-            return False
-        usual = sum(
-            _is_on(COMMON if is_outside else NEARLY_ALL, i) for i in active
-        )
-        is_logo = len(items) == 1 and not items[0].size and items[0].count > 2
-        return (
-            2 * usual > len(active)
-            or is_logo
-            or any(
-                i.share >= COMMON and self.zones.leads_to_top(i)
-                for i in active
-            )
-        )
-
-    def _stands_apart(
-        self, block: HtmlElement, siblings: list[HtmlElement]
-    ) -> bool:
-        """Whether a block that every page has is no part of the text."""
-        items, zone = self._page.items_in(block), self.zones.of(block)
-        size = sum(item.size for item in items)
-        is_active = any(map(_is_active, items))
-        if zone is Zone.LEAD and size:
-            # A label, or the version in which something was added.
-            varies = any(i.share < ALL and i.kind == "text" for i in items)
-            if varies or (size < _LABEL_SIZE and not is_active):
-                return False
-        if block.tag in HEADINGS:
-            return False
-        if is_active or not size or not self._looks_like_text(block, siblings):
-            return True
-        if block.tag in ("ul", "ol", "table") or tree.holds(block, *HEADINGS):
-            return False
-        is_ruled_off = bool(block.xpath("preceding-sibling::*[1][self::hr]"))
-        return (is_ruled_off and zone is Zone.AFTER) or (
-            size >= _LABEL_SIZE
-            and len(self._sample.pages) >= 5
-            and self.zones.own_size > 3 * size
-        )
-
-    def _looks_like_text(
-        self, block: HtmlElement, siblings: list[HtmlElement]
-    ) -> bool:
-        """Whether it is marked up as the page's own blocks are."""
-        names = block.get("class"), block.get("id")
-        if not any(names) and block.tag not in _WRAPPING_TAGS:
-            return True
-        return any(
-            (other.tag, other.get("class")) == (block.tag, names[0])
-            and (names[0] or not names[1] or other.get("id"))
-            and any(item.is_own for item in self._page.items_in(other))
-            for other in siblings
-        )
+            found[caption] = found[caption] or _REPEATED
+        elif not caption.items[0].vote:
+            found[caption] = None
+            if not following.items[0].vote:
+                found[following] = None
+    for block, judgement in found.items():
+        if judgement:
+            yield block.element, judgement
+        elif _may_hold_chrome(block):
+            yield from _judge_children(block.element, zones)
 
 
-def _is_on(share: float, item: Item) -> bool:
-    """Whether so many pages have the item, or a footer's line in its place."""
-    return item.pattern_share >= share or is_footer_text(item.text, item.size)
-
-
-def _is_active(item: Item) -> bool:
-    return item.kind in ("link", "control")
-
-
-def _has_construct(block: HtmlElement) -> bool:
-    return next(block.iter(*CONSTRUCTS), None) is not None
-
-
-def _is_caption(block: HtmlElement, items: list[Item], is_first: bool) -> bool:
+def _is_caption(block: Block, is_first: bool) -> bool:
+    if block.zone == "above" or block.holds_title:
+        return False
     if block.tag in HEADINGS:
         return True
-    if any(map(_is_active, items)) or tree.holds(block, "p"):
+    if block.active or tree.holds(block.element, "p"):
         return False
-    is_short = 0 < sum(item.size for item in items) < _LABEL_SIZE
-    is_own = any(item.is_own for item in items)
-    ends_open = items[-1].text.rstrip().endswith((":", "："))
-    return ends_open or (is_short and is_first and not is_own)
+    is_label = 0 < block.size < _LABEL_SIZE and not _has_own_text(block)
+    ends_open = block.items[-1].text.rstrip().endswith((":", "："))
+    return ends_open or (is_label and is_first)
+
+
+def _may_hold_chrome(block: Block) -> bool:
+    page = block.page
+    if block.element is page.heading or not tree.holds_blocks(block.element):
+        return False
+    if block.holds_title or page.holds_column(block.span):
+        return True
+    if block.tag in _TABLE_PARTS or block.zone == "lead":
+        # A tree of base classes, for one, starts alike on every page.
+        return block.is_outside
+    return block.tag in CONTAINERS or "-" in str(block.tag)
+
+
+def _judge(block: Block, siblings: list[Block]) -> Judgement | None:
+    page = block.page
+    if block.holds_title or _has_own_text(block):
+        return None
+    if block.zone == "within":
+        is_box = not page.is_by_profile and _is_box(block, siblings)
+        return _REPEATED if is_box else None
+    if all(item.vote for item in block.items):
+        vote = page.votes.get(block.element, block.items[0].vote)
+        if vote not in WEAK_REASONS:
+            return Judgement(vote, 0)
+        if not _is_remark(block):
+            return Judgement(vote)
+    if not block.is_outside and _is_part_of_text(block):
+        return None
+    if _repeats(block, siblings):
+        return _REPEATED
+    return None if page.is_by_profile else judge_navigation(block)
+
+
+def _is_remark(block: Block) -> bool:
+    """Whether it has words that only some pages have, and no menu."""
+    return len(block.active) < 2 and any(
+        item.kind == "text"
+        and not item.is_on(ALL)
+        and item.key not in block.sample.link_texts
+        for item in block.items
+    )
+
+
+def _is_part_of_text(block: Block) -> bool:
+    """Some things in the content's frame repeat, and are no chrome."""
+    zones, items, links = block.zones, block.items, block.active
+    if block.page.is_by_profile and (
+        # A generator's package line, or its list of inherited members.
+        block.zone == "above"
+        or _LINKED_CODE(block.element)
+        or (block.zone == "lead" and links == items)
+    ):
+        return True
+    if tree.holds(block.element, *HEADINGS) and _has_twin(block):
+        # An entry that every page has, such as an inherited member.
+        return True
+    if not (zones.has_text or links):
+        # It is all that the page says, though other pages say it too.
+        return True
+    if (
+        (block.zone, block.tag, len(items)) == ("lead", "a", 1)
+        and block.sample.is_reference(items[0])
+        and not Block(next(block.element.iterancestors()), zones).holds_title
+    ):
+        # The first of a row of base classes, for one.
+        return True
+    is_contents = len(links) > 1 and all(map(block.page.stays_on_page, links))
+    return (
+        (is_contents and not any(map(zones.leads_to_top, links)))
+        or all(item.kind == "code" for item in items)
+        or [item.kind for item in items] == ["control"]
+        or bool(_HOLDS_TABS(block.element))
+    )
+
+
+def _has_twin(block: Block) -> bool:
+    """Whether a block of its class and tag stands within the text."""
+    names = tree.classes(block.element)[:1]
+    return bool(names) and any(
+        tree.classes(other)[:1] == names
+        and other is not block.element
+        and (span := block.page.span_of(other))
+        and block.zones.of(span) == "within"
+        for other in block.page.body.iter(str(block.tag))
+    )
+
+
+def _is_box(block: Block, siblings: list[Block]) -> bool:
+    """Whether a block in the middle of the text is a theme's."""
+    if not _is_on_all_pages(block):
+        return False
+    if _has_construct(block) or _is_part_of_text(block):
+        return False
+    if all(item.kind == "picture" for item in block.items):
+        # A picture beside one other block is that block's icon.
+        return len(siblings) > 2
+    least = _LABEL_SIZE if block.active else 2 * _LABEL_SIZE
+    return block.size >= least and not _looks_like_text(block, siblings)
+
+
+def _repeats(block: Block, siblings: list[Block]) -> bool:
+    """Whether a block at an edge is on enough pages to be a theme's."""
+    is_outside = block.is_outside or block.zone == "above"
+    if not is_outside and _has_construct(block):
+        # Members that every class inherits are entries like the others.
+        alike = (e.get("class") for e in block.page.body.iter(str(block.tag)))
+        return (
+            _is_on_all_pages(block)
+            and list(alike).count(block.element.get("class")) == 1
+            and not _LINKED_CODE(block.element)
+            and not _looks_like_text(block, siblings)
+        )
+    if len(block.active) > 1 or block.active == block.items:
+        return _is_usual_bar(block, COMMON if is_outside else NEARLY_ALL)
+    return all(item.is_on(ALL) for item in block.items) and (
+        is_outside or _stands_apart(block, siblings)
+    )
+
+
+def _is_usual_bar(block: Block, usual_share: float) -> bool:
+    """For links and buttons, of which a few may differ between pages."""
+    items, active = block.items, block.active
+    texts = (i for i in items if i.size > 2 * _LABEL_SIZE and not i.is_active)
+    if not all(text.is_on(NEARLY_ALL) for text in texts):
+        return False
+    is_usual = 2 * sum(i.is_on(usual_share) for i in active) > len(active)
+    is_logo = len(items) == 1 and not block.size and items[0].count > 2
+    common = (item for item in active if item.share >= COMMON)
+    return is_usual or is_logo or any(map(block.zones.leads_to_top, common))
+
+
+def _stands_apart(block: Block, siblings: list[Block]) -> bool:
+    """Whether a block that every page has is no part of the text."""
+    element, size = block.element, block.size
+    if block.zone == "lead" and size:
+        # A label, or the version in which something was added.
+        varies = any(i.share < ALL and i.kind == "text" for i in block.items)
+        if varies or (size < _LABEL_SIZE and not block.active):
+            return False
+    if block.tag in HEADINGS:
+        return False
+    if block.active or not size or not _looks_like_text(block, siblings):
+        return True
+    if block.tag in ("ul", "ol", "table") or tree.holds(element, *HEADINGS):
+        return False
+    return (block.zone == "after" and follows(element, "hr")) or (
+        _LABEL_SIZE <= size < block.zones.own_size / 3
+        and len(block.sample.pages) >= 5
+    )
+
+
+def _looks_like_text(block: Block, siblings: list[Block]) -> bool:
+    """Whether it is marked up as the page's own blocks are."""
+    classes, name = block.element.get("class"), block.element.get("id")
+    if not (classes or name or block.tag in _WRAPPING_TAGS):
+        return True
+    return any(
+        (other.tag, other.element.get("class")) == (block.tag, classes)
+        and (classes or not name or other.element.get("id"))
+        and _has_own_text(other)
+        for other in siblings
+    )
+
+
+def _has_own_text(block: Block) -> bool:
+    return any(item.is_own for item in block.items)
+
+
+def _is_on_all_pages(block: Block) -> bool:
+    return all(item.share >= ALL for item in block.items)
+
+
+def _has_construct(block: Block) -> bool:
+    return block.tag in CONSTRUCTS or tree.holds(block.element, *CONSTRUCTS)

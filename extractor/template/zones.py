@@ -1,20 +1,14 @@
 """Where a block stands on a sampled page, by its title and its own text."""
 
-from enum import Enum, auto
+from typing import Literal
 
 from lxml.html import HtmlElement
 
 from extractor.template.counting import COMMON, LayoutSample
 from extractor.template.sample_page import Item, SamplePage
 
-
-class Zone(Enum):
-    """A part of a page: above the title, below it, in the text, or after."""
-
-    ABOVE = auto()
-    LEAD = auto()
-    WITHIN = auto()
-    AFTER = auto()
+# Above the title, between the title and the text, in the text, or after it.
+Zone = Literal["above", "lead", "within", "after"]
 
 
 class PageZones:
@@ -25,7 +19,8 @@ class PageZones:
     """
 
     def __init__(self, page: SamplePage, sample: LayoutSample) -> None:
-        self.page, self.title = page, page.span_of(page.heading)
+        self.page, self.sample = page, sample
+        self.title = page.span_of(page.heading)
         items, column = page.items, page.column
         below = range(max(self.title.stop, column.start), column.stop)
         own = [at for at in below if items[at].is_own]
@@ -46,57 +41,27 @@ class PageZones:
         own = own or varying
         self.text = range(own[0], own[-1] + 1) if own else below
         self.own_size = sum(items[at].size for at in own)
-        self.frame = self._find_frame()
+        around = () if page.heading is None else page.heading.iterancestors()
+        frames = filter(page.holds_column, map(page.span_of, around))
+        frame = next(frames, column)
+        self.frame = column if frame == page.spans[page.body] else frame
 
-    def _find_frame(self) -> range:
-        page, heading = self.page, self.page.heading
-        for outer in () if heading is None else heading.iterancestors():
-            if self.holds_column(outer):
-                is_whole = page.spans[outer] == page.spans[page.body]
-                return page.column if is_whole else page.spans[outer]
-        return page.column
-
-    def of(self, block: HtmlElement) -> Zone:
-        span = self.page.spans[block]
+    def of(self, span: range) -> Zone:
         if span.stop <= (self.title or self.page.column).start:
-            return Zone.ABOVE
+            return "above"
         if span.start >= self.text.stop:
-            return Zone.AFTER
-        return Zone.LEAD if span.stop <= self.text.start else Zone.WITHIN
-
-    def is_outside(self, block: HtmlElement) -> bool:
-        span = self.page.spans[block]
-        return span.stop <= self.frame.start or span.start >= self.frame.stop
-
-    def holds_title(self, block: HtmlElement) -> bool:
-        return bool(self.title) and self.title.start in self.page.spans[block]
-
-    def holds_column(self, block: HtmlElement) -> bool:
-        span, column = self.page.span_of(block), self.page.column
-        return span.start <= column.start < column.stop <= span.stop
+            return "after"
+        return "lead" if span.stop <= self.text.start else "within"
 
     def names_page(self, item: Item) -> bool:
         title = "".join(self.page.items[at].key for at in self.title)
         return item.key == title or self.page.title.is_part(item.text)
 
-    def stays_on_page(self, item: Item) -> bool:
-        """Whether it is a link to a place in this page."""
-        is_local = item.kind == "link" and "#" in item.element.get("href", "")
-        return is_local and self.page.target_of(item.element) in (
-            "",
-            self.page.key,
-        )
-
-    def leads_upward(self, item: Item) -> bool:
-        """Whether it is a link to the index of a folder above the page."""
-        target = self.page.target_of(item.element)
-        return target.endswith("/") and self.page.key.startswith(target)
-
     def leads_to_top(self, item: Item) -> bool:
         page, link = self.page, item.element
-        if not self.stays_on_page(item):
+        if not page.stays_on_page(item):
             return False
-        name = link.get("href", "").partition("#")[2]
+        name = item.href.partition("#")[2]
         named = page.document.xpath("//*[@id=$n] | //a[@name=$n]", n=name)
         if not named or named[0] not in page.spans:
             return not name or "top" in name.lower()
@@ -104,7 +69,32 @@ class PageZones:
         if start <= self.title.stop and start + 1 < page.spans[link].start:
             return True
         # A link back to the page's contents list follows each section.
-        same = page.document.xpath("//a[@href=$h]", h=link.get("href", ""))
-        later = [a for a in same if page.span_of(a).start > start + 1]
-        keys = [each.key for a in later for each in page.items_in(a)]
-        return link in later and keys.count(item.key) > 1
+        later = [
+            each
+            for each in page.items[start + 2 :]
+            if (each.href, each.key) == (item.href, item.key)
+        ]
+        return item in later and len(later) > 1
+
+
+class Block:
+    """An element of a sampled page, with its items and its place.
+
+    `active` are its links and controls. A block that `is_outside` lies outside
+    the frame of the page's title and text.
+    """
+
+    def __init__(self, element: HtmlElement, zones: PageZones) -> None:
+        self.element, self.tag = element, element.tag
+        self.zones, self.page, self.sample = zones, zones.page, zones.sample
+        self.span = zones.page.spans[element]
+        self.items = zones.page.items_in(element)
+        self.active = [item for item in self.items if item.is_active]
+        self.size = sum(item.size for item in self.items)
+        self.zone = zones.of(self.span)
+        self.is_outside = are_apart(self.span, zones.frame)
+        self.holds_title = bool(zones.title) and zones.title.start in self.span
+
+
+def are_apart(one: range, other: range) -> bool:
+    return one.stop <= other.start or one.start >= other.stop
