@@ -144,16 +144,9 @@ class Linker:
                     self._db.run(
                         "INSERT OR IGNORE INTO relink VALUES (?, 0)", key
                     )
-        return tree.files(self._flavor, self._editions())
-
-    def _editions(self) -> dict[str, str]:
-        """The edition of each manual, by the key of its front page."""
-        editions = self._mirror.editions.of_manuals()
-        return {
-            manual.front: edition.name
-            for manual in self._mirror.manuals.all()
-            if (edition := editions.get(manual.root)) and edition.name
-        }
+        manuals = self._mirror.manuals.all()
+        editions = {e.front: e.edition for e in manuals if e.edition}
+        return tree.files(self._flavor, editions)
 
     def _write_page(self, key: str) -> str | None:
         path = self._mirror.catalog.page_path(key)

@@ -1,6 +1,5 @@
 """The line that `status` has for each manual."""
 
-from storage.db.editions import Edition
 from storage.db.meta import Meta
 from storage.db.progress import CrawlProgress, ManualCounts
 from storage.mirror import Mirror
@@ -17,11 +16,13 @@ def manual_lines(mirror: Mirror) -> list[str]:
         titles |= {root: each.title for root, each in choice.chosen.items()}
     titles |= {root: each.name for root, each in manuals.items()}
     counts = CrawlProgress(mirror.db).by_manual(set(titles))
-    editions = mirror.editions.of_manuals()
+    editions, times = mirror.manuals.editions(), mirror.editions.fetch_times()
     lines = []
     for root, each in sorted(counts.items()):
         if root in manuals or each.pages or each.queued:
-            edition = editions.get(root, Edition()).describe()
+            time = times.get(root, "")[:16].replace("T", " ")
+            facts = (editions.get(root), time and f"fetched {time} UTC")
+            edition = ", ".join(filter(None, facts))
             state = "; ".join(filter(None, (describe(each), edition)))
             title = " ".join(titles.get(root, "").split()) or root
             lines.append(f"  {title}: {state} ({root})")

@@ -4,19 +4,18 @@ Every change is noted in the `relink` table, which tells the linker what a
 run affected.
 """
 
-import zlib
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from storage.db.asset_store import AssetStore
 from storage.db.database import MetadataDB
 from storage.db.departed import DepartedPage, PageHistory
 from storage.db.doubts import DoubtStore
-from storage.db.format_2 import StoredPage, with_chosen_edits
-from storage.db.packing import pack, unpack
+from storage.db.format_2 import read_stored_page
+from storage.db.packing import pack, unpack, unpack_text
 from storage.db.paths import PathMapper
 from utils.records.analysis import Analysis
 from utils.records.compiled import EMBEDDED, Anchor, CompiledPage, Reference
@@ -30,6 +29,19 @@ class Target(NamedTuple):
     path: str
     is_page: bool
     fragment: str = ""
+
+
+class PageRow(NamedTuple):
+    """A page's address, path and title. All are empty for an unknown page."""
+
+    url: str = ""
+    path: str = ""
+    title: str = ""
+
+
+def body_of(text: str) -> str:
+    """A page that we wrote, without its front matter."""
+    return text.partition("\n---\n\n")[2]
 
 
 def target_key(page: str, reference: Reference) -> str:
@@ -54,34 +66,19 @@ class Catalog:
 
     def save_page(self, key: str, url: str, analysis: Analysis) -> str:
         """Store a converted page, and return its path."""
-        page = analysis.compiled
+        db, page = self._db, analysis.compiled
         assert page is not None
         path = self.page_path(key) or self.url_path(key)
-        self._db.run(
-            "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, '[]')",
-            key,
-            url,
-            path,
-            page.title,
-            analysis.profile,
-            analysis.language,
-            " | ".join(page.lost_text),
-        )
-        self._db.run(
-            "REPLACE INTO compiled_pages VALUES (?, ?, ?)",
-            key,
-            pack(page.anchors),
-            pack(replace(page, anchors=(), embedded={})),
-        )
-        self._db.run(
-            "REPLACE INTO page_manuals VALUES (?, ?)",
-            key,
-            page_key(analysis.manual or url),
-        )
+        kind = (analysis.profile, analysis.language)
+        lost_text = " | ".join(page.lost_text)
+        db.put("pages", key, url, path, page.title, *kind, lost_text, "[]")
+        rest = replace(page, anchors=(), embedded={})
+        db.put("compiled_pages", key, pack(page.anchors), pack(rest))
+        db.put("page_manuals", key, page_key(analysis.manual or url))
         for name, data in page.embedded.items():
             self.save_asset(_embedded_key(key, name), self._store.add(data))
-        self._db.run("DELETE FROM retired_paths WHERE path = ?", path)
-        self._db.run("DELETE FROM pulled_pages WHERE key = ?", key)
+        db.delete("retired_paths", path=path)
+        db.delete("pulled_pages", key=key)
         self._replace_links(key, page.references)
         self.doubts.replace(key, page.doubts)
         self.touch(key)
@@ -93,92 +90,64 @@ class Catalog:
 
     def move_page(self, key: str, path: str) -> None:
         """Give a page a new path. Its file follows when the linker runs."""
-        self._db.run(
-            "INSERT OR IGNORE INTO former_paths SELECT pages.path, key "
-            "FROM pages JOIN files ON files.path = 'output/' || pages.path "
-            "WHERE key = ?",
-            key,
-        )
-        self._db.run("UPDATE pages SET path = ? WHERE key = ?", path, key)
+        if self._is_written(old_path := self.page(key).path):
+            self._db.add("former_paths", old_path, key)
+        self._db.update("pages", {"path": path}, key=key)
         self.touch(key)
 
-    def name_page(self, key: str, path: str, named_by: str) -> None:
-        """Set a page's path. The file at its old path is not the page's."""
-        self._db.run("UPDATE pages SET path = ? WHERE key = ?", path, key)
-        self._db.run("DELETE FROM page_names WHERE key = ?", key)
+    def _is_written(self, path: str) -> bool:
+        return self._db.has("files", path=f"output/{path}")
+
+    def name_page(self, key: str, path: str = "", named_by: str = "") -> None:
+        """Set a page's path, by default to the one that its address gives.
+
+        The file at its old path is not the page's.
+        """
+        self._db.update("pages", {"path": path or self.url_path(key)}, key=key)
+        self._db.delete("page_names", key=key)
         if named_by:
-            self._db.run("INSERT INTO page_names VALUES (?, ?)", key, named_by)
+            self._db.put("page_names", key, named_by)
         self.touch(key)
 
     def hand_over_files(self, owners: Mapping[tuple[str, str], str]) -> None:
         """Give files to other pages. `owners` maps (key, path) to new key."""
-        keys = {key: new for (key, _), new in owners.items() if key != new}
-        if keys:
-            earlier = self._db.rows("SELECT path, key FROM former_paths")
-            self._db.run_many(
-                "UPDATE former_paths SET key = ? WHERE path = ?",
-                [(keys[key], path) for path, key in earlier if key in keys],
-            )
-        self._db.run_many(
-            "INSERT OR IGNORE INTO former_paths VALUES (?, ?)",
-            ((path, new) for (_, path), new in owners.items()),
-        )
+        if keys := {k: new for (k, _), new in owners.items() if k != new}:
+            for path, key in list(self._db.rows("SELECT * FROM former_paths")):
+                self._db.put("former_paths", path, keys.get(key, key))
+        for (_, path), new in owners.items():
+            self._db.add("former_paths", path, new)
 
     def as_departed(self, key: str) -> DepartedPage:
         """A page with the text that we last wrote to its file, if any."""
-        path, named_by, title, written = self._db.row(
-            "SELECT pages.path, coalesce(named_by, ''), title, text "
-            "FROM pages LEFT JOIN page_names USING (key) LEFT JOIN file_texts "
-            "ON file_texts.path = 'output/' || pages.path WHERE key = ?",
-            key,
-        )
-        text = zlib.decompress(written).decode() if written else ""
-        body = text.partition("\n---\n\n")[2]
+        _, path, title = self.page(key)
+        named_by = self._db.get("page_names", "named_by", key=key) or ""
+        written = self._db.get("file_texts", "text", path=f"output/{path}")
+        body = body_of(unpack_text(written))
         return DepartedPage(key, path, named_by, title, body)
 
     def analysis(self, key: str) -> Analysis:
         """What `save_page` needs to store a page again."""
-        profile, language, root = self._db.row(
-            "SELECT profile, language, root FROM pages "
-            "JOIN page_manuals USING (key) WHERE key = ?",
-            key,
-        )
-        return Analysis(
-            "page",
-            profile,
-            language,
-            f"http://{root}",
-            compiled=self.compiled(key),
-        )
+        db, page = self._db, self.compiled(key)
+        profile, language = db.get_row("pages", "profile, language", key=key)
+        manual = "http://" + db.get("page_manuals", "root", key=key)
+        return Analysis("page", profile, language, manual, compiled=page)
 
     def take_plain_name(self, key: str, copies: Container[str]) -> None:
         """Drop the hash from a page's name, unless its file was written."""
-        path = self.page_path(key)
-        query = "SELECT 1 FROM files WHERE path = 'output/' || ?"
-        if path and not self._db.value(query, path):
+        if (path := self.page_path(key)) and not self._is_written(path):
             plain = self.paths.without_hash(key, path, copies)
-            self._db.run("UPDATE pages SET path = ? WHERE key = ?", plain, key)
-            self._db.run("DELETE FROM retired_paths WHERE path = ?", plain)
+            self._db.update("pages", {"path": plain}, key=key)
+            self._db.delete("retired_paths", path=plain)
 
     def remove_page(self, key: str, *, may_return: bool = True) -> None:
-        departed = may_return and self.page_path(key) and self.as_departed(key)
-        if departed and departed.text:
-            self.history.note_departure(departed)
-        if self._db.run(
-            "REPLACE INTO retired_paths SELECT path FROM pages WHERE key = ?",
-            key,
-        ):
-            self._db.run("DELETE FROM pages WHERE key = ?", key)
-            self._db.run("DELETE FROM compiled_pages WHERE key = ?", key)
-            for table in (
-                "page_manuals",
-                "page_names",
-                "page_places",
-                "pulled_pages",
-            ):
-                self._db.run(f"DELETE FROM {table} WHERE key = ?", key)
+        if path := self.page_path(key):
+            if may_return and (departed := self.as_departed(key)).text:
+                self.history.note_departure(departed)
+            self._db.put("retired_paths", path)
+            self._db.delete("pages", "compiled_pages", "page_manuals", key=key)
+            self._db.delete("page_names", "page_places", key=key)
+            self._db.delete("pulled_pages", "doubts", key=key)
             self._replace_links(key, ())
-            self.doubts.replace(key, ())
         self.touch(key)
 
     def _replace_links(
@@ -193,7 +162,7 @@ class Catalog:
             "SELECT target, 0 FROM page_links WHERE page = ?",
             key,
         )
-        self._db.run("DELETE FROM page_links WHERE page = ?", key)
+        self._db.delete("page_links", page=key)
         self._db.run_many(
             "INSERT INTO page_links VALUES (?, ?, ?)",
             (
@@ -206,48 +175,41 @@ class Catalog:
         self, key: str, digest: str, content_type: str = "", name: str = ""
     ) -> str:
         """Store an asset. `name` is the file name from the server, if any."""
-        path, _ = self.asset(key) or (
-            self.paths.asset_path(key, content_type, name),
-            "",
-        )
-        self._db.run(
-            "REPLACE INTO asset_types VALUES (?, ?)", key, content_type
-        )
-        self._db.run("REPLACE INTO assets VALUES (?, ?, ?)", key, path, digest)
-        self._db.run("DELETE FROM retired_paths WHERE path = ?", path)
+        known: str | None = self._db.get("assets", "path", key=key)
+        path = known or self.paths.asset_path(key, content_type, name)
+        self._db.put("asset_types", key, content_type)
+        self._db.put("assets", key, path, digest)
+        self._db.delete("retired_paths", path=path)
         self.touch(key)
         return path
 
     def remove_asset(self, key: str) -> bool:
-        self._db.run(
-            "REPLACE INTO retired_paths SELECT path FROM assets WHERE key = ?",
-            key,
-        )
-        return bool(self._db.run("DELETE FROM assets WHERE key = ?", key))
+        if asset := self.asset(key):
+            self._db.put("retired_paths", asset[0])
+        return bool(self._db.delete("assets", key=key))
 
     def set_alias(self, key: str, target: str, fragment: str = "") -> None:
         if key != target and self._alias(key) != (target, fragment):
             self.drop_alias(key)
-            self._db.run(
-                "INSERT INTO aliases VALUES (?, ?, ?)", key, target, fragment
-            )
+            self._db.put("aliases", key, target, fragment)
             self.touch(key)
 
     def drop_alias(self, key: str) -> None:
-        if old := self._alias(key):
-            self._db.run("INSERT OR IGNORE INTO relink VALUES (?, 0)", old[0])
-            self._db.run("DELETE FROM aliases WHERE key = ?", key)
+        if target := self.redirect_of(key):
+            self.touch_alone(target)
+            self._db.delete("aliases", key=key)
             self.touch(key)
 
     def _alias(self, key: str) -> tuple[str, str] | None:
-        row: tuple[str, str] | None = self._db.row(
-            "SELECT target, fragment FROM aliases WHERE key = ?", key
-        )
-        return row
+        return self._db.get_row("aliases", "target, fragment", key=key) or None
 
     def touch(self, key: str) -> None:
         """Have the linker write a key's file, and the files linked with it."""
-        self._db.run("REPLACE INTO relink VALUES (?, 1)", key)
+        self._db.put("relink", key, True)
+
+    def touch_alone(self, key: str) -> None:
+        """Have the linker write a key's file, and no other."""
+        self._db.add("relink", key, False)
 
     def touch_all(self) -> None:
         self._db.run(
@@ -256,10 +218,14 @@ class Catalog:
         )
 
     def page_path(self, key: str) -> str | None:
-        path: str | None = self._db.value(
-            "SELECT path FROM pages WHERE key = ?", key
-        )
-        return path
+        return self._db.get("pages", "path", key=key) or None
+
+    def page(self, key: str | None) -> PageRow:
+        row = self._db.get_row("pages", "url, path, title", key=key)
+        return PageRow(*row or ())
+
+    def page_count(self) -> int:
+        return int(self._db.get("pages", "count(*)"))
 
     def neighbour_of(self, key: str) -> str | None:
         """The URL of another page on the same host."""
@@ -281,25 +247,19 @@ class Catalog:
 
     def asset(self, key: str) -> tuple[str, str] | None:
         """An asset's path and digest."""
-        row: tuple[str, str] | None = self._db.row(
-            "SELECT path, digest FROM assets WHERE key = ?", key
-        )
-        return row
+        return self._db.get_row("assets", "path, digest", key=key) or None
 
     def media_type(self, key: str) -> str:
-        query = "SELECT media_type FROM asset_types WHERE key = ?"
-        return str(self._db.value(query, key) or "")
+        return self._db.get("asset_types", "media_type", key=key) or ""
 
     def compiled(self, key: str) -> CompiledPage:
-        query = "SELECT compiled FROM compiled_pages WHERE key = ?"
-        stored = unpack(self._db.value(query, key), StoredPage)
-        fields = asdict(with_chosen_edits(self._db, key, stored))
-        del fields["proposal"]
-        return replace(CompiledPage(**fields), anchors=self.anchors(key))
+        stored = self._db.get("compiled_pages", "compiled", key=key)
+        page = read_stored_page(self._db, key, stored)
+        return replace(page, anchors=self.anchors(key))
 
     def anchors(self, key: str) -> tuple[Anchor, ...]:
-        query = "SELECT anchors FROM compiled_pages WHERE key = ?"
-        return unpack(self._db.value(query, key), tuple[Anchor, ...])
+        stored = self._db.get("compiled_pages", "anchors", key=key)
+        return unpack(stored, tuple[Anchor, ...])
 
     def locate(self, key: str) -> Target | None:
         """The file that a key ends at, after any redirects."""
@@ -316,8 +276,11 @@ class Catalog:
         return None
 
     def redirect_of(self, key: str) -> str | None:
-        alias = self._alias(key)
-        return alias and alias[0]
+        return self._db.get("aliases", "target", key=key) or None
+
+    def is_linked(self, key: str) -> bool:
+        """Whether any page links to a key, or to an alias of it."""
+        return next(self.incoming(key), None) is not None
 
     def readers_of(self, key: str) -> list[str]:
         """The URLs of the pages that link straight to a key."""

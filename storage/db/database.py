@@ -2,9 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -181,15 +181,72 @@ class MetadataDB:
         row = self.row(sql, *parameters)
         return row and row[0]
 
+    # The next methods stand for the simplest statements. `where` gives the
+    # value that each named column must have.
+
+    def get_row(self, table: str, columns: str, /, **where: object) -> Any:
+        """Some columns of the first row that matches, or None."""
+        query = f"SELECT {columns} FROM {table}{_where(*where)}"
+        return self.row(query, *where.values())
+
+    def get(self, table: str, column: str, /, **where: object) -> Any:
+        """One column of the first row that matches, or None."""
+        row = self.get_row(table, column, **where)
+        return row and row[0]
+
+    def has(self, table: str, /, **where: object) -> bool:
+        return self.get_row(table, "1", **where) is not None
+
+    def put(self, table: str, *row: object) -> None:
+        """Insert a whole row, in place of any row that has its key."""
+        self.run(f"REPLACE INTO {table} VALUES ({marks(len(row))})", *row)
+
+    def add(self, table: str, *row: object) -> None:
+        """Insert a whole row, unless a row has its key already."""
+        values = marks(len(row))
+        self.run(f"INSERT OR IGNORE INTO {table} VALUES ({values})", *row)
+
+    def update(
+        self, table: str, values: Mapping[str, object], /, **where: object
+    ) -> None:
+        columns = ", ".join(f"{name} = ?" for name in values)
+        statement = f"UPDATE {table} SET {columns}{_where(*where)}"
+        self.run(statement, *values.values(), *where.values())
+
+    def delete(self, *tables: str, **where: object) -> int:
+        """Delete the matching rows of each table, and count them."""
+        return sum(
+            self.run(f"DELETE FROM {table}{_where(*where)}", *where.values())
+            for table in tables
+        )
+
     def has_pages(self) -> bool:
-        return bool(self.value("SELECT 1 FROM pages"))
+        return self.has("pages")
 
     def get_meta(self, name: Meta, default: Any = None) -> Any:
-        stored = self.value("SELECT value FROM meta WHERE name = ?", name)
+        stored = self.get("meta", "value", name=name)
         return default if stored is None else json.loads(stored)
 
     def set_meta(self, name: Meta, value: object) -> None:
-        self.run("REPLACE INTO meta VALUES (?, ?)", name, json.dumps(value))
+        self.put("meta", name, json.dumps(value))
+
+
+class Store:
+    """The base of the classes that each look after a group of tables."""
+
+    def __init__(self, db: MetadataDB) -> None:
+        self._db = db
+
+
+def marks(count: int) -> str:
+    """The placeholders for a list of values in a statement."""
+    return ", ".join("?" * count)
+
+
+@cache
+def _where(*columns: str) -> str:
+    conditions = " AND ".join(f"{name} = ?" for name in columns)
+    return conditions and f" WHERE {conditions}"
 
 
 def describe_database_error(error: sqlite3.DatabaseError, path: Path) -> str:

@@ -1,10 +1,9 @@
 """Pages that have left the mirror, and pages that came to it late."""
 
-import zlib
 from typing import NamedTuple
 
-from storage.db.database import MetadataDB
-from storage.db.packing import compress
+from storage.db.database import Store
+from storage.db.packing import compress, unpack_text
 
 # The start of the key of a departed page whose address another page has now.
 REPLACED = "replaced:"
@@ -23,28 +22,22 @@ class DepartedPage(NamedTuple):
     text: str
 
 
-class PageHistory:
+class PageHistory(Store):
     """Stores which pages have left, and in which update others arrived."""
 
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
-
     def note_departure(self, page: DepartedPage) -> None:
-        self._db.run(
-            "REPLACE INTO departed_pages VALUES (?, ?, ?, ?, ?)",
-            *page[:-1],
-            compress(page.text.encode()),
-        )
+        text = compress(page.text.encode())
+        self._db.put("departed_pages", *page[:-1], text)
 
     def departed(self) -> list[DepartedPage]:
         rows = self._db.rows("SELECT * FROM departed_pages ORDER BY key")
         return [
-            DepartedPage(key, path, named_by, title, _text(text))
+            DepartedPage(key, path, named_by, title, unpack_text(text))
             for key, path, named_by, title, text in rows
         ]
 
     def forget(self, key: str) -> None:
-        self._db.run("DELETE FROM departed_pages WHERE key = ?", key)
+        self._db.delete("departed_pages", key=key)
 
     def note_arrivals(self, keys: list[str], moves: dict[str, str]) -> None:
         """`keys` are new pages. `moves` has each moved page's new key."""
@@ -55,13 +48,8 @@ class PageHistory:
         self._db.run_many("REPLACE INTO page_arrivals VALUES (?, ?)", rows)
 
     def set_arrival(self, key: str, number: int) -> None:
-        self._db.run("REPLACE INTO page_arrivals VALUES (?, ?)", key, number)
+        self._db.put("page_arrivals", key, number)
 
     def arrival(self, key: str) -> int:
-        """Zero for a page of the first crawl."""
-        query = "SELECT update_number FROM page_arrivals WHERE key = ?"
-        return self._db.value(query, key) or 0
-
-
-def _text(stored: bytes) -> str:
-    return zlib.decompress(stored).decode()
+        """The number of the update that brought a page, or 0 for the crawl."""
+        return self._db.get("page_arrivals", "update_number", key=key) or 0

@@ -1,59 +1,26 @@
-"""Which edition of each manual the mirror holds, and since when."""
+"""The edition that each page names, and when the page was last fetched."""
 
 from datetime import UTC, datetime
-from typing import NamedTuple
 
-from storage.db.database import MetadataDB
-
-# A manual's edition is the one that most of its pages name.
-_OF_MANUALS = """
-SELECT root, edition, max(max(fetched)) OVER (PARTITION BY root)
-FROM page_editions JOIN page_manuals USING (key)
-GROUP BY root, edition ORDER BY root, count(*), edition = '', edition
-"""
+from storage.db.database import Store
 
 
-class Edition(NamedTuple):
-    """A manual's version, and when it was last fetched.
-
-    Either value is empty if it is not known. `fetched` is an ISO time in UTC.
-    """
-
-    name: str = ""
-    fetched: str = ""
-
-    def describe(self) -> str:
-        day = self.fetched[:16].replace("T", " ")
-        return ", ".join(
-            filter(None, (self.name, day and f"fetched {day} UTC"))
-        )
-
-
-class Editions:
-    """Stores the edition and the fetch time of each page."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
+class Editions(Store):
+    """`ManualStore` works out the edition of a manual from these."""
 
     def note_edition(self, key: str, edition: str) -> None:
-        self._db.run(
-            "INSERT INTO page_editions VALUES (?1, ?2, '') "
-            "ON CONFLICT DO UPDATE SET edition = ?2",
-            key,
-            edition,
-        )
+        self._db.add("page_editions", key, "", "")
+        self._db.update("page_editions", {"edition": edition}, key=key)
 
     def note_fetch(self, key: str) -> None:
-        self._db.run(
-            "INSERT INTO page_editions VALUES (?1, '', ?2) "
-            "ON CONFLICT DO UPDATE SET fetched = ?2",
-            key,
-            datetime.now(UTC).isoformat(timespec="seconds"),
-        )
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        self._db.add("page_editions", key, "", "")
+        self._db.update("page_editions", {"fetched": now}, key=key)
 
-    def of_manuals(self) -> dict[str, Edition]:
-        """The edition of each manual, by its root."""
-        return {
-            root: Edition(name, fetched)
-            for root, name, fetched in self._db.rows(_OF_MANUALS)
-        }
+    def fetch_times(self) -> dict[str, str]:
+        """The time of each manual's last fetch, in UTC, by its root."""
+        query = (
+            "SELECT root, max(fetched) FROM page_editions "
+            "JOIN page_manuals USING (key) GROUP BY root"
+        )
+        return dict(self._db.rows(query))

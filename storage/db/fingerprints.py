@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from storage.db.packing import pack, unpack
 from utils.records.analysis import Analysis
 
@@ -40,11 +40,8 @@ class FingerprintedPage(NamedTuple):
     fingerprint: PageFingerprint
 
 
-class FingerprintStore:
+class FingerprintStore(Store):
     """Stores the fingerprint of each page, and the folded copies."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     def note(
         self, key: str, gist: bytes, fingerprint: PageFingerprint | None
@@ -60,49 +57,35 @@ class FingerprintStore:
 
     def is_new_duplicate(self, key: str, gist: bytes) -> bool:
         """Whether another address gave these words, and this one has not."""
-        query = "SELECT 1 FROM likenesses WHERE gist = ?"
-        return bool(self._db.value(query, gist)) and not self._db.value(
-            f"{query} AND key = ?", gist, key
-        )
+        is_known = self._db.has("likenesses", gist=gist)
+        return is_known and not self._db.has("likenesses", gist=gist, key=key)
 
     def is_index(self, key: str) -> bool:
-        query = "SELECT likeness ISNULL FROM likenesses WHERE key = ?"
-        return bool(self._db.value(query, key))
+        return bool(self._db.get("likenesses", "likeness ISNULL", key=key))
 
     def known(self) -> Iterator[FingerprintedPage]:
-        for key, url, found, original, is_folded, likeness in self._db.rows(
-            "SELECT key, url, (SELECT min(id) FROM crawl_queue AS queue "
-            "WHERE queue.key = likenesses.key), original, page NOTNULL, "
+        for *row, likeness in self._db.rows(
+            "SELECT key, url, (SELECT ifnull(min(id), 0) FROM crawl_queue "
+            "WHERE key = likenesses.key), original, page NOTNULL, "
             "likeness FROM likenesses JOIN sources USING (key) "
             "WHERE likeness NOTNULL "
             "AND (page NOTNULL OR key IN (SELECT key FROM pages)) ORDER BY key"
         ):
             hashes = msgpack.decode(likeness, type=PageFingerprint)
-            yield FingerprintedPage(
-                key, url, found or 0, original, is_folded, hashes
-            )
+            yield FingerprintedPage._make((*row, hashes))
 
     def set_original(self, key: str, original: str | None) -> None:
-        self._db.run(
-            "UPDATE likenesses SET original = ? WHERE key = ?", original, key
-        )
+        self._db.update("likenesses", {"original": original}, key=key)
 
     def set_folded_page(self, key: str, page: Analysis | None) -> None:
-        self._db.run(
-            "UPDATE likenesses SET page = ? WHERE key = ?",
-            page and pack(page),
-            key,
-        )
+        self._db.update("likenesses", {"page": page and pack(page)}, key=key)
 
     def folded_page(self, key: str) -> Analysis | None:
-        query = "SELECT page FROM likenesses WHERE key = ?"
-        stored = self._db.value(query, key)
+        stored = self._db.get("likenesses", "page", key=key)
         return unpack(stored, Analysis) if stored else None
 
     def copies(self) -> list[tuple[str, str]]:
-        """The URL of each copy, with its original's URL if there is
-        just one.
-        """
+        """The URL of each copy, and of its original if it has just one."""
         return self._db.rows(
             "SELECT own.url, coalesce(pages.url, '') FROM likenesses "
             "JOIN sources AS own USING (key) "

@@ -7,9 +7,10 @@ the decisions that chose among them.
 from typing import Any
 
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from storage.db.database import MetadataDB
+from storage.db.packing import unpack
 from utils.records.compiled import SLOT, CompiledPage, Heading, Reference, slot
 
 _Edit = tuple[int, int, str]
@@ -39,19 +40,19 @@ class _OptionalEdits(Struct, array_like=True):
     references: tuple[Reference, ...] = ()
 
 
-class StoredPage(CompiledPage, frozen=True):
+class _StoredPage(CompiledPage, frozen=True):
     """A row of `compiled_pages`. Only format 2 wrote a `proposal`."""
 
     proposal: _OptionalEdits | None = None
 
 
-def with_chosen_edits(
-    db: MetadataDB, key: str, page: StoredPage
-) -> StoredPage:
-    if (optional := page.proposal) is None:
+def read_stored_page(db: MetadataDB, key: str, data: bytes) -> CompiledPage:
+    fields = asdict(unpack(data, _StoredPage))
+    optional: _OptionalEdits | None = fields.pop("proposal")
+    page = CompiledPage(**fields)
+    if optional is None:
         return page
-    query = "SELECT verdict FROM page_questions WHERE key = ?"
-    chosen = msgpack.decode(db.value(query, key))[0]
+    chosen = msgpack.decode(db.get("page_questions", "verdict", key=key))[0]
     blocks = [b for b in optional.blocks if b.question in chosen and b.edit]
     edits = [block.edit for block in blocks if block.edit]
     title, headings = page.title, list(page.headings)

@@ -7,11 +7,13 @@ pages is followed to its end, and a wrong one costs next to nothing.
 
 from typing import NamedTuple
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from utils.records.tasks import GUESSED, TaskKind
 
 FIRST_TRIES = 12
 TRIES_PER_HIT = 4
+_NEXT_GUESS = """SELECT rowid, key, kind, url, origin, found_on, depth
+FROM guesses WHERE origin = ? AND taken = 0 ORDER BY rowid"""
 
 
 class Guess(NamedTuple):
@@ -28,11 +30,8 @@ class Guess(NamedTuple):
     depth: int
 
 
-class GuessStore:
+class GuessStore(Store):
     """Holds guesses until their origin has the request budget for them."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     def hold(self, guess: Guess) -> None:
         self._db.run(
@@ -45,45 +44,32 @@ class GuessStore:
 
     def take(self, origin: str) -> list[Guess]:
         """The unqueued guesses that fit into their origin's request budget."""
-        query = "SELECT earned FROM guess_origins WHERE origin = ?"
-        tries = FIRST_TRIES + (self._db.value(query, origin) or 0)
+        db = self._db
+        earned = db.get("guess_origins", "earned", origin=origin) or 0
         taken: list[Guess] = []
-        while len(taken) < tries and (
-            row := self._db.row(
-                "SELECT rowid, key, kind, url, found_on, depth, EXISTS ("
-                "SELECT 1 FROM crawl_queue WHERE key = guesses.key "
-                "AND kind = guesses.kind) "
-                "FROM guesses WHERE origin = ? AND taken = 0 ORDER BY rowid",
-                origin,
-            )
+        while len(taken) < FIRST_TRIES + earned and (
+            row := db.row(_NEXT_GUESS, origin)
         ):
-            rowid, key, kind, url, found_on, depth, is_queued = row
-            self._db.run("UPDATE guesses SET taken = 1 WHERE rowid = ?", rowid)
-            if not is_queued:
-                kind = TaskKind(kind)
-                taken.append(Guess(key, kind, url, origin, found_on, depth))
+            rowid, key, kind, *rest = row
+            db.update("guesses", {"taken": 1}, rowid=rowid)
+            if not db.has("crawl_queue", key=key, kind=kind):
+                taken.append(Guess(key, TaskKind(kind), *rest))
         self._earn(origin, -len(taken))
         return taken
 
     def proved_right(self, key: str, kind: TaskKind) -> list[str]:
         """Raise the budget of each origin that guessed a page; return them."""
         tried = "WHERE key = ? AND kind = ? AND taken = 1"
-        origins: list[str] = self._db.column(
-            f"SELECT origin FROM guesses {tried}", key, kind
-        )
-        self._db.run(f"UPDATE guesses SET taken = 2 {tried}", key, kind)
+        statement = f"UPDATE guesses SET taken = 2 {tried} RETURNING origin"
+        origins = sorted(self._db.column(statement, key, kind))
         for origin in origins:
             self._earn(origin, TRIES_PER_HIT)
-        return sorted(origins)
+        return origins
 
     def _earn(self, origin: str, tries: int) -> None:
         if tries:
-            self._db.run(
-                "INSERT INTO guess_origins VALUES (?1, ?2) "
-                "ON CONFLICT (origin) DO UPDATE SET earned = earned + ?2",
-                origin,
-                tries,
-            )
+            earned = self._db.get("guess_origins", "earned", origin=origin)
+            self._db.put("guess_origins", origin, (earned or 0) + tries)
 
     def waiting_origins(self, prefix: str) -> list[str]:
         return self._db.column(
@@ -105,9 +91,7 @@ class GuessStore:
         return str(self._db.value(query, file_key) or "")
 
     def confirm(self, key: str) -> None:
-        """Record that the site links to a guess, so its absence is
-        reported.
-        """
+        """Record that the site links to a guess. Its absence is reported."""
         self._db.run(
             "UPDATE crawl_queue SET role = '', state = CASE WHEN "
             "state = 'done' AND key NOT IN (SELECT key FROM sources) "

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from storage.db.meta import Meta
 from utils.errors import ConfigError
 from utils.records.manuals import FoundManual, ManualChoice, RemovedManual
@@ -59,15 +59,16 @@ class Manual(NamedTuple):
     release: str = ""
 
 
-class ManualStore:
+class ManualStore(Store):
     """Reads the mirror's manuals, and stores the choice that --only made."""
 
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
-
     def root_of(self, key: str) -> str:
-        query = f"SELECT root FROM {_PAGES} WHERE key = ?"
-        return str(self._db.value(query, key) or "")
+        return self._db.get(_PAGES, "root", key=key) or ""
+
+    def editions(self) -> dict[str, str]:
+        """The edition of each manual that has one, by its root."""
+        found = dict(self._db.rows(_COMMONEST.format("edition")))
+        return {root: name for root, name in found.items() if name}
 
     def keys_in(self, root: str) -> list[str]:
         query = "SELECT key FROM page_manuals WHERE root = ?"
@@ -102,19 +103,14 @@ class ManualStore:
     def all(self) -> list[Manual]:
         # SQLite takes the other columns from the row that has the minimum.
         rows = self._db.rows(
-            "SELECT root, key, url, title, count(*), "
-            f"min({_RANK}) FROM {_PAGES} "
-            "GROUP BY root ORDER BY root"
+            f"SELECT root, key, url, title, count(*), min({_RANK}) "
+            f"FROM {_PAGES} GROUP BY root ORDER BY root"
         )
         editions = dict(self._db.rows(_COMMONEST.format("edition")))
         languages = dict(self._db.rows(_COMMONEST.format("language")))
         return _with_names(
-            [
-                Manual._make(
-                    (*row, editions[row[0]], languages[row[0]], "", "")
-                )
-                for *row, _ in rows
-            ]
+            Manual(root, key, url, title, n, editions[root], languages[root])
+            for root, key, url, title, n, _ in rows
         )
 
     def matching(self, texts: Sequence[str]) -> list[Manual]:
@@ -143,7 +139,7 @@ class ManualStore:
         return {key: manuals[root] for key, root in rows}
 
 
-def _with_names(manuals: list[Manual]) -> list[Manual]:
+def _with_names(manuals: Iterable[Manual]) -> list[Manual]:
     """Manuals of one title are told apart by edition, language or folder."""
     namesakes = defaultdict(list)
     for manual in manuals:

@@ -14,6 +14,11 @@ def compress(data: bytes) -> bytes:
     return zlib.compress(data, 1)
 
 
+def unpack_text(data: bytes | None) -> str:
+    """The text that was compressed. It is empty if nothing was stored."""
+    return zlib.decompress(data).decode() if data else ""
+
+
 def pack(record: object) -> bytes:
     return compress(msgpack.encode(record))
 

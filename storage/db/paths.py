@@ -65,23 +65,12 @@ class PathMapper:
         """A page's path without the hash that one of its copies forced on it
         by coming first."""
         plain = path.replace(f"__{_short_hash(key)}.md", ".md")
-        query = "SELECT owner FROM path_claims WHERE claim = ?"
-        holders = (self._db.value(query, claim) for claim in _claims(plain))
-        if plain == path or not all(
-            each is None or each in copies for each in holders
-        ):
-            return path
-        self._db.run_many(
-            "REPLACE INTO path_claims VALUES (?, ?)",
-            ((claim, key) for claim in _claims(plain)),
-        )
-        return plain
+        is_free = plain != path and self._try_claim(plain, key, copies)
+        return plain if is_free else path
 
     def reserve(self, path: str, key: str) -> None:
         """Reserve a name that the user chose."""
-        self._db.run(
-            "INSERT OR IGNORE INTO path_claims VALUES (?, ?)", fold(path), key
-        )
+        self._db.add("path_claims", fold(path), key)
 
     def _claim_file(
         self, folder: str, stem: str, suffix: str, query: str, key: str
@@ -104,22 +93,22 @@ class PathMapper:
         tail = ""
         while True:
             path = f"{folder}/{valid_name(stem + tail, suffix)}"
-            claims = _claims(path)
-            holders = {
-                self._db.value(
-                    "SELECT owner FROM path_claims WHERE claim = ?", claim
-                )
-                for claim in claims
-            }
-            if holders <= {None, owner}:
-                break
+            if self._try_claim(path, owner, (owner,)):
+                return path
             tail = "__" + _short_hash(owner + tail)
-        if None in holders:
-            self._db.run_many(
-                "REPLACE INTO path_claims VALUES (?, ?)",
-                ((claim, owner) for claim in claims),
-            )
-        return path
+
+    def _try_claim(
+        self, path: str, owner: str, yielding: Container[str]
+    ) -> bool:
+        """Take a path if it is free, or if only the `yielding` hold it."""
+        db, claims = self._db, _claims(path)
+        holders = [db.get("path_claims", "owner", claim=c) for c in claims]
+        if not all(each is None or each in yielding for each in holders):
+            return False
+        for claim, holder in zip(claims, holders, strict=True):
+            if holder != owner:
+                db.put("path_claims", claim, owner)
+        return True
 
 
 def _take_apart(key: str) -> tuple[str, str, str]:

@@ -8,7 +8,7 @@ rest of the portal.
 
 from functools import cached_property
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from utils.roots import root_of
 from utils.urls import folder_if_index
 
@@ -16,17 +16,15 @@ from utils.urls import folder_if_index
 STEP = 1 << 24
 # The keys under the folder ?1.
 UNDER = "key >= ?1 AND key < ?1 || char(0x10ffff)"
+SHIFT_PRIORITY = "UPDATE crawl_queue SET priority = priority + ? WHERE key = ?"
 
 
 def rank_of(priority: int) -> int:
     return priority % STEP
 
 
-class ManualPriorities:
+class ManualPriorities(Store):
     """The rank of each manual that the crawl has begun, by its root."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     @cached_property
     def _by_root(self) -> dict[str, int]:
@@ -61,36 +59,22 @@ class ManualPriorities:
             self._begin(folder, len(self) + 1)
 
     def _holds_others(self, root: str) -> bool:
-        return bool(
-            self._db.value(
-                "SELECT 1 FROM manual_turns "
-                "WHERE root > ?1 AND root < ?1 || char(0x10ffff)",
-                root,
-            )
-        )
+        return any(e != root and e.startswith(root) for e in self._by_root)
 
     def _begin(self, root: str, rank: int) -> None:
         if rank:
             self._raise(UNDER, root, rank)
             # The pages that led here get their images and indexes first.
-            since = self._db.value(
-                "SELECT last_task FROM manual_turns ORDER BY turn DESC"
-            )
-            self._raise("id > ?1 AND kind != 'page'", since or 0, rank)
-        self._db.run(
-            "INSERT INTO manual_turns SELECT ?, ?, max(id) FROM crawl_queue",
-            root,
-            rank,
-        )
+            query = "SELECT last_task FROM manual_turns ORDER BY turn DESC"
+            since = self._db.value(query) or 0
+            self._raise("id > ?1 AND kind != 'page'", since, rank)
+        last_task = self._db.get("crawl_queue", "max(id)")
+        self._db.put("manual_turns", root, rank, last_task)
         self._by_root[root] = rank
 
     def _raise(self, where: str, bound: str | int, rank: int) -> None:
-        self._db.run(
-            f"UPDATE crawl_queue SET priority = (priority & {-STEP}) + ?2 "
-            f"WHERE {where}",
-            bound,
-            rank,
-        )
+        change = f"SET priority = (priority & {-STEP}) + ?2"
+        self._db.run(f"UPDATE crawl_queue {change} WHERE {where}", bound, rank)
 
     def start_over(self) -> None:
         self._db.run(f"UPDATE crawl_queue SET priority = priority & {-STEP}")

@@ -1,10 +1,10 @@
 """How far the crawl has come: by kind of task, and by manual."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store, marks
 from storage.db.manuals import ManualStore
 from storage.db.priorities import UNDER
 from storage.db.unreached import UnreachedPages
@@ -23,7 +23,7 @@ FROM (
     LEFT JOIN page_manuals ON page_manuals.key = page
     WHERE state NOT IN ('done', 'failed') OR (queue.key, queue.kind) IN (
         SELECT key, kind FROM failures
-        WHERE cause IN ({", ".join("?" * len(_FAILED))})
+        WHERE cause IN ({marks(len(_FAILED))})
     )
 )"""
 
@@ -42,21 +42,16 @@ class ManualCounts(NamedTuple):
     is_chosen: bool
 
 
-class CrawlProgress:
+class CrawlProgress(Store):
     """Counts the finished and unfinished tasks in the queue."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     def by_state(self) -> dict[str, Counter[TaskKind]]:
         """The kinds of task that are `done`, `failed` and `open`."""
-        tally: dict[str, Counter[TaskKind]] = {
-            state: Counter() for state in ("done", "failed", "open")
-        }
-        for state, kind, number in self._db.rows(
-            "SELECT state, kind, count(*) FROM crawl_queue GROUP BY 1, 2"
-        ):
-            tally.get(state, tally["open"])[TaskKind(kind)] += number
+        tally: dict[str, Counter[TaskKind]] = defaultdict(Counter)
+        query = "SELECT state, kind, count(*) FROM crawl_queue GROUP BY 1, 2"
+        for state, kind, number in self._db.rows(query):
+            group = state if state in ("done", "failed") else "open"
+            tally[group][TaskKind(kind)] += number
         return tally
 
     def pages_queued(self, root: str) -> int:

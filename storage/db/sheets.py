@@ -39,17 +39,12 @@ class SheetStore:
         """None for a sheet that was never asked for."""
         if url in self._staged:
             return self._staged[url]
-        row = self._db.row(
-            "SELECT found_at, content_type, body FROM style_sheets "
-            "WHERE url = ?",
-            url,
-        )
-        if row is None:
+        columns = "found_at, body, content_type"
+        if not (row := self._db.get_row("style_sheets", columns, url=url)):
             return None
-        found_at, content_type, body = row
-        return KeptSheet(
-            body and Source(found_at, zlib.decompress(body), content_type)
-        )
+        found_at, body, content_type = row
+        source = body and Source(found_at, zlib.decompress(body), content_type)
+        return KeptSheet(source)
 
     async def kept_source(self, url: str) -> Source | None:
         kept = self.load(url)
@@ -59,42 +54,31 @@ class SheetStore:
         self._staged[url] = sheet
 
     def write_staged(self) -> None:
+        db = self._db
         while self._staged:
             url, (source, validators) = self._staged.popitem()
-            self._db.run(
-                "REPLACE INTO style_sheets VALUES (?, ?, ?, ?)",
-                url,
-                source.url if source else "",
-                source.content_type if source else "",
-                source and compress(source.body),
-            )
-            if source and validators:
-                self._db.run(
-                    "REPLACE INTO validators VALUES (?, ?, ?, ?, ?)",
-                    page_key(source.url),
-                    TaskKind.INDEX,
-                    *validators,
-                )
+            if source is None:
+                db.put("style_sheets", url, "", "", None)
+                continue
+            body, key = compress(source.body), page_key(source.url)
+            db.put("style_sheets", url, source.url, source.content_type, body)
+            if validators:
+                db.put("validators", key, TaskKind.INDEX, *validators)
 
     def note_page(self, key: str, digests: Mapping[str, str]) -> None:
         if not digests:
-            self._db.run("DELETE FROM page_sheets WHERE key = ?", key)
+            self._db.delete("page_sheets", key=key)
             return
         # The pages of a manual have the same set, which is stored once.
         members = json.dumps(digests)
         name = hashlib.sha256(members.encode()).digest()[:16]
-        self._db.run(
-            "INSERT OR IGNORE INTO sheet_sets VALUES (?, ?)", name, members
-        )
-        self._db.run("REPLACE INTO page_sheets VALUES (?, ?)", key, name)
+        self._db.add("sheet_sets", name, members)
+        self._db.put("page_sheets", key, name)
 
     def of_page(self, key: str) -> dict[str, str]:
         """The digest of each sheet, as it was when the page was read."""
-        members = self._db.value(
-            "SELECT members FROM page_sheets JOIN sheet_sets USING (name) "
-            "WHERE key = ?",
-            key,
-        )
+        name = self._db.get("page_sheets", "name", key=key)
+        members = self._db.get("sheet_sets", "members", name=name)
         return dict(json.loads(members or "{}"))
 
     def drop_unused(self) -> None:
@@ -103,15 +87,10 @@ class SheetStore:
         Do not call this while visits run, because their sheets belong to no
         stored page yet.
         """
-        self._db.run(
-            "DELETE FROM page_sheets "
-            "WHERE key NOT IN (SELECT key FROM sources)"
-        )
-        self._db.run(
-            "DELETE FROM sheet_sets "
-            "WHERE name NOT IN (SELECT name FROM page_sheets)"
-        )
-        self._db.run(
-            "DELETE FROM style_sheets WHERE url NOT IN "
-            "(SELECT key FROM sheet_sets, json_each(members))"
-        )
+        for table, column, in_use in (
+            ("page_sheets", "key", "key FROM sources"),
+            ("sheet_sets", "name", "name FROM page_sheets"),
+            ("style_sheets", "url", "key FROM sheet_sets, json_each(members)"),
+        ):
+            unused = f"{column} NOT IN (SELECT {in_use})"
+            self._db.run(f"DELETE FROM {table} WHERE {unused}")

@@ -8,13 +8,17 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from storage.db.packing import compress, unpack
 from utils.records.analysis import Source
 from utils.records.navigation import Navigation
 from utils.records.tasks import TaskKind, Validators
 
 RENDERED_TYPE = "text/html; charset=utf-8"
+# The second condition lets SQLite use the partial index.
+_IN_GROUP = "sources WHERE script_group = ? AND script_group != ''"
+# The columns that `_packed` fills and `_unpacked` reads.
+_COLUMNS = "url, content_type, fetched, rendered"
 
 
 class KeptSource(NamedTuple):
@@ -32,6 +36,12 @@ class KeptSource(NamedTuple):
         return self.rendered or self.fetched
 
 
+def _packed(kept: KeptSource) -> tuple[str, str, bytes, bytes | None]:
+    fetched = kept.fetched
+    rendered = compress(kept.rendered.body) if kept.rendered else None
+    return fetched.url, fetched.content_type, compress(fetched.body), rendered
+
+
 def _unpacked(
     url: str, content_type: str, fetched: bytes, rendered: bytes | None
 ) -> KeptSource:
@@ -42,29 +52,16 @@ def _unpacked(
     return KeptSource(plain, Source(url, body, RENDERED_TYPE, True, plain))
 
 
-class SourceStore:
+class SourceStore(Store):
     """Stores pages and site indexes as they were fetched."""
 
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
-
     def keep(self, key: str, kept: KeptSource, reader: str = "") -> None:
-        fetched, rendered, gaps = kept
-        self._db.run(
-            "REPLACE INTO sources VALUES (?, ?, ?, ?, '', ?, ?, NULL)",
-            key,
-            fetched.url,
-            fetched.content_type,
-            reader,
-            rendered is not None,
-            "\n".join(gaps),
-        )
-        self._db.run(
-            "REPLACE INTO source_bodies VALUES (?, ?, ?)",
-            key,
-            compress(fetched.body),
-            rendered and compress(rendered.body),
-        )
+        url, content_type, *bodies = _packed(kept)
+        is_rendered, gaps = kept.rendered is not None, "\n".join(kept.gaps)
+        # `describe` fills in the script group and the navigation.
+        row = (key, url, content_type, reader, "", is_rendered, gaps, None)
+        self._db.put("sources", *row)
+        self._db.put("source_bodies", key, *bodies)
 
     def describe(
         self, key: str, script_group: str, navigation: Navigation
@@ -72,84 +69,48 @@ class SourceStore:
         # Many pages carry the same menu, which is stored once.
         encoded = msgpack.encode(navigation)
         digest = hashlib.sha256(encoded).digest()[:16]
-        known = "SELECT 1 FROM navigations WHERE digest = ?"
-        if not self._db.value(known, digest):
-            self._db.run(
-                "INSERT INTO navigations VALUES (?, ?)",
-                digest,
-                compress(encoded),
-            )
-        self._db.run(
-            "UPDATE sources SET script_group = ?, navigation = ? "
-            "WHERE key = ?",
-            script_group,
-            digest,
-            key,
-        )
+        if not self._db.has("navigations", digest=digest):
+            self._db.put("navigations", digest, compress(encoded))
+        values = {"script_group": script_group, "navigation": digest}
+        self._db.update("sources", values, key=key)
 
     def load(self, key: str) -> KeptSource | None:
-        row = self._db.row(
-            "SELECT url, content_type, fetched, rendered "
-            "FROM sources JOIN source_bodies USING (key) WHERE key = ?",
-            key,
-        )
+        tables = "sources JOIN source_bodies USING (key)"
+        row = self._db.get_row(tables, _COLUMNS, key=key)
         return _unpacked(*row) if row else None
 
     def keep_refused(self, key: str, kept: KeptSource, kind: str) -> None:
-        """Store a refused page, apart from any good copy of the page."""
-        fetched, rendered, _ = kept
-        self._db.run(
-            "REPLACE INTO refused_sources SELECT ?1, ?2, ?3, ?4, ?5, ?6 "
-            "WHERE ?1 NOT IN (SELECT key FROM sources)",
-            key,
-            fetched.url,
-            fetched.content_type,
-            compress(fetched.body),
-            rendered and compress(rendered.body),
-            kind,
-        )
+        """Store a refused page, unless there is a good copy of the page."""
+        if not self._db.has("sources", key=key):
+            self._db.put("refused_sources", key, *_packed(kept), kind)
 
     def refused(self, key: str) -> tuple[KeptSource, str] | None:
         """A refused page, with the kind that it was analysed as."""
-        row = self._db.row(
-            "SELECT url, content_type, fetched, rendered, kind "
-            "FROM refused_sources WHERE key = ?",
-            key,
-        )
+        row = self._db.get_row("refused_sources", f"{_COLUMNS}, kind", key=key)
         return (_unpacked(*row[:4]), row[4]) if row else None
 
     def drop_refused(self, key: str) -> bool:
-        query = "DELETE FROM refused_sources WHERE key = ?"
-        return bool(self._db.run(query, key))
+        return bool(self._db.delete("refused_sources", key=key))
 
     def gaps(self, key: str) -> list[str]:
-        query = "SELECT gaps FROM sources WHERE key = ?"
-        return str(self._db.value(query, key) or "").splitlines()
+        return str(self._db.get("sources", "gaps", key=key) or "").splitlines()
 
     def drop(self, key: str) -> None:
-        for table in (
-            "sources",
-            "source_bodies",
-            "validators",
-            "likenesses",
-            "conversions",
-        ):
-            self._db.run(f"DELETE FROM {table} WHERE key = ?", key)
+        self._db.delete("sources", "source_bodies", "validators", key=key)
+        self._db.delete("likenesses", "conversions", key=key)
 
     def rendering_of(self, key: str) -> tuple[bool, str]:
         """Whether a kept page was rendered, and its script group."""
-        is_rendered, group = self._db.row(
-            "SELECT is_rendered, script_group FROM sources WHERE key = ?", key
-        ) or (False, "")
-        return bool(is_rendered), group
+        row = self._db.get_row("sources", "is_rendered, script_group", key=key)
+        return (bool(row[0]), row[1]) if row else (False, "")
 
     def navigations(self) -> Iterator[tuple[str, Navigation]]:
         """Each page's URL with what it says about the site's order."""
 
         @lru_cache(maxsize=16)
         def read(digest: bytes) -> Navigation:
-            query = "SELECT navigation FROM navigations WHERE digest = ?"
-            return unpack(self._db.value(query, digest), Navigation)
+            stored = self._db.get("navigations", "navigation", digest=digest)
+            return unpack(stored, Navigation)
 
         for url, digest in self._db.rows(
             # A copy speaks for its original.
@@ -168,49 +129,26 @@ class SourceStore:
         )
 
     def validators(self, key: str, kind: TaskKind) -> Validators | None:
-        row = self._db.row(
-            "SELECT etag, last_modified, digest FROM validators "
-            "WHERE key = ? AND kind = ?",
-            key,
-            kind,
-        )
-        return Validators._make(row) if row else None
+        columns = "etag, last_modified, digest"
+        row = self._db.get_row("validators", columns, key=key, kind=kind)
+        return Validators(*row) if row else None
 
     def set_validators(
         self, key: str, kind: TaskKind, validators: Validators
     ) -> None:
-        self._db.run(
-            "REPLACE INTO validators VALUES (?, ?, ?, ?, ?)",
-            key,
-            kind,
-            *validators,
-        )
+        self._db.put("validators", key, kind, *validators)
 
-    def group_needs_browser(self, signature: str) -> bool | None:
+    def group_needs_browser(self, group: str) -> bool | None:
         """Whether a script group needs rendering. None if it is not known."""
-        verdict = self._db.value(
-            "SELECT needs_browser FROM script_groups WHERE signature = ?",
-            signature,
-        )
-        return None if verdict is None else bool(verdict)
+        known = self._db.get("script_groups", "needs_browser", signature=group)
+        return None if known is None else bool(known)
 
     def set_group(self, signature: str, needs_browser: bool) -> None:
-        self._db.run(
-            "REPLACE INTO script_groups VALUES (?, ?)",
-            signature,
-            needs_browser,
-        )
+        self._db.put("script_groups", signature, needs_browser)
 
     def renderings_in_group(self, signature: str, enough: int) -> int:
-        return int(
-            self._db.value(
-                "SELECT count(*) FROM (SELECT 1 FROM sources WHERE "
-                "script_group = ? AND script_group != '' AND is_rendered "
-                "LIMIT ?)",
-                signature,
-                enough,
-            )
-        )
+        query = f"SELECT 1 FROM {_IN_GROUP} AND is_rendered LIMIT ?"
+        return len(self._db.column(query, signature, enough))
 
     def found_only_by(self, key: str, source: str) -> bool:
         query = "SELECT source FROM discovery_sources WHERE key = ?"
@@ -221,8 +159,5 @@ class SourceStore:
 
     def unrendered_in_group(self, signature: str) -> list[tuple[str, str]]:
         """The key and URL of each page that was taken from plain HTML."""
-        return self._db.rows(
-            "SELECT key, url FROM sources WHERE script_group = ? "
-            "AND script_group != '' AND NOT is_rendered ORDER BY key",
-            signature,
-        ).fetchall()
+        query = f"SELECT key, url FROM {_IN_GROUP} AND NOT is_rendered"
+        return sorted(self._db.rows(query, signature))

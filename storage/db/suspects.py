@@ -3,8 +3,10 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from storage.db.database import MetadataDB
-from storage.db.priorities import STEP
+from storage.db.database import Store
+from storage.db.priorities import SHIFT_PRIORITY, STEP
+
+_TABLE = "suspect_answers"
 
 
 class Suspect(NamedTuple):
@@ -19,11 +21,8 @@ class Suspect(NamedTuple):
     page: int | None
 
 
-class SuspectStore:
+class SuspectStore(Store):
     """Holds the latest suspect answer of each URL, and the known walls."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     def note(self, key: str, suspect: Suspect) -> None:
         self._db.run(
@@ -36,23 +35,15 @@ class SuspectStore:
         )
 
     def forget(self, key: str) -> None:
-        self._db.run("DELETE FROM suspect_answers WHERE key = ?", key)
+        self._db.delete(_TABLE, key=key)
 
     def first_seen(self, key: str, text: int) -> datetime | None:
         """Since when a URL has given this text and no other."""
-        time = self._db.value(
-            "SELECT first_seen FROM suspect_answers "
-            "WHERE key = ? AND text = ?",
-            key,
-            text,
-        )
+        time = self._db.get(_TABLE, "first_seen", key=key, text=text)
         return datetime.fromisoformat(time) if time else None
 
     def pages_replaced_by(self, text: int) -> int:
-        query = (
-            "SELECT count(DISTINCT page) FROM suspect_answers WHERE text = ?"
-        )
-        return int(self._db.value(query, text))
+        return int(self._db.get(_TABLE, "count(DISTINCT page)", text=text))
 
     def held_back(self, prefix: str) -> list[str]:
         """The keys with this prefix whose answers were not accepted."""
@@ -63,40 +54,24 @@ class SuspectStore:
         )
 
     def is_wall(self, text: int) -> bool:
-        query = "SELECT 1 FROM wall_texts WHERE text = ?"
-        return bool(self._db.value(query, text))
+        return self._db.has("wall_texts", text=text)
 
     def declare_wall(self, text: int) -> list[str]:
         """Remember a text as a wall, and return the keys that gave it."""
-        self._db.run("INSERT OR IGNORE INTO wall_texts VALUES (?)", text)
-        return self._db.column(
-            "DELETE FROM suspect_answers WHERE text = ? RETURNING key", text
-        )
+        self._db.add("wall_texts", text)
+        statement = f"DELETE FROM {_TABLE} WHERE text = ? RETURNING key"
+        return self._db.column(statement, text)
 
     def postpone(self, key: str) -> None:
         """Ask for a page again after the other pages have answered."""
-        self._db.run(
-            "UPDATE suspect_answers SET is_postponed = 1 WHERE key = ?", key
-        )
-        self._db.run(
-            "UPDATE crawl_queue SET state = 'retry', priority = priority - ? "
-            "WHERE key = ?",
-            STEP,
-            key,
-        )
+        self._db.update(_TABLE, {"is_postponed": True}, key=key)
+        self._db.update("crawl_queue", {"state": "retry"}, key=key)
+        self._db.run(SHIFT_PRIORITY, -STEP, key)
 
     def is_postponed(self, key: str) -> bool:
-        query = "SELECT is_postponed FROM suspect_answers WHERE key = ?"
-        return bool(self._db.value(query, key))
+        return self._db.has(_TABLE, key=key, is_postponed=True)
 
     def end_postponement(self, key: str) -> None:
-        if self._db.run(
-            "UPDATE suspect_answers SET is_postponed = 0 "
-            "WHERE key = ? AND is_postponed",
-            key,
-        ):
-            self._db.run(
-                "UPDATE crawl_queue SET priority = priority + ? WHERE key = ?",
-                STEP,
-                key,
-            )
+        if self.is_postponed(key):
+            self._db.update(_TABLE, {"is_postponed": False}, key=key)
+            self._db.run(SHIFT_PRIORITY, STEP, key)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from storage.db.meta import Meta
 from storage.db.packing import pack, unpack
 from storage.db.sources import KeptSource
@@ -52,13 +52,11 @@ class StoredSample(NamedTuple):
     checked: list[int]
 
 
-class TemplateStore:
+class TemplateStore(Store):
     """Templates are stored by the key of their manual's folder. The manuals
     that are too small to learn from share one, under their host's name."""
 
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
-        self._loaded: dict[str, ManualTemplate] | None = None
+    _loaded: dict[str, ManualTemplate] | None = None
 
     def all(self) -> dict[str, ManualTemplate]:
         if self._loaded is None:
@@ -72,27 +70,22 @@ class TemplateStore:
         return {m: t for m, t in self.all().items() if key.startswith(m)}
 
     def of_page(self, key: str) -> ManualTemplate:
-        query = "SELECT manual FROM conversions WHERE key = ?"
-        return template_for(self.all(), self._db.value(query, key) or "")
+        manual = self._db.get("conversions", "manual", key=key)
+        return template_for(self.all(), manual or "")
 
     def save(
         self, manual: str, template: ManualTemplate, sample: StoredSample
     ) -> None:
-        self._db.run(
-            "REPLACE INTO templates VALUES (?, ?, ?)",
-            manual,
-            pack(template),
-            msgpack.encode(sample),
-        )
+        versions = msgpack.encode(sample)
+        self._db.put("templates", manual, pack(template), versions)
         self.all()[manual] = template
 
     def delete(self, manual: str) -> None:
-        self._db.run("DELETE FROM templates WHERE manual = ?", manual)
+        self._db.delete("templates", manual=manual)
         self.all().pop(manual, None)
 
     def stored_sample(self, manual: str) -> StoredSample:
-        query = "SELECT sample FROM templates WHERE manual = ?"
-        if stored := self._db.value(query, manual):
+        if stored := self._db.get("templates", "sample", manual=manual):
             return msgpack.decode(stored, type=StoredSample)
         return StoredSample([], [])
 
@@ -121,8 +114,8 @@ class TemplateStore:
         rank += (len(source.body) > _LONG_PAGE) << 32
         version = (str(rank), str(zlib.crc32(source.body)), analysis.profile)
         use = analysis.template_use
-        self._db.run(
-            "REPLACE INTO conversions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        self._db.put(
+            "conversions",
             key,
             manual,
             (0 if key == manual else rank) if may_be_sampled else None,
@@ -143,12 +136,11 @@ class TemplateStore:
             "SELECT manual, count(*) FROM conversions WHERE rank NOTNULL "
             f"AND {_NOT_LEAVING} GROUP BY manual"
         )
-        return sorted(
-            {
-                manual if size >= ENOUGH_PAGES else manual.partition("/")[0]
-                for manual, size in sizes
-            }
-        )
+        manuals = {
+            manual if size >= ENOUGH_PAGES else manual.partition("/")[0]
+            for manual, size in sizes
+        }
+        return sorted(manuals)
 
     def sample(self, manual: str) -> list[SampledPage]:
         """Pick the pages to learn from. The crawl's order has no effect."""
@@ -166,9 +158,8 @@ class TemplateStore:
             shape = msgpack.decode(use, type=TemplateUse).shape
             by_shape[shape].append(pages[-1])
         is_known = all(page.has_profile for page in pages)
-        sample = pages[
-            : _SAMPLE_SIZE_WITH_PROFILE if is_known else _SAMPLE_SIZE
-        ]
+        size = _SAMPLE_SIZE_WITH_PROFILE if is_known else _SAMPLE_SIZE
+        sample = pages[:size]
         # A layout that few pages have needs some pages of its own.
         shapes = sorted(by_shape.values(), key=len, reverse=True)
         for alike in shapes[:_MAX_SHAPES]:
@@ -200,11 +191,8 @@ class TemplateStore:
 
     def extraction_of(self, key: str) -> int:
         """The fingerprint of what the stored page was converted from."""
-        query = (
-            "SELECT extraction FROM conversions JOIN pages USING (key) "
-            "WHERE key = ?"
-        )
-        return int(self._db.value(query, key) or 0)
+        tables = "conversions JOIN pages USING (key)"
+        return self._db.get(tables, "extraction", key=key) or 0
 
     def forget_results(self) -> None:
         """Every template is to be learnt, and every page converted, anew."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storage.db.database import MetadataDB
+from storage.db.database import Store
 from utils.records.tasks import CONTENTS, Cause
 
 # Discovery sources that are neither a menu nor an index of the site's.
@@ -25,29 +25,21 @@ class MissedPages(NamedTuple):
     url: str
 
 
-class UnreachedPages:
+class UnreachedPages(Store):
     """Records and finds the pages that are linked to but not mirrored."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     def pass_over(self, key: str, url: str, *, is_listed: bool) -> None:
         """Note a page outside the folders that are mirrored."""
-        self._db.run(
-            "INSERT INTO passed_over VALUES (?1, ?2, ?3) "
-            "ON CONFLICT (key) DO UPDATE SET is_listed = is_listed OR ?3",
-            key,
-            url,
-            is_listed,
-        )
+        self._db.add("passed_over", key, url, False)
+        if is_listed:
+            self._db.update("passed_over", {"is_listed": True}, key=key)
 
     def passed_over(self, *, only_listed: bool) -> list[str]:
-        urls: list[str] = self._db.column(
+        return self._db.column(
             "SELECT url FROM passed_over "
             f"WHERE is_listed >= ? AND {_NOT_QUEUED} ORDER BY key",
             only_listed,
         )
-        return urls
 
     def causes(self) -> list[tuple[str, Cause]]:
         """The key of each page that could not be fetched, with the cause."""
@@ -67,7 +59,7 @@ class UnreachedPages:
 
     def contents_files(self) -> list[str]:
         """The contents files that are linked to and could not be read."""
-        urls: list[str] = self._db.column(
+        return self._db.column(
             "SELECT url FROM crawl_queue WHERE kind = 'index' "
             "AND state IN ('done', 'failed') "
             "AND key NOT IN (SELECT key FROM sources) AND EXISTS (SELECT 1 "
@@ -75,12 +67,10 @@ class UnreachedPages:
             "AND source = ?) ORDER BY key",
             CONTENTS,
         )
-        return urls
 
     def page_with_scripts(self) -> str:
         query = "SELECT min(url) FROM sources WHERE script_group != ''"
         return str(self._db.value(query) or "")
 
     def awaits_browser(self) -> bool:
-        query = "SELECT 1 FROM failures WHERE cause = ?"
-        return bool(self._db.value(query, Cause.NO_BROWSER.value))
+        return self._db.has("failures", cause=Cause.NO_BROWSER)

@@ -12,20 +12,16 @@ from urllib.parse import unquote
 
 import msgspec
 
+from storage.db.catalog import body_of
 from storage.db.departed import DepartedPage
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.db.paths import valid_name
 from storage.mirror import Mirror
 from storage.naming.moved_files import files_with_source_url
-from storage.shared.records import (
-    ABSENT_SOURCES,
-    FileRecord,
-    VaultRecord,
-)
+from storage.shared.records import ABSENT_SOURCES, FileRecord, VaultRecord
 from storage.shared.writing import (
     SHARED_META,
-    body_of,
     note_as_seen,
     own_records,
     own_vault_record,
@@ -120,9 +116,9 @@ class CatchUp:
         db.set_meta(Meta.DISK_SOURCES, paths)
 
     def _take_editions(self) -> None:
-        own = self._mirror.editions.of_manuals()
+        own = self._mirror.manuals.editions()
         for root, edition in self._vault.editions.items():
-            if root not in own or own[root].name != edition:
+            if own.get(root) != edition:
                 for key in self._mirror.manuals.keys_in(root):
                     self._mirror.editions.note_edition(key, edition)
 

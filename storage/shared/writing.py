@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 import msgspec
 
+from storage.db.catalog import body_of
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.mirror import Mirror
@@ -128,11 +129,10 @@ def own_vault_record(mirror: Mirror) -> VaultRecord:
     db = mirror.db
     fields = {name: db.get_meta(meta) for name, meta in SHARED_META.items()}
     sources = db.get_meta(Meta.DISK_SOURCES, {})
-    editions = mirror.editions.of_manuals()
     fields |= {
         "format": FORMAT,
         "sources": {host: PurePath(p).name for host, p in sources.items()},
-        "editions": {root: e.name for root, e in editions.items() if e.name},
+        "editions": mirror.manuals.editions(),
     }
     given = {name: each for name, each in fields.items() if each is not None}
     return msgspec.convert(given, VaultRecord)
@@ -155,11 +155,6 @@ def own_records(mirror: Mirror) -> dict[str, FileRecord]:
             )
         records[record.name] = record
     return records
-
-
-def body_of(text: str) -> str:
-    """A page that we wrote, without its front matter."""
-    return text.partition("\n---\n\n")[2]
 
 
 def _without_lines(mirror: Mirror) -> Iterator[FileRecord]:

@@ -31,7 +31,9 @@ class NoteKeeper:
         while _path(name := f"{time:%Y-%m-%d-%H%M%S}") in taken:
             time += timedelta(seconds=1)
         self._db.set_meta(Meta.UPDATE_NAME, name)
-        self._db.set_meta(Meta.EDITIONS_BEFORE, self._editions())
+        self._db.set_meta(
+            Meta.EDITIONS_BEFORE, self._mirror.manuals.editions()
+        )
 
     def before_linking(self) -> None:
         """Links that were dead already are not the update's doing."""
@@ -52,7 +54,7 @@ class NoteKeeper:
         before = self._db.get_meta(Meta.EDITIONS_BEFORE)
         if any(each.change in _CHANGES for each in changes) or any(
             before.get(root, new) != new
-            for root, new in self._editions().items()
+            for root, new in self._mirror.manuals.editions().items()
         ):
             self._write(name, changes, report)
             lines.append(f"What is new: {self._mirror.output / _path(name)}")
@@ -65,12 +67,6 @@ class NoteKeeper:
     def forget(self) -> None:
         for name in _REMEMBERED:
             self._db.set_meta(name, None)
-
-    def _editions(self) -> dict[str, str]:
-        editions = self._mirror.editions.of_manuals()
-        return {
-            root: each.name for root, each in editions.items() if each.name
-        }
 
     def _write(
         self, name: str, changes: Sequence[Change], report: str
