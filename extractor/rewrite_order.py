@@ -23,10 +23,12 @@ from extractor.generators.texinfo import rewrite_texinfo
 from extractor.generators.typedoc.rewrites import rewrite_typedoc
 from extractor.rewrites.api_members import rewrite_members
 from extractor.rewrites.callouts import rewrite_callouts
-from extractor.rewrites.clutter import remove_clutter
+from extractor.rewrites.clutter import remove_clutter, remove_pinned_outlines
 from extractor.rewrites.code import rewrite_code
-from extractor.rewrites.code_editors import rewrite_editors
-from extractor.rewrites.code_lookalikes import rewrite_scripted_listings
+from extractor.rewrites.code_lookalikes import (
+    rewrite_editors,
+    rewrite_scripted_listings,
+)
 from extractor.rewrites.controls import rewrite_controls
 from extractor.rewrites.definitions import rewrite_definitions
 from extractor.rewrites.embeds import rewrite_embeds
@@ -37,7 +39,6 @@ from extractor.rewrites.images import rewrite_images
 from extractor.rewrites.links import rewrite_links
 from extractor.rewrites.lists import rewrite_lists
 from extractor.rewrites.math import rewrite_math
-from extractor.rewrites.styled.backgrounds import rewrite_background_pictures
 from extractor.rewrites.styled.colours import (
     mark_coloured_code,
     rewrite_coloured_text,
@@ -48,8 +49,10 @@ from extractor.rewrites.styled.generated_text import rewrite_generated_text
 from extractor.rewrites.styled.headlines import rewrite_headlines
 from extractor.rewrites.styled.hidden import rewrite_pop_ups, rewrite_twins
 from extractor.rewrites.styled.lists import rewrite_styled_lists
-from extractor.rewrites.styled.pictures import rewrite_picture_twins
-from extractor.rewrites.styled.pinned import remove_pinned_outlines
+from extractor.rewrites.styled.pictures import (
+    rewrite_background_pictures,
+    rewrite_picture_twins,
+)
 from extractor.rewrites.styled.shaded_cells import rewrite_shaded_cells
 from extractor.rewrites.styled.spacing import rewrite_spacing
 from extractor.rewrites.styled.symbol_fonts import rewrite_symbol_fonts

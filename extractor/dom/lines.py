@@ -51,6 +51,12 @@ def _is_one_line(block: HtmlElement) -> bool:
     )
 
 
+def innermost_blocks(element: HtmlElement) -> list[HtmlElement]:
+    """The blocks in an element that hold text, and no further blocks."""
+    blocks = element.iter(*BLOCKS)
+    return [e for e in blocks if tree.text_of(e) and not tree.holds_blocks(e)]
+
+
 def _parts_text(line_break: HtmlElement) -> bool:
     return bool((line_break.tail or "").strip()) or (
         tree.neighbour(line_break) is not None
@@ -90,16 +96,18 @@ def is_box(content: Content, block: HtmlElement) -> bool:
     """
     layers = [block]
     if block.tag == "td":
-        table = next(block.iterancestors("table"), block)
-        if len(list(islice(table.iter("td", "th"), 2))) > 1:
+        table = tree.parent(block, "table")
+        if not is_frame(table):
             return False
-        if table.get("border", "0") != "0":
+        if tree.is_ruled(table):
             return True
-        layers += (table, *block.iterancestors("tr"))[:2]
-    return any(
-        style.borders or style.background not in ("", "#ffffff")
-        for style in (content.styles[each] for each in layers)
-    )
+        layers += (table, tree.parent(block, "tr"))
+    return any(content.styles[each].is_framed for each in layers)
+
+
+def is_frame(table: HtmlElement) -> bool:
+    """Whether a table has at most one cell, and so only draws a box."""
+    return len(list(islice(table.iter("td", "th"), 2))) < 2
 
 
 def is_the_body_type(content: Content, test: Callable[[Style], bool]) -> bool:

@@ -82,6 +82,16 @@ class Style(NamedTuple):
     def bold(self) -> bool:
         return self.weight >= 600
 
+    @property
+    def is_framed(self) -> bool:
+        """Whether it has a border, or a background other than white."""
+        return bool(self.borders) or self.background not in ("", "#ffffff")
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether it has a border or any background colour."""
+        return bool(self.borders or self.background)
+
 
 PLAIN = Style()
 

@@ -20,7 +20,9 @@ def classes(element: HtmlElement) -> list[str]:
     return element.get("class", "").split()
 
 
-def has_class(element: HtmlElement | None, *names: str) -> bool:
+def has_class(
+    element: HtmlElement | None, *names: str
+) -> TypeGuard[HtmlElement]:
     return element is not None and any(n in names for n in classes(element))
 
 
@@ -56,12 +58,22 @@ def is_inside(element: HtmlElement, *tags: str) -> bool:
     return next(element.iterancestors(*tags), None) is not None
 
 
+def is_within(element: HtmlElement, *tags: str) -> bool:
+    """Whether the element itself, or one around it, has one of the tags."""
+    return element.tag in tags or is_inside(element, *tags)
+
+
 def holds(element: HtmlElement, *tags: str) -> bool:
     return next(element.iterdescendants(*tags), None) is not None
 
 
 def holds_blocks(element: HtmlElement) -> bool:
     return any(each.tag in BLOCKS for each in element.iterdescendants())
+
+
+def is_all_of(element: HtmlElement, outer: HtmlElement) -> bool:
+    """Whether the text of `outer` is no more than that of the element."""
+    return text_of(element) == text_of(outer)
 
 
 def raw_text(element: HtmlElement) -> str:
@@ -166,6 +178,10 @@ def cells_by_row(table: HtmlElement) -> list[list[HtmlElement]]:
     return [cells_of(row) for row in rows_of(table)]
 
 
+def is_ruled(table: HtmlElement) -> bool:
+    return table.get("border", "0") != "0"
+
+
 def unwrap(element: HtmlElement, *parts: str) -> None:
     """Makes plain blocks of an element and its children with these tags."""
     retag([element, *element.iterchildren(*parts)], "div")
@@ -206,6 +222,10 @@ def wrap_contents(element: HtmlElement, tag: str) -> HtmlElement:
 def parenthesise(element: HtmlElement) -> None:
     element.text = " (" + (element.text or "").lstrip()
     element.append(new("span", ")"))
+
+
+def add_space_after(element: HtmlElement) -> None:
+    element.tail = " " + (element.tail or "")
 
 
 def put_after(element: HtmlElement, added: HtmlElement) -> None:

@@ -7,6 +7,5 @@ from extractor.rewrites.api_members import give_heading
 
 def rewrite_texinfo(content: Content) -> None:
     for name in content.with_class("def-name"):
-        term = next(name.iterancestors("dt"), None)
-        if term is not None:
-            give_heading(term, tree.text_of(name))
+        if tree.is_inside(name, "dt"):
+            give_heading(tree.parent(name, "dt"), tree.text_of(name))

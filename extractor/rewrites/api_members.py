@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -14,7 +14,7 @@ from extractor.rewrites import signatures
 
 _NAME = re.compile(r"[\w$.:#-]+")
 _ANCHORED_BOLD = XPath(
-    "descendant::b[a/@id or a/@name] | descendant::strong[a/@id or a/@name]"
+    "descendant::a[@id or @name]/parent::*[self::b or self::strong]"
 )
 _MEMBERS = re.compile(
     r"(\w+[-_])?(member|method|function|property)([-_](detail|item))?"
@@ -35,7 +35,7 @@ def rewrite_members(content: Content) -> None:
     or give its overloads the same one."""
     _tell_overloads_apart(content)
     for bold in _ANCHORED_BOLD(content.root):
-        line = bold.getparent()
+        line = tree.parent(bold)
         if _declares(line, bold):
             _head_linked_line(line, tree.text_of(bold))
     _add_headings_to_boxes(content)
@@ -59,11 +59,7 @@ def _declaration(box: HtmlElement) -> tuple[HtmlElement, str] | None:
         return None
     if tree.is_inside(box, "td", "li") or tree.holds(box, *HEADINGS):
         return None
-    line = box
-    while (
-        first := tree.first_child(line)
-    ) is not None and first.tag in BLOCKS:
-        line = first
+    line = tree.leading(box, *BLOCKS)[-1]
     lead = list(takewhile(lambda part: part.tag not in BLOCKS, line))
     pieces = (tree.raw_text(part) + (part.tail or "") for part in lead)
     text = " ".join(((line.text or "") + "".join(pieces)).split())
@@ -75,8 +71,7 @@ def _declaration(box: HtmlElement) -> tuple[HtmlElement, str] | None:
     is_typed = text != name and name in map(tree.text_of, lead)
     if not (f"{name}(" in text or (is_typed and set(text) & set(":{"))):
         return None
-    signature = tree.new("div", line.text)
-    signature.extend(lead)
+    signature = tree.new("div", line.text, *lead)
     line.text = None
     line.insert(0, signature)
     return signature, name
@@ -94,14 +89,13 @@ def is_one_line(line: HtmlElement) -> bool:
 def _declares(line: HtmlElement, bold: HtmlElement) -> bool:
     """Whether a line is a bold name that is its own anchor, and a call."""
     name = tree.text_of(bold)
-    anchors = (a.get("id") or a.get("name") or "" for a in bold.iter("a"))
+    anchors = (tree.attribute(a, "id", "name") for a in bold.iter("a"))
+    call = rf"{re.escape(name)} ?(\(|: \S+( \S+)?$)"
     return bool(
         _NAME.fullmatch(name)
         and any(name in anchor for anchor in anchors)
         and is_one_line(line)
-        and re.match(
-            rf"{re.escape(name)} ?(\(|: \S+( \S+)?$)", tree.text_of(line)
-        )
+        and re.match(call, tree.text_of(line))
     )
 
 
@@ -113,8 +107,7 @@ def _label(name: str, text: str) -> str:
 def _head_linked_line(line: HtmlElement, name: str) -> None:
     """The line stays as inline code, since its name is a link to cite."""
     asides = [tree.take(e) for e in tree.inner(line, *_ASIDES)]
-    heading = signatures.member_heading(line, _label(name, tree.text_of(line)))
-    line.addprevious(heading)
+    heading = signatures.add_heading(line, _label(name, tree.text_of(line)))
     for place in line.iter():
         for key in ("id", "name"):
             if anchor := place.attrib.pop(key, None):
@@ -124,14 +117,14 @@ def _head_linked_line(line: HtmlElement, name: str) -> None:
 
 
 def give_heading(line: HtmlElement, name: str, label: str = "") -> None:
+    """Turns the line that declares `name` into a heading and a code block."""
     for link in line.iter("a"):
         if tree.text_of(link) == name:
             link.attrib.pop("href", None)
     text = tree.text_of(line).replace(f"{name} (", f"{name}(")
     text = text.replace("( ", "(").replace(" )", ")")
-    heading = signatures.member_heading(line, label or _label(name, text))
-    line.addprevious(heading)
-    signatures.as_listing(line, signatures.wrapped(text, name), "")
+    heading = signatures.add_heading(line, label or _label(name, text))
+    signatures.as_listing(line, text, name)
     if anchor := line.attrib.pop("id", None):
         heading.set("id", anchor)
     heading.extend(list(line))
@@ -146,18 +139,13 @@ def _tell_overloads_apart(content: Content) -> None:
     members = []
     for heading in content.with_tag(*HEADINGS[1:]):
         line = heading.getnext()
-        if line is None or line.tag != "div":
-            continue
-        bold = next(line.iterchildren("b", "strong"), None)
-        if bold is None or not (bold.tail or "").lstrip().startswith("("):
+        if not tree.has_tag(line, "div"):
             continue
         name = tree.text_of(heading)
-        if name == tree.text_of(bold) and is_one_line(line):
-            members.append((heading, line, name, tree.text_of(line)))
-    labels = signatures.distinct_labels([each[2:] for each in members])
-    for (heading, line, name, text), label in zip(
-        members, labels, strict=True
-    ):
-        tree.empty(heading, str(heading.tag))
-        heading.append(tree.new("code", label))
-        signatures.as_listing(line, signatures.wrapped(text, name), "")
+        for bold in islice(line.iterchildren("b", "strong"), 1):
+            is_called = (bold.tail or "").lstrip().startswith("(")
+            if is_called and name == tree.text_of(bold) and is_one_line(line):
+                members.append((heading, line, name))
+    signatures.relabel_headings(members)
+    for _, line, name in members:
+        signatures.as_listing(line, tree.text_of(line), name)

@@ -1,7 +1,7 @@
 """Turns note and warning boxes into call-outs of GitHub's five kinds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
@@ -57,13 +57,19 @@ _ICON_WORDS = re.compile(
 _WIDEST_ICON = 100
 _DEEPEST_RANK = "99"
 _LONGEST_TITLE = 200
+_TITLE_TAGS = ("summary", "dt", "legend")
 
 
 def rewrite_callouts(content: Content) -> None:
     boxes = content.with_class_like(_BOXES)
     boxes += content.with_class_like(_KINDS_ALONE)
     boxes += filter(_class_kind, content.with_tag("details", "aside"))
-    boxes += _boxes_by_title(content, set(boxes))
+    known = set(boxes)
+    boxes += (
+        tree.parent(title)
+        for title in content.with_class_like(_BOX_TITLES)
+        if _opens_a_box(title) and known.isdisjoint(title.iterancestors())
+    )
     by_look = _boxes_by_look(content, set(boxes))
     kinds = {
         box: by_look.get(box) or _class_kind(box)
@@ -75,7 +81,7 @@ def rewrite_callouts(content: Content) -> None:
     for box in list(kinds):
         # A box that only wraps another leaves the work to the inner one.
         body = tree.only_child(box)
-        if body is not None and body in kinds and body.tag != "table":
+        if body in kinds and body.tag != "table":
             outer_kind = kinds.pop(box)
             kinds[body] = kinds[body] or outer_kind
             box.tag = "div" if box.tag == "blockquote" else box.tag
@@ -91,23 +97,16 @@ def rewrite_callouts(content: Content) -> None:
             _make_callout(quote, label, "")
 
 
-def _boxes_by_title(
-    content: Content, known: set[HtmlElement]
-) -> Iterator[HtmlElement]:
-    """Find the boxes with unknown classes by their title, such as "Note"."""
-    for title in content.with_class_like(_BOX_TITLES):
-        box = title.getparent()
-        if (
-            box is not None
-            and box.tag in ("div", "aside")
-            and tree.classes(box)
-            and _title_kind(title)
-            and tree.first_child(box) is title
-            and tree.only_child(box) is None
-            and not tree.holds(box, *HEADINGS)
-            and known.isdisjoint(box.iterancestors())
-        ):
-            yield box
+def _opens_a_box(title: HtmlElement) -> bool:
+    """Whether a title such as "Note" begins a box with an unknown class."""
+    box = tree.parent(title)
+    return (
+        box.tag in ("div", "aside")
+        and bool(tree.classes(box) and _title_kind(title))
+        and tree.first_child(box) is title
+        and tree.only_child(box) is None
+        and not tree.holds(box, *HEADINGS)
+    )
 
 
 def _boxes_by_look(
@@ -115,16 +114,14 @@ def _boxes_by_look(
 ) -> dict[HtmlElement, str]:
     """Boxes that open with an icon or a word such as 注意."""
     found: dict[HtmlElement, str] = {}
-    drawn = content.with_style(lambda s: bool(s.borders or s.background))
-    boxes = dict.fromkeys(box for box in drawn if box.tag != "table")
-    for box in (*content.with_tag("table", "fieldset"), *boxes):
-        around = {box, *box.iterancestors()}
-        if box.tag not in _BOX_TAGS or not around.isdisjoint((*known, *found)):
-            continue
-        if (kind := _opening_kind(content, box)) and known.isdisjoint(
-            box.iter()
-        ):
+    taken = set(known)
+    drawn = content.with_style(lambda s: s.is_drawn and s.tag != "table")
+    for box in (*content.with_tag("table", "fieldset"), *drawn):
+        is_free = taken.isdisjoint((box, *box.iterancestors()))
+        kind = is_free and box.tag in _BOX_TAGS and _opening_kind(content, box)
+        if kind and known.isdisjoint(box.iter()):
             found[box] = kind
+            taken.add(box)
     return found
 
 
@@ -133,9 +130,8 @@ def _opening_kind(content: Content, box: HtmlElement) -> str:
     if box.tag == "table":
         cells = list(islice(box.iter("td", "th"), 4))
         is_row = len(cells) > 1 and cells[0].getnext() is cells[1]
-        is_drawn = box.get("border", "0") != "0" or any(
-            content.styles[each].borders or content.styles[each].background
-            for each in (box, *cells)
+        is_drawn = tree.is_ruled(box) or any(
+            content.styles[each].is_drawn for each in (box, *cells)
         )
         # Words in two columns are data, unless an icon says otherwise.
         if len(cells) > 2 + is_row or not (icon if is_row else is_drawn):
@@ -146,38 +142,33 @@ def _opening_kind(content: Content, box: HtmlElement) -> str:
         return ""
     lines = [line.strip() for line in lines_of(box)]
     label = _LABEL.match(lines[0]) if lines else None
-    word = _KINDS.get(label[1].lower(), "") if label else ""
+    word = _first_kind([label[1]] if label else [])
     # A word alone in its box is a heading.
-    if not lines or (
-        label and word and not lines[1:] and label[0] == lines[0]
-    ):
+    if not lines or (label and word and lines == [label[0]]):
         return ""
-    names = (name.rstrip("0123456789_-").lower() for name in tree.classes(box))
-    named = next((_KINDS[name] for name in names if name in _KINDS), "")
-    return word or icon or named
+    names = (name.rstrip("0123456789_-") for name in tree.classes(box))
+    return word or icon or _first_kind(names)
+
+
+def _first_kind(words: Iterable[str]) -> str:
+    return next(filter(None, (_KINDS.get(w.lower()) for w in words)), "")
 
 
 def _icon_kind(content: Content, box: HtmlElement) -> str:
     """The kind that the picture at the start of a box stands for."""
     names: list[str] = []
-    layer: HtmlElement | None = box
-    while layer is not None:
+    for layer in tree.leading(box):
         style = content.styles[layer]
-        pictures = [
-            style.picture,
-            style.before.picture if style.before else "",
-        ]
+        files = [style.picture, style.before.picture if style.before else ""]
         if layer.tag == "img":
             names += (layer.get("alt", ""), layer.get("title", ""))
             width = layer.get("width", "")
             if width.isdecimal() and int(width) > _WIDEST_ICON:
                 return ""
-            pictures.append(layer.get("src", ""))
-        names += map(file_stem, pictures)
-        layer = tree.first_child(layer)
+            files.append(layer.get("src", ""))
+        names += map(file_stem, files)
     words = (_ICON_WORDS.sub("", name).strip(_AROUND_A_WORD) for name in names)
-    kinds = (_KINDS.get(word.lower()) for word in words)
-    return next(filter(None, kinds), "")
+    return _first_kind(words)
 
 
 def _is_aside(box: HtmlElement) -> bool:
@@ -206,7 +197,7 @@ def _class_kind(box: HtmlElement) -> str:
 def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
     title = None
     table = box if box.tag == "table" else tree.only_child(box)
-    if table is not None and table.tag == "table":
+    if tree.has_tag(table, "table"):
         title = _unwrap_layout(content, table)
     if box.tag == "table":
         # It holds data, and the class is only its colour.
@@ -214,10 +205,10 @@ def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
     if title is None:
         title = _title(box, content.flavor)
     first = tree.first_child(box)
-    if first is not None and first.tag in HEADINGS:
+    if tree.has_tag(first, *HEADINGS):
         kind = kind or _title_kind(first)
-    if title is None and first is not None and _title_kind(first):
-        title = first if first.tag in ("p", "div") else None
+    if title is None and tree.has_tag(first, "p", "div"):
+        title = first if _title_kind(first) else None
     if box.tag == "dl":
         tree.retag(box.iterchildren("dt", "dd"), "div")
     _make_callout(box, title, kind)
@@ -225,7 +216,7 @@ def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
 
 def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:
     """Remove the table in which DocBook and Asciidoctor lay out a box."""
-    cells = [c for row in tree.rows_of(table) for c in tree.cells_of(row)]
+    cells = [cell for row in tree.cells_by_row(table) for cell in row]
     if not 1 < len(cells) <= 3 or not (
         tree.has_class(cells[0], "icon")
         or not tree.text_of(cells[0])
@@ -239,24 +230,19 @@ def _unwrap_layout(content: Content, table: HtmlElement) -> HtmlElement | None:
 
 
 def _title(box: HtmlElement, flavor: Flavor) -> HtmlElement | None:
-    first = tree.first_child(box)
-    while first is not None:
+    for first in tree.leading(box)[1:]:
         if first.tag in HEADINGS:
             if flavor == "obsidian":
                 return first
             # It stays a heading, but opens no section of the page.
             first.set(RANK, _DEEPEST_RANK)
             return None
-        is_title = first.tag in (
-            "summary",
-            "dt",
-            "legend",
-        ) or _TITLE_CLASS.search(first.get("class", ""))
+        names = first.get("class", "")
+        is_title = first.tag in _TITLE_TAGS or _TITLE_CLASS.search(names)
         if is_title and not tree.holds(first, "pre", "li", "table", *HEADINGS):
             return first if len(tree.text_of(first)) < _LONGEST_TITLE else None
         if first.tag != "div":
             break
-        first = tree.first_child(first)
     return _leading_label(box)
 
 
@@ -266,10 +252,8 @@ def _title_kind(title: HtmlElement) -> str:
 
 def _leading_label(box: HtmlElement) -> HtmlElement | None:
     """A bold word such as "Note:" at the very start, set off from the rest."""
-    first = tree.first_child(box)
-    while first is not None and first.tag in _AROUND_A_LABEL:
-        first = tree.first_child(first)
-    if first is None or first.tag not in ("b", "strong"):
+    first = tree.first_child(tree.leading(box, *_AROUND_A_LABEL)[-1])
+    if not tree.has_tag(first, "b", "strong"):
         return None
     after = first.tail or _tail_of_wrapper(first) or " "
     is_apart = (

@@ -52,6 +52,7 @@ _FOLDING_WORDS = re.compile(
 _ASKS_FOR_SCRIPTS = re.compile(
     "script|スクリプト|脚本|스크립트", re.IGNORECASE
 )
+_LONGEST_OUTLINE_LABEL = 30
 
 
 def remove_clutter(content: Content) -> None:
@@ -67,11 +68,8 @@ def remove_clutter(content: Content) -> None:
     rewrite_tooltip_elements(content)
     for widget in content.with_class_like(_WIDGETS):
         # An icon that has been given a name has lost its class.
-        if not tree.classes(widget):
-            continue
-        if _WIDGET_WORDS.fullmatch(tree.text_of(widget)) and not tree.holds(
-            widget, "pre"
-        ):
+        is_widget = tree.classes(widget) and not tree.holds(widget, "pre")
+        if is_widget and _WIDGET_WORDS.fullmatch(tree.text_of(widget)):
             content.discard(widget)
     for hint in content.with_class_like(_FOR_SCREEN_READERS):
         if _is_aside(hint):
@@ -80,9 +78,8 @@ def remove_clutter(content: Content) -> None:
         if tree.text_of(toggle) in ("[+]", "[-]", "[−]"):
             content.discard(toggle)
     for switch in (*switches(content), *content.with_tag("button")):
-        if _FOLDING_WORDS.fullmatch(tree.text_of(switch)) and not (
-            any(map(str.isalnum, switch.tail or ""))
-        ):
+        is_alone = not any(map(str.isalnum, switch.tail or ""))
+        if is_alone and _FOLDING_WORDS.fullmatch(tree.text_of(switch)):
             content.discard(switch)
 
 
@@ -91,7 +88,7 @@ def _remove_copy_labels(content: Content) -> None:
     labels = content.with_class_like(_ABOUT_COPYING)
     for listing in content.with_tag("pre"):
         beside = (listing.getprevious(), listing.getnext())
-        labels += (e for e in beside if e is not None and e.tag in _BARE)
+        labels += (e for e in beside if tree.has_tag(e, *_BARE))
     for label in labels:
         if (
             label.tag in _BARE
@@ -109,17 +106,31 @@ def _is_in_sentence(label: HtmlElement) -> bool:
 
 def _is_aside(hint: HtmlElement) -> bool:
     """Words for screen readers stay where they name an icon."""
-    link = next(hint.iterancestors("a"), None)
     text = tree.text_of(hint)
     if len(text) > _LONGEST_HINT or hint.tag in _PARTS_OF_CONTENT:
         return False
-    if link is None:
-        line = next(hint.iterancestors(*_PARTS_OF_CONTENT, "li", "p"), None)
-        return line is None or tree.text_of(line) != text
-    if tree.text_of(link) != tree.text_of(hint):
-        return True
-    before = link.getprevious()
-    return link.get("href", "").startswith("#") and (
+    link = tree.parent(hint, "a")
+    if link.tag != "a":
+        line = tree.parent(hint, *_PARTS_OF_CONTENT, "li", "p")
+        return line.tag == tree.GONE or not tree.is_all_of(hint, line)
+    is_permalink = link.get("href", "").startswith("#") and (
         tree.is_inside(link, *HEADINGS)
-        or (before is not None and before.tag in HEADINGS)
+        or tree.has_tag(link.getprevious(), *HEADINGS)
     )
+    return is_permalink or not tree.is_all_of(hint, link)
+
+
+def remove_pinned_outlines(content: Content) -> None:
+    """Remove a page's outline that stays in the window during scrolling."""
+    for box in content.with_style(lambda style: style.is_pinned):
+        hrefs = box.xpath(".//a/@href")
+        label = "".join(box.xpath(".//text()[not(ancestor::a)]"))
+        if (
+            box.tag in ("div", "nav", "aside", "ul")
+            and {href[:1] for href in hrefs} == {"#"}
+            and len("".join(label.split())) <= _LONGEST_OUTLINE_LABEL
+            and tree.holds(box, "li")
+            and not (tree.holds(box, "h1") or content.has_kept_text(box))
+        ):
+            # Its words are the headings', so its removal needs no warning.
+            content.replace(box)

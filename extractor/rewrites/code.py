@@ -1,6 +1,7 @@
 """Reduces each code block to its exact text and its language."""
 
 import re
+from itertools import islice
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -11,7 +12,8 @@ from extractor.dom.content import Content
 from extractor.dom.hidden import is_hidden
 from extractor.rewrites.code_languages import language_of
 from extractor.rewrites.code_lookalikes import find_listings
-from extractor.rewrites.code_marks import MarkedLines
+from extractor.rewrites.code_marks import read_marked_lines, write_marked_lines
+from extractor.rewrites.links import line_of_links
 
 _LINE_NUMBERS = re.compile(
     r"linenos?|linenum|line-?numbers?(-rows|-wrapper)?|lineNumber\S*|lnt?"
@@ -29,7 +31,6 @@ _POP_UPS = re.compile(
     r"\S*(pop-?up|popover|tooltip|hover)[-_]*(container|content|text|info|body)"
     r"|\S*__popper|popover|pop-?up"
 )
-_TOOLTIPS = XPath("descendant::*/@role[.='tooltip']/..")
 _MAYBE_HIDDEN = XPath(
     "descendant::span/span[@hidden or contains(@style, 'none')"
     " or contains(@style, 'hidden')]"
@@ -37,6 +38,7 @@ _MAYBE_HIDDEN = XPath(
 _NAME = re.compile(r"[\w.$]+")
 _WORD = re.compile(r"[!-~]*")
 _NUMBERS_ONLY = re.compile(r"[\d\s.:|]*")
+_LONGEST_LABEL = 30
 
 
 def rewrite_code(content: Content) -> None:
@@ -63,16 +65,11 @@ def links_line(code: HtmlElement) -> HtmlElement | None:
             "0123456789() "
         )
     }
-    if not links:
-        return None
-    line = tree.new("p", "→ ")
-    for label, href in links:
-        link = tree.new("a", href=href)
-        link.append(tree.new("code", label))
-        link.tail = ", "
-        line.append(link)
-    link.tail = None
-    return line
+    shown = [
+        tree.new("a", tree.new("code", label), href=href)
+        for label, href in links
+    ]
+    return line_of_links(shown) if shown else None
 
 
 def _remove_labels(content: Content) -> None:
@@ -83,32 +80,27 @@ def _remove_labels(content: Content) -> None:
         # A language's name is one word, and anything else is the author's.
         if tree.has_class(label, "lang") and not _WORD.fullmatch(text):
             continue
-        if len(text) < 30 and any(
-            other is not None and other.tag == "pre" for other in beside
-        ):
-            is_token = label.tag != "div" and tree.is_inside(label, "pre")
-            if not is_token:
-                content.discard(label)
+        is_token = label.tag != "div" and tree.is_inside(label, "pre")
+        is_by_code = any(tree.has_tag(other, "pre") for other in beside)
+        if len(text) < _LONGEST_LABEL and is_by_code and not is_token:
+            content.discard(label)
 
 
 def _remove_pop_ups(content: Content) -> None:
     """Remove the text that shows only while the pointer is on a token."""
-    pop_ups = content.with_class_like(_POP_UPS) + _TOOLTIPS(content.root)
+    pop_ups = content.with_class_like(_POP_UPS)
+    pop_ups += content.find("[role=tooltip]")
     for pre in content.with_tag("pre"):
         pop_ups += filter(_hides_behind_a_name, _MAYBE_HIDDEN(pre))
     for pop_up in pop_ups:
-        token = pop_up.getparent()
-        if (
-            token is not None
-            and tree.is_inside(pop_up, "pre", "code")
-            and tree.text_of(token) != tree.text_of(pop_up)
-        ):
+        is_in_code = tree.is_inside(pop_up, "pre", "code")
+        if is_in_code and not tree.is_all_of(pop_up, tree.parent(pop_up)):
             content.discard(pop_up)
 
 
 def _hides_behind_a_name(part: HtmlElement) -> bool:
     """Code that is folded away hides too, but behind a bracket or a line."""
-    token = next(part.iterancestors())
+    token = tree.parent(part)
     shown = tree.raw_text(token).replace(tree.raw_text(part), "", 1)
     return (
         is_hidden(part)
@@ -119,69 +111,54 @@ def _hides_behind_a_name(part: HtmlElement) -> bool:
 
 def _remove_line_numbers(content: Content) -> None:
     for table in content.with_tag("table"):
-        if (gutter := _gutter(table)) is not None:
-            content.discard(gutter)
+        if _has_gutter(table):
+            content.discard(tree.cells_by_row(table)[0][0])
             tree.unwrap_table(table)
     numbers = content.with_class_like(_LINE_NUMBERS)
     for pre in content.with_tag("pre"):
-        numbers += filter(_is_count, _UNSELECTABLE(pre))
-    for number in numbers:
-        if _NUMBERS_ONLY.fullmatch(tree.raw_text(number)) and _is_by_code(
-            number
-        ):
+        spans = _UNSELECTABLE(pre)
+        numbers += (span for span in spans if tree.text_of(span).isdecimal())
+    for number in filter(_is_by_code, numbers):
+        if _NUMBERS_ONLY.fullmatch(tree.raw_text(number)):
             if number.tail and tree.has_class(number.getparent(), "line"):
-                number.tail = re.sub("^\xa0", "", number.tail)
+                number.tail = number.tail.removeprefix("\xa0")
             content.discard(number)
-
-
-def _is_count(span: HtmlElement) -> bool:
-    return tree.text_of(span).isdecimal()
 
 
 def _is_by_code(number: HtmlElement) -> bool:
     if tree.is_inside(number, "pre"):
         # A class such as line-numbers also marks the code that has them.
         return number.tag != "code"
-    if tree.holds(number, "code"):
-        return False
-    return any(
+    return not tree.holds(number, "code") and any(
         other is not None and next(other.iter("pre"), None) is not None
         for other in (number.getprevious(), number.getnext())
     )
 
 
-def _gutter(table: HtmlElement) -> HtmlElement | None:
-    """The cell that holds the line numbers of the listing beside it."""
-    rows = tree.rows_of(table)
-    row = next(rows, None)
-    if row is None or next(rows, None) is not None:
-        return None
-    cells = tree.cells_of(row)
-    if len(cells) != 2 or not tree.holds(cells[1], "pre"):
-        return None
-    numbers = " ".join(cells[0].itertext()).split()
-    is_marked = tree.holds(cells[0], "pre") or cells[0].get("class")
-    if all(map(str.isdecimal, numbers)) and (is_marked or len(numbers) > 1):
-        return cells[0]
-    return None
+def _has_gutter(table: HtmlElement) -> bool:
+    """Whether a table is a cell of line numbers, and a listing beside it."""
+    match [tree.cells_of(row) for row in islice(tree.rows_of(table), 2)]:
+        case [[gutter, code]] if tree.holds(code, "pre"):
+            numbers = " ".join(gutter.itertext()).split()
+            is_marked = tree.holds(gutter, "pre") or bool(gutter.get("class"))
+            is_column = is_marked or len(numbers) > 1
+            return is_column and all(map(str.isdecimal, numbers))
+    return False
 
 
 def _end_line(line: HtmlElement) -> None:
     text = tree.raw_text(line)
-    if text == "\xa0" or (
-        text == "\n"
-        and any(not line_break.text for line_break in line.iter("br"))
-    ):
+    has_break = any(not line_break.text for line_break in line.iter("br"))
+    if text == "\xa0" or (text == "\n" and has_break):
         # It is there only to give an empty line its height.
         for part in line.iter():
             part.text = None
     for line_break in line.iter("br"):
         line_break.text = "\n"
-    after = line.getnext()
     if not (
         tree.raw_text(line).endswith("\n")
         or (line.tail or "").startswith("\n")
-        or (not line.tail and after is not None and after.tag == "br")
+        or (not line.tail and tree.has_tag(line.getnext(), "br"))
     ):
         line.tail = "\n" + (line.tail or "")
 
@@ -195,20 +172,18 @@ def _rewrite_listing(pre: HtmlElement, page_language: str) -> None:
             _end_line(line)
         for line_break in pre.iter("br"):
             line_break.text = "\n"
-        for line in reversed(
-            list(pre.iterdescendants("div", "p", "li", "tr"))
-        ):
+        for line in reversed(list(pre.iter("div", "p", "li", "tr"))):
             # A wrapper of lines has had its last line ended already.
             if tree.raw_text(line) or not any(c.tag in BLOCKS for c in line):
                 _end_line(line)
         _move_out_images(pre)
         if (links := links_line(pre)) is not None:
             tree.put_after(pre, links)
-    marked = MarkedLines(pre, language)
+    lines = read_marked_lines(pre, language)
     tree.empty(pre, "pre", tree.raw_text(pre).replace("\xa0", " "))
     pre.set(LANGUAGE, language)
-    if marked:
-        marked.write(page_language)
+    if any(line.is_highlighted or line.is_changed for line in lines):
+        write_marked_lines(pre, lines, page_language)
 
 
 def _move_out_images(pre: HtmlElement) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from lxml.html import HtmlElement
 
@@ -18,15 +18,6 @@ pycon python r rb rst ruby rust scala scheme scss sh shell sql swift tcl tex
 toml ts tsx typescript vb xml yaml yml zsh
 """
 _KNOWN = frozenset(_NAMES.split())
-_NONE = {
-    "default",
-    "none",
-    "undefined",
-    "auto",
-    "unknown",
-    "guess",
-    "fallback",
-}
 _RENAMED = {"nohighlight": "text", "math": "tex"}
 # Obsidian's plugins run the fences that bear their names. So a name stands
 # only if it is known as a mere language: to Pygments, or from this list.
@@ -51,21 +42,20 @@ _NAMED_WRAPPERS = (
     "highlight syntaxhighlighter codehilite geshi example".split()
 )
 _WRAPPERS = 7
+_NO_NAME = re.compile("|default|none|undefined|auto|unknown|guess|fallback")
+_ATTRIBUTES = ("data-lang", "data-language", "data-code-language")
 
 
 def language_of(pre: HtmlElement) -> str:
     # Some highlighters wrap one block in another.
     inner = next(pre.iterchildren("pre"), pre)
-    code = next(inner.iterchildren("code"), None)
-    own = [pre] if code is None else [code, pre]
-    name = next(filter(None, map(_own_language, own)), "")
-    for outer in () if name else islice(pre.iterancestors(), _WRAPPERS):
-        if name := _wrapper_language(outer):
-            break
-    name = _RENAMED.get(name.lower(), name.lower())
+    own = map(_own_language, (*inner.findall("code")[:1], pre))
+    around = map(_wrapper_language, islice(pre.iterancestors(), _WRAPPERS))
+    name = next(filter(None, chain(own, around)), "").lower()
+    name = _RENAMED.get(name, name)
     if name.startswith("diff-"):
         return "diff"
-    if not name or name in _NONE:
+    if _NO_NAME.fullmatch(name):
         return ""
     return name if name in _KNOWN or name in _harmless() else f"text-{name}"
 
@@ -79,18 +69,8 @@ def _harmless() -> frozenset[str]:
     return frozenset((*aliases, *_MORE_NAMES.split()))
 
 
-def _attribute(element: HtmlElement) -> str:
-    return (
-        element.get("data-lang")
-        or element.get("data-language")
-        or element.get("data-code-language", "")
-    )
-
-
 def _own_language(element: HtmlElement) -> str:
-    classes = element.get("data-syntaxhighlighter-params") or element.get(
-        "class", ""
-    )
+    classes = tree.attribute(element, "data-syntaxhighlighter-params", "class")
     # highlight.js appends its guess, which the page as served does not have.
     if element.get("data-highlighted") or "language-" not in classes:
         classes = _GUESSED.sub("", classes)
@@ -99,7 +79,13 @@ def _own_language(element: HtmlElement) -> str:
     if named := _IN_STYLE.search(element.get("style", "")):
         return named[1]
     bare = [*classes.lower().split(), element.get("lang", "").lower()]
-    return _attribute(element) or next((n for n in bare if n in _KNOWN), "")
+    return _plain_name(element, bare)
+
+
+def _plain_name(element: HtmlElement, words: list[str]) -> str:
+    """The language in an attribute, or else the first word that names one."""
+    known = (word for word in words if word in _KNOWN)
+    return tree.attribute(element, *_ATTRIBUTES) or next(known, "")
 
 
 def _wrapper_language(outer: HtmlElement) -> str:
@@ -110,6 +96,5 @@ def _wrapper_language(outer: HtmlElement) -> str:
         if not _STYLES.fullmatch(name):
             return str(name)
     if tree.has_class(outer, *_NAMED_WRAPPERS):
-        known = (name for name in classes.split() if name in _KNOWN)
-        return _attribute(outer) or next(known, "")
+        return _plain_name(outer, classes.split())
     return ""

@@ -74,142 +74,122 @@ class _CodeLine(NamedTuple):
     after: str | None
     is_highlighted: bool
 
+    @property
+    def is_changed(self) -> bool:
+        return self.before != self.after
 
-class MarkedLines:
-    """The highlighted, added and removed lines of one code block.
 
-    Create it while the block still has its markup, and its lines are ended.
-    """
+def read_marked_lines(pre: HtmlElement, language: str) -> list[_CodeLine]:
+    """The lines of a listing that has any marks. Its lines must be ended."""
+    # A diff's own signs say it all.
+    found = () if language == "diff" else _CANDIDATES(pre)
+    marks = {each: mark for each in found if (mark := _mark(each))}
+    named = _NAMED.search(pre.get("class", ""))
+    numbers = named[1] if named else pre.get("data-line", "")
+    if not (marks or numbers):
+        return []
+    ranges = [(int(a), int(b or a)) for a, b in _RANGE.findall(numbers)]
+    rows: list[list[tuple[str, str]]] = [[]]
+    for text, mark in _pieces(pre, "", marks):
+        first, *rest = text.replace("\xa0", " ").split("\n")
+        rows[-1].append((first, mark))
+        rows += ([(each, mark)] for each in rest)
+    looks = [{mark for text, mark in row if text.strip()} for row in rows]
+    lights = {_HIGHLIGHT, *_on_whole_lines(looks)}
+    lines = []
+    for number, (row, own) in enumerate(zip(rows, looks, strict=True), 1):
+        is_named = any(first <= number <= last for first, last in ranges)
+        is_lit = bool(own & lights or (own and is_named))
+        before, after = _without(row, _ADDED), _without(row, _REMOVED)
+        lines.append(_CodeLine(before, after, is_lit))
+    return lines
 
-    def __init__(self, pre: HtmlElement, language: str) -> None:
-        self._pre = pre
-        # A diff's own signs say it all.
-        found = () if language == "diff" else _CANDIDATES(pre)
-        self._marks = {each: mark for each in found if (mark := _mark(each))}
-        named = _NAMED.search(pre.get("class", ""))
-        numbers = named[1] if named else pre.get("data-line", "")
-        self._named = [
-            range(int(first), int(last or first) + 1)
-            for first, last in _RANGE.findall(numbers)
-        ]
-        self._lines = list(self._read()) if self._marks or numbers else []
 
-    def __bool__(self) -> bool:
-        return any(
-            line.is_highlighted or line.before != line.after
-            for line in self._lines
-        )
+def write_marked_lines(
+    pre: HtmlElement, lines: list[_CodeLine], page_language: str
+) -> None:
+    """Replaces the listing's text, and puts the remarks after it."""
+    words = _WORDS.get(page_language[:2], _ENGLISH)
+    kept = [line for line in lines if line.after is not None]
+    while kept and not (kept[0].after or "").strip():
+        del kept[0]
+    texts = [line.after or "" for line in kept]
+    pre.text = "\n".join(texts)
+    added = [n for n, line in enumerate(kept, 1) if line.is_changed]
+    lit = [n for n, line in enumerate(kept, 1) if line.is_highlighted]
+    spans = (_span(run, "-") for run in _runs(sorted({*added, *lit})))
+    pre.set(HIGHLIGHTED, " ".join(spans))
+    # Each remark goes right after the listing, so the last is put first.
+    if any(line.is_changed and line.before is not None for line in lines):
+        tree.put_after(pre, _diff(lines))
+        tree.put_after(pre, _remark(words.changes, [], texts, words))
+    elif added:
+        tree.put_after(pre, _remark(words.added, added, texts, words))
+    if lit:
+        tree.put_after(pre, _remark(words.highlighted, lit, texts, words))
 
-    def write(self, page_language: str) -> None:
-        """Replaces the listing's text, and puts the remarks after it."""
-        words = _WORDS.get(page_language[:2], _ENGLISH)
-        kept = [line for line in self._lines if line.after is not None]
-        while kept and not (kept[0].after or "").strip():
-            del kept[0]
-        texts = [line.after or "" for line in kept]
-        self._pre.text = "\n".join(texts)
-        added = [n for n, e in enumerate(kept, 1) if e.before != e.after]
-        lit = [n for n, e in enumerate(kept, 1) if e.is_highlighted]
-        remarks = []
-        if lit:
-            remarks.append(self._remark(words.highlighted, lit, texts, words))
-        if any(e.before not in (None, e.after) for e in self._lines):
-            remarks += (self._label(words.changes), self._diff())
-        elif added:
-            remarks.append(self._remark(words.added, added, texts, words))
-        spans = (_span(run, "-") for run in _runs(sorted({*added, *lit})))
-        self._pre.set(HIGHLIGHTED, " ".join(spans))
-        for remark in reversed(remarks):
-            tree.put_after(self._pre, remark)
 
-    def _read(self) -> Iterator[_CodeLine]:
-        rows: list[list[tuple[str, str]]] = [[]]
-        for text, mark in self._pieces(self._pre, ""):
-            first, *rest = text.replace("\xa0", " ").split("\n")
-            rows[-1].append((first, mark))
-            rows += ([(each, mark)] for each in rest)
-        marks = [{mark for text, mark in row if text.strip()} for row in rows]
-        lights = {_HIGHLIGHT, *_on_whole_lines(marks)}
-        for number, row in enumerate(rows, 1):
-            is_lit = not lights.isdisjoint(marks[number - 1])
-            is_named = any(number in each for each in self._named)
-            yield _CodeLine(
-                _without(row, _ADDED),
-                _without(row, _REMOVED),
-                is_lit or (is_named and any(t.strip() for t, _ in row)),
-            )
+def _pieces(
+    element: HtmlElement, mark: str, marks: dict[HtmlElement, str]
+) -> Iterator[tuple[str, str]]:
+    """Each piece of text in an element, with the mark that it has."""
+    if (own := marks.get(element)) and not (mark and own in (_BOLD, _SHADED)):
+        mark = own
+    yield element.text or "", mark
+    for child in element:
+        yield from _pieces(child, mark, marks)
+        yield child.tail or "", mark
 
-    def _pieces(
-        self, element: HtmlElement, mark: str
-    ) -> Iterator[tuple[str, str]]:
-        if (own := self._marks.get(element)) and not (
-            mark and own in (_BOLD, _SHADED)
-        ):
-            mark = own
-        yield element.text or "", mark
-        for child in element:
-            yield from self._pieces(child, mark)
-            yield child.tail or "", mark
 
-    def _label(self, text: str) -> HtmlElement:
-        line = tree.new("p")
-        line.append(tree.new("em", f"{text}:"))
-        return line
+def _remark(
+    label: str, numbers: list[int], texts: list[str], words: _Words
+) -> HtmlElement:
+    """Describe marked lines by quoting the first and last of each run."""
+    remark = tree.new("p", tree.new("em", f"{label}:"))
+    for at, run in enumerate(_runs(numbers)):
+        form = words.lines if run[1:] else words.line
+        lead = f"{', ' if at else ' '}{form.format(_span(run, '–'))} "
+        for number in dict.fromkeys((run[0], run[-1])):
+            text = texts[number - 1].strip()
+            if len(text) > _QUOTED:
+                text = text[:_QUOTED].rstrip() + "…"
+            remark[-1].tail, lead = lead, " … "
+            remark.append(tree.new("code", text))
+    return remark
 
-    def _remark(
-        self, label: str, numbers: list[int], texts: list[str], words: _Words
-    ) -> HtmlElement:
-        """Describe marked lines by quoting the first and last of each run."""
-        remark = self._label(label)
-        for at, run in enumerate(_runs(numbers)):
-            form = words.lines if run[1:] else words.line
-            lead = f"{', ' if at else ' '}{form.format(_span(run, '–'))} "
-            for number in dict.fromkeys((run[0], run[-1])):
-                text = texts[number - 1].strip()
-                if len(text) > _QUOTED:
-                    text = text[:_QUOTED].rstrip() + "…"
-                remark[-1].tail, lead = lead, " … "
-                remark.append(tree.new("code", text))
-        return remark
 
-    def _diff(self) -> HtmlElement:
-        """The changed lines, each run of them after the line above it."""
-        rows = []
-        for at, (before, after, _) in enumerate(self._lines):
-            if before == after:
-                below = self._lines[at + 1 : at + 2]
-                if below and below[0].before != below[0].after:
-                    rows.append(f" {after}")
-                continue
-            rows += [f"-{before}"] * (before is not None)
-            rows += [f"+{after}"] * (after is not None)
-        return tree.new("pre", "\n".join(rows), **{LANGUAGE: "diff"})
+def _diff(lines: list[_CodeLine]) -> HtmlElement:
+    """The changed lines, each run of them after the line above it."""
+    rows = []
+    for at, line in enumerate(lines):
+        if line.is_changed:
+            rows += [f"-{line.before}"] * (line.before is not None)
+            rows += [f"+{line.after}"] * (line.after is not None)
+        elif any(below.is_changed for below in lines[at + 1 : at + 2]):
+            rows.append(f" {line.after}")
+    return tree.new("pre", "\n".join(rows), **{LANGUAGE: "diff"})
 
 
 def _mark(element: HtmlElement) -> str:
     if element.get("data-highlighted-line") is not None:
         return _HIGHLIGHT
     names = [*tree.classes(element), *element.get("data-diff", "").split()]
-    if "token" in names:
-        return ""
-    found = (m for m in _CLASSES if any(map(_CLASSES[m].fullmatch, names)))
-    styled = (
-        m for m in _STYLES if _STYLES[m].search(element.get("style", ""))
-    )
-    mark = next(found, "") or _TAGS.get(str(element.tag)) or next(styled, "")
     # Highlight, the program, gives every token the class "hl" and another.
-    if "hl" in names and names[1:] and "line" not in names:
+    is_token = "hl" in names and names[1:] and "line" not in names
+    if is_token or "token" in names:
         return ""
-    return mark
+    style = element.get("style", "")
+    found = (m for m in _CLASSES if any(map(_CLASSES[m].fullmatch, names)))
+    styled = (mark for mark in _STYLES if _STYLES[mark].search(style))
+    return next(found, "") or _TAGS.get(str(element.tag)) or next(styled, "")
 
 
 def _on_whole_lines(rows: list[set[str]]) -> Iterator[str]:
     """The looks that set some lines off from the others."""
     for look in (_BOLD, _SHADED):
         having = [row for row in rows if look in row]
-        if all(len(row) == 1 for row in having) and (
-            len(having) < sum(map(bool, rows))
-        ):
+        is_whole = all(len(row) == 1 for row in having)
+        if is_whole and len(having) < sum(map(bool, rows)):
             yield look
 
 

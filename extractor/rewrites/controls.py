@@ -19,8 +19,7 @@ def rewrite_controls(content: Content) -> None:
             content.discard(tip)
         else:
             tree.parenthesise(tip)
-    tags = ("button", "input", "select", "textarea")
-    for control in content.with_tag(*tags):
+    for control in content.with_tag("button", "input", "select", "textarea"):
         if control.tag == "textarea":
             control.tag = "pre"
         elif control.tag == "button":
@@ -35,17 +34,13 @@ def rewrite_controls(content: Content) -> None:
 def _shown(control: HtmlElement) -> str:
     """What a field shows, if it is there as an example or as data."""
     kind = control.get("type", "text").lower()
-    parent = control.getparent()
-    if parent is None:
-        return ""
     if kind == "checkbox":
-        is_task = tree.is_inside(control, "li", "td") and (
-            control.get("disabled") is not None
-        )
-        if not is_task and parent.tag != "td":
+        is_task = "disabled" in control.attrib
+        is_task = is_task and tree.is_inside(control, "li", "td")
+        if not is_task and tree.parent(control).tag != "td":
             return ""
         return "☐ " if control.get("checked") is None else "☑ "
-    if control.get("onchange") or not _is_in_text(control, parent):
+    if control.get("onchange") or not _is_in_text(control):
         return ""
     if control.tag == "select":
         return " / ".join(map(tree.text_of, control.iter("option")))
@@ -54,23 +49,21 @@ def _shown(control: HtmlElement) -> str:
     return control.get("value", "") if kind in _CARRIES_VALUE else ""
 
 
-def _is_in_text(control: HtmlElement, parent: HtmlElement) -> bool:
-    return bool(
-        (parent.text or "").strip()
-        or (control.tail or "").strip()
-        or parent.tag in ("td", "dt", "summary")
-    )
+def _is_in_text(control: HtmlElement) -> bool:
+    parent = tree.parent(control)
+    beside = (parent.text or "") + (control.tail or "")
+    return bool(beside.strip()) or parent.tag in ("td", "dt", "summary")
 
 
 def _is_worded(button: HtmlElement) -> bool:
     """Whether a button's text is part of a sentence, or titles a section."""
-    parent = button.getparent()
-    if parent is None or tree.is_inside(button, "pre"):
+    parent = tree.parent(button)
+    if tree.is_inside(button, "pre"):
         return False
     if tree.is_inside(button, *HEADINGS):
         return tree.text_of(button) == tree.text_of(parent)
     return bool(
-        _is_in_text(button, parent)
+        _is_in_text(button)
         or (parent.tag == "a" and tree.is_inside(parent, "p", "li", "td"))
         or any(button.get(name) is not None for name in _OPENS_A_SECTION)
         or _FOLD_CLASS.search(button.get("class", ""))

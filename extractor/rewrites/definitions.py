@@ -16,11 +16,14 @@ def rewrite_definitions(content: Content) -> None:
     for definitions in reversed(content.with_tag("dl")):
         entries = _entries(definitions)
         if _is_outline(entries):
-            _as_list(definitions, entries)
+            definitions.tag = "ul"
+            tree.retag((term for terms, _ in entries for term in terms), "li")
             continue
         is_fields = tree.has_class(definitions, "field-list", "section")
         if not is_fields and _is_nested(definitions, entries):
-            _as_items(definitions, entries)
+            definitions.tag = "ul"
+            for terms, bodies in entries:
+                definitions.append(tree.new("li", *terms, *bodies))
         for terms, bodies in entries:
             _rewrite_entry(terms, bodies, is_fields)
 
@@ -55,19 +58,11 @@ def _holds_only(body: HtmlElement, tag: str) -> bool:
     return not tree.shows(body) if only is None else only.tag == tag
 
 
-def _as_list(definitions: HtmlElement, entries: list[Entry]) -> None:
-    definitions.tag = "ul"
-    for terms, _ in entries:
-        tree.retag(terms, "li")
-
-
 def _is_nested(definitions: HtmlElement, entries: list[Entry]) -> bool:
     """Whether its terms would be taken for those of a list around it."""
-    body = next(definitions.iterancestors("dd", "li", "td"), None)
-    before = None if body is None else body.getprevious()
+    body = tree.parent(definitions, "dd", "li", "td")
     return (
-        before is not None
-        and before.tag == "dt"
+        tree.has_tag(body.getprevious(), "dt")
         and not all(map(_is_field, entries))
         and all(child.tag in ("dt", "dd") for child in definitions)
         and definitions[0].tag == "dt"
@@ -77,13 +72,6 @@ def _is_nested(definitions: HtmlElement, entries: list[Entry]) -> bool:
 
 def _is_field(entry: Entry) -> bool:
     return tree.text_of(entry[0][-1]).endswith((":", "："))
-
-
-def _as_items(definitions: HtmlElement, entries: list[Entry]) -> None:
-    definitions.tag = "ul"
-    for terms, bodies in entries:
-        definitions.append(item := tree.new("li"))
-        item.extend([*terms, *bodies])
 
 
 def _rewrite_entry(

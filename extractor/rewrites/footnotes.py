@@ -30,22 +30,17 @@ _LABEL_CLASSES = ("label", "backrefs", "fn-backref", "footnote-backref")
 
 
 def rewrite_footnotes(content: Content) -> None:
-    for table in content.with_class("footnote", "citation"):
-        if table.tag == "table":
-            _join_label(table)
+    # Older docutils writes a note as a table of its label and its body.
+    for table in content.find("table.footnote, table.citation"):
+        tree.unwrap_table(table)
+        for label in tree.inner(table, "label"):
+            label.tag = "span"
+            tree.put_first(table, tree.take(label))
     if references := _references(content):
         _make_notes(content, references)
     for note in content.with_class("footnote", "citation"):
         if note.tag in ("aside", "div"):
             _inline_label(note)
-
-
-def _join_label(table: HtmlElement) -> None:
-    """Flatten the table of a label and a body that older docutils writes."""
-    tree.unwrap_table(table)
-    for label in tree.inner(table, "label"):
-        label.tag = "span"
-        tree.put_first(table, tree.take(label))
 
 
 def _inline_label(note: HtmlElement) -> None:
@@ -54,13 +49,10 @@ def _inline_label(note: HtmlElement) -> None:
     if label is None or not tree.has_class(label, "label"):
         return
     body = tree.neighbour(label)
-    while body is not None and body.tag in ("div", "p"):
-        first = tree.first_child(body)
-        if first is None or first.tag not in ("div", "p"):
-            body.text = " " + (body.text or "")
-            tree.put_first(body, tree.take(label))
-            return
-        body = first
+    if tree.has_tag(body, "div", "p"):
+        line = tree.leading(body, "div", "p")[-1]
+        line.text = " " + (line.text or "")
+        tree.put_first(line, tree.take(label))
 
 
 def _references(content: Content) -> dict[HtmlElement, bool]:
@@ -76,9 +68,13 @@ def _references(content: Content) -> dict[HtmlElement, bool]:
     return {
         link: link in known
         for link in found
-        if link.get("href", "").startswith("#")
-        and _LABEL.fullmatch(tree.text_of(link))
+        if link.get("href", "").startswith("#") and _is_mark(link)
     }
+
+
+def _is_mark(element: HtmlElement) -> bool:
+    """Whether its whole text is a note's number or sign."""
+    return bool(_LABEL.fullmatch(tree.text_of(element)))
 
 
 def _backlink_addresses(link: HtmlElement) -> set[str]:
@@ -104,8 +100,8 @@ def _make_notes(content: Content, references: dict[HtmlElement, bool]) -> None:
                 continue
             notes[target] = str(len(notes) + 1)
             _move_note(content, body, notes[target], back)
-        mark = link.getparent()
-        if mark is None or mark.tag != "sup" or not _is_only_mark(mark):
+        mark = tree.parent(link)
+        if mark.tag != "sup" or not _is_mark(mark):
             mark = link
         content.replace(mark, NOTE_REFERENCE)
         mark.set("number", notes[target])
@@ -113,60 +109,41 @@ def _make_notes(content: Content, references: dict[HtmlElement, bool]) -> None:
 
 def _answers(target: HtmlElement, mark: HtmlElement) -> bool:
     """Whether a note starts at `target`, with a link back to the mark."""
-    if target.tag == "a" and not _opens_its_line(target):
+    first = tree.first_child(tree.parent(target, "p"))
+    if target.tag == "a" and first is not target:
         return False
     ways = _backlink_addresses(mark)
     return any(link.get("href") in ways for link in target.iter("a"))
 
 
-def _opens_its_line(link: HtmlElement) -> bool:
-    line = next(link.iterancestors("p"), None)
-    return line is not None and tree.first_child(line) is link
-
-
-def _is_only_mark(sup: HtmlElement) -> bool:
-    return _LABEL.fullmatch(tree.text_of(sup)) is not None
-
-
 def _body(target: HtmlElement) -> HtmlElement | None:
     if target.tag == "dt":
         definition = target.getnext()
-        if definition is None or definition.tag != "dd":
+        if not tree.has_tag(definition, "dd"):
             return None
         target.tag = "span"
         tree.put_first(definition, tree.take(target))
         return definition
     if target.tag in ("a", "span", "sup"):
-        holder = next(target.iterancestors("p", "li", "div", *HEADINGS), None)
-        if holder is not None and holder.tag in HEADINGS:
-            return _under_heading(holder)
-        return holder if holder is not None and holder.tag == "p" else None
+        holder = tree.parent(target, "p", "li", "div", *HEADINGS)
+        if holder.tag in HEADINGS and _is_mark(holder):
+            # Texinfo makes a heading of each note's label.
+            ends = (*HEADINGS, "hr")
+            rest = holder.itersiblings()
+            holder.extend(list(takewhile(lambda e: e.tag not in ends, rest)))
+            return holder
+        return holder if holder.tag == "p" else None
     is_note = target.tag in ("aside", "div", "li", "p")
     return target if is_note and not tree.holds(target, *HEADINGS) else None
-
-
-def _under_heading(heading: HtmlElement) -> HtmlElement | None:
-    """Texinfo makes a heading of each note's label."""
-    if not _is_only_mark(heading):
-        return None
-    parts = takewhile(
-        lambda part: part.tag not in (*HEADINGS, "hr"), heading.itersiblings()
-    )
-    heading.extend(list(parts))
-    return heading
 
 
 def _move_note(
     content: Content, body: HtmlElement, number: str, back: set[str]
 ) -> None:
     first = tree.first_child(body)
-    if first is not None and first.tag == "p":
+    if tree.has_tag(first, "p"):
         first = tree.first_child(first)
-    if (
-        first is not None
-        and first.tag in ("a", "span", "sup")
-        and _LABEL.fullmatch(tree.text_of(first))
-    ):
+    if tree.has_tag(first, "a", "span", "sup") and _is_mark(first):
         first.tail = (first.tail or "").removeprefix(".")
         content.discard(first)
     for part in list(body.iterdescendants("a", "span", "em")):
@@ -179,9 +156,8 @@ def _move_note(
 
 def _is_backlink(part: HtmlElement, back: set[str]) -> bool:
     """A link to a mark, or a row of them: "^ a b"."""
-    text, hrefs = tree.text_of(part), [
-        a.get("href", "") for a in part.iter("a")
-    ]
+    text = tree.text_of(part)
+    hrefs = [link.get("href", "") for link in part.iter("a")]
     if not hrefs or len(text) > _LONGEST_BACK_LINK:
         return False
     if _BACK_MARK.fullmatch(text):
@@ -192,8 +168,6 @@ def _is_backlink(part: HtmlElement, back: set[str]) -> bool:
 
 def _is_label(part: HtmlElement) -> bool:
     """A note's own mark, or its links back to where it is cited: "(1, 2)"."""
-    is_marked = tree.has_class(part, *_LABEL_CLASSES) or any(
-        tree.has_class(link, *_LABEL_CLASSES)
-        for link in part.iterchildren("a")
-    )
+    parts = (part, *part.iterchildren("a"))
+    is_marked = any(tree.has_class(each, *_LABEL_CLASSES) for each in parts)
     return is_marked and bool(_MARKS.fullmatch(tree.text_of(part)))

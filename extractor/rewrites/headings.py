@@ -27,7 +27,6 @@ _OWN_NAMES = XPath(
     "[name() = 'id' or name() = 'name']"
 )
 _PILCROWS = XPath("descendant::a[starts-with(@href, '#')][.='¶' or .='§']")
-_ARIA_HEADINGS = XPath("descendant::*/@aria-level/parent::*[@role='heading']")
 
 
 def remove_permalinks(content: Content) -> None:
@@ -74,6 +73,6 @@ def _unlink(content: Content, link: HtmlElement, heading: HtmlElement) -> None:
 
 
 def rewrite_headings(content: Content) -> None:
-    for element in _ARIA_HEADINGS(content.root):
+    for element in content.find("[aria-level][role=heading]"):
         element.tag = "h6"
         element.set(RANK, element.get("aria-level", ""))

@@ -1,6 +1,7 @@
 """Replaces an icon with words or a sign, if it is alone in a cell or link."""
 
 import re
+from collections.abc import Iterator
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -39,9 +40,8 @@ _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 
 def name_lone_icons(content: Content) -> None:
     # Without its font, such a sign is an empty box.
-    glyphs = [
-        a for a in _ONE_SIGN(content.root) if _PRIVATE_USE.search(a.text)
-    ]
+    signs = _ONE_SIGN(content.root)
+    glyphs = [link for link in signs if _PRIVATE_USE.search(link.text)]
     for link in glyphs:
         link.text = None
     for icon in (*_icons(content), *glyphs):
@@ -62,39 +62,32 @@ def name_lone_icons(content: Content) -> None:
                 content.replace(icon, "span", name)
 
 
-def _icons(content: Content) -> list[HtmlElement]:
+def _icons(content: Content) -> Iterator[HtmlElement]:
     """The innermost first, as those know best what they show."""
-    drawn = content.with_style(lambda s: any((s.picture, s.before, s.after)))
-    return [
-        *filter(is_icon, content.with_tag("svg")),
-        *(
-            icon
-            for icon in content.with_class_like(_ICON_CLASS)
-            if icon.tag in ("i", "span") and not tree.holds(icon, "svg")
-        ),
-        *(
-            icon
-            for icon in reversed(drawn)
-            if icon.tag in ("i", "span", "div", "td") and icon.get("class")
-        ),
-        *_NAMED_IN_EMPTY_CELLS(content.root),
-    ]
+    yield from filter(is_icon, content.with_tag("svg"))
+    for icon in content.with_class_like(_ICON_CLASS):
+        if icon.tag in ("i", "span") and not tree.holds(icon, "svg"):
+            yield icon
+    drawn = content.with_style(lambda s: s.picture or s.before or s.after)
+    for icon in reversed(drawn):
+        if icon.tag in ("i", "span", "div", "td") and icon.get("class"):
+            yield icon
+    yield from _NAMED_IN_EMPTY_CELLS(content.root)
 
 
 def _decorates(holder: HtmlElement) -> bool:
     if holder.tag == "td":
         # Such a cell marks a call-out, whose text stands in the next.
         return tree.has_class(holder, "icon") and holder.getprevious() is None
-    return holder.get("href", "#").startswith(
-        ("#", "javascript:")
-    ) or not tree.is_inside(holder, "td", "li", "p")
+    is_in_text = tree.is_inside(holder, "td", "li", "p")
+    return not (is_in_text and tree.leads_away(holder))
 
 
 def _name(icon: HtmlElement, holder: HtmlElement, styles: Styles) -> str:
     layers = (icon, *icon.iterancestors())
     inside = layers[: layers.index(holder)] or (icon,)
     for each in (*inside, holder):
-        if name := each.get("aria-label") or each.get("title"):
+        if name := tree.attribute(each, "aria-label", "title"):
             return name
     if title := icon.findtext("title"):
         return title
@@ -106,10 +99,8 @@ def _name(icon: HtmlElement, holder: HtmlElement, styles: Styles) -> str:
     words = " ".join((*own, *classes, file_stem(styles[icon].picture)))
     words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", words).lower()
     # Such classes as `no-wrap` say nothing of a sign.
-    for said in (
-        re.sub("_", " ", " ".join(own)),
-        re.sub(r"\bno-\S+", "", words),
-    ):
+    words = re.sub(r"\bno-\S+", "", words)
+    for said in (" ".join(own).replace("_", " "), words):
         for sign, pattern in _SIGNS.items():
             if pattern.search(said):
                 return sign

@@ -9,6 +9,7 @@ from extractor.dom import tree
 from extractor.dom.content import Content
 from extractor.dom.selecting import outermost
 from extractor.rewrites import svg
+from extractor.rewrites.links import line_of_links
 
 _LAZY = (
     *("data-src", "data-original", "data-lazy-src", "data-actualsrc"),
@@ -30,24 +31,24 @@ def rewrite_images(content: Content) -> None:
     for regions in content.with_tag("map"):
         _list_regions(regions)
     for diagram in diagrams_in(content.root):
-        _embed(content, diagram, svg.as_file(diagram))
-    icons = outermost(content.with_tag("svg"))
-    content.discard(*icons)
+        src = svg.as_data_uri(diagram)
+        alt = diagram.get("aria-label") or diagram.findtext("title") or ""
+        content.replace(diagram, "span")
+        diagram.append(tree.new("img", src=src, alt=alt))
+    # The drawings that are left are icons.
+    content.discard(*outermost(content.with_tag("svg")))
 
 
 def diagrams_in(root: HtmlElement) -> list[HtmlElement]:
     """The inline SVG drawings that are not icons."""
-    return [
-        drawing
-        for drawing in root.iterdescendants("svg")
-        if not tree.is_inside(drawing, "svg") and not is_icon(drawing)
-    ]
+    drawings = outermost(list(root.iterdescendants("svg")))
+    return [drawing for drawing in drawings if not is_icon(drawing)]
 
 
 def _use_fallback(fallback: HtmlElement) -> None:
     """The image for readers without scripts, unless its twin names it too."""
     image = tree.only_child(fallback)
-    if image is None or image.tag != "img":
+    if not tree.has_tag(image, "img"):
         return
     for beside in (fallback.getprevious(), fallback.getnext()):
         for twin in () if beside is None else beside.iter("img"):
@@ -67,12 +68,11 @@ def _rewrite_image(content: Content, image: HtmlElement) -> None:
     if tree.has_class(image, "emoji", "twemoji", "emojione", "gemoji"):
         tree.empty(image, "span", alt)
         return
-    sizes = [_pixels(image.get(side)) for side in ("width", "height")]
-    is_spacer = any(size is not None and size <= 1 for size in sizes)
-    is_icon = src.startswith("data:") and _is_small(sizes)
-    if is_icon or (is_spacer and not alt.strip()):
-        cell = next(image.iterancestors("td"), None)
-        if cell is not None and not tree.text_of(cell):
+    sizes = _sizes(image.get("width"), image.get("height"))
+    is_spacer = any(size <= 1 for size in sizes) and not alt.strip()
+    if is_spacer or (src.startswith("data:") and _is_small(sizes)):
+        cell = tree.parent(image, "td")
+        if cell.tag == "td" and not tree.text_of(cell):
             alt = alt.strip() or image.get("title", "")
         tree.empty(image, "span", alt)
         return
@@ -85,11 +85,8 @@ def _rewrite_image(content: Content, image: HtmlElement) -> None:
 
 def file_stem(address: str) -> str:
     """The name of a picture's file, which often says what it shows."""
-    if address.startswith("data:"):
-        return ""
-    return unquote(address.partition("?")[0].rpartition("/")[2]).partition(
-        "."
-    )[0]
+    name = unquote(address.partition("?")[0].rpartition("/")[2])
+    return "" if address.startswith("data:") else name.partition(".")[0]
 
 
 def _list_regions(regions: HtmlElement) -> None:
@@ -101,11 +98,8 @@ def _list_regions(regions: HtmlElement) -> None:
         and (label := (area.get("alt") or area.get("title", "")).strip())
     }
     if labels:
-        regions.append(line := tree.new("p", "→ "))
-        for href, label in labels.items():
-            line.append(link := tree.new("a", label, href=href))
-            link.tail = ", "
-        link.tail = None
+        links = (tree.new("a", text, href=to) for to, text in labels.items())
+        regions.append(line_of_links(links))
 
 
 def _best_source(image: HtmlElement) -> str:
@@ -115,58 +109,48 @@ def _best_source(image: HtmlElement) -> str:
     src = image.get("src", "").strip()
     if src and not src.startswith("data:") and not image.get("data-srcset"):
         return src
-    sources = [image]
-    parent = image.getparent()
-    if parent is not None and parent.tag == "picture":
-        sources += parent.iter("source")
-    for source in sources:
-        offered = source.get("data-srcset") or source.get("srcset") or ""
+    parent = tree.parent(image)
+    others = parent.iter("source") if parent.tag == "picture" else ()
+    for source in (image, *others):
+        offered = tree.attribute(source, "data-srcset", "srcset")
         if candidates := _CANDIDATE.findall(offered):
-            return str(max(candidates, key=lambda c: _pixels(c[1]) or 1)[0])
+            return str(
+                max(candidates, key=lambda c: sum(_sizes(c[1])) or 1)[0]
+            )
     return src
 
 
-def _pixels(length: str | None) -> float | None:
-    match = _PIXELS.fullmatch(length or "")
-    if not match:
-        return None
-    return float(match[1]) * (16 if match[2] in ("em", "rem", "ex") else 1)
+def _sizes(*lengths: str | None) -> list[float]:
+    """The lengths in pixels, without those that are missing or relative."""
+    return [
+        float(match[1]) * (16 if match[2] in ("em", "rem", "ex") else 1)
+        for length in lengths
+        if (match := _PIXELS.fullmatch(length or ""))
+    ]
 
 
-def _is_small(sizes: list[float | None]) -> bool:
-    known = [size for size in sizes if size is not None]
-    return bool(known) and max(known) <= _ICON_PIXELS
+def _is_small(sizes: list[float]) -> bool:
+    return bool(sizes) and max(sizes) <= _ICON_PIXELS
 
 
 def is_icon(drawing: HtmlElement) -> bool:
-    sizes = [_pixels(drawing.get(side)) for side in ("width", "height")]
-    if _is_small(sizes) or tree.is_inside(drawing, "button"):
-        return True
-    if re.search(r"display:\s*none", drawing.get("style", "")):
-        return True
-    if all(child.tag in ("defs", "symbol", "title") for child in drawing):
+    sizes = _sizes(drawing.get("width"), drawing.get("height"))
+    if (
+        _is_small(sizes)
+        or tree.is_inside(drawing, "button")
+        or re.search(r"display:\s*none", drawing.get("style", ""))
+        or all(child.tag in ("defs", "symbol", "title") for child in drawing)
+    ):
         return True
     if tree.holds(drawing, "text", "foreignObject", "image"):
         return False
-    parent = drawing.getparent()
-    names = [e.get("class", "") for e in (drawing, parent) if e is not None]
-    if drawing.get("aria-hidden") == "true" or any(
-        map(_ICON_CLASS.search, names)
-    ):
+    names = f"{drawing.get('class')} {tree.parent(drawing).get('class')}"
+    if drawing.get("aria-hidden") == "true" or _ICON_CLASS.search(names):
         return True
     if any(sizes):
         return False
-    box = drawing.get("viewBox", "").split()
-    if _is_small([_pixels(side) for side in box[2:]]):
+    if _is_small(_sizes(*drawing.get("viewBox", "").split()[2:])):
         return True
-    is_figure = drawing.get("role") == "img" or tree.is_inside(
-        drawing, "figure"
-    )
-    return not is_figure and len(list(drawing.iter())) <= _ICON_SHAPES
-
-
-def _embed(content: Content, drawing: HtmlElement, file: bytes) -> None:
-    alt = drawing.get("aria-label") or drawing.findtext("title") or ""
-    content.replace(drawing, "span")
-    src = svg.as_data_uri(file)
-    drawing.append(tree.new("img", src=src, alt=alt))
+    if drawing.get("role") == "img" or tree.is_inside(drawing, "figure"):
+        return False
+    return len(list(drawing.iter())) <= _ICON_SHAPES

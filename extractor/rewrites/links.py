@@ -1,6 +1,7 @@
-"""Removes redundant links, such as an image's link to itself."""
+"""Unlinks an image that leads to itself, and links a card by its title."""
 
 import re
+from collections.abc import Iterable
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -8,52 +9,46 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.content import Content
+from extractor.dom.lines import innermost_blocks
 from utils.urls import resolve
 
 _COVERS = re.compile(r"\S*stretched-link")
 _CARDS = XPath(
-    "descendant::*[self::p or self::div or self::h2 or self::h3 or self::h4"
-    " or self::h5 or self::h6]/ancestor::a[@href]"
+    "descendant::a[*][@href][.//p or .//div or .//h2 or .//h3 or .//h4"
+    " or .//h5 or .//h6]"
 )
 
 
 def rewrite_links(content: Content) -> None:
     for image in content.with_tag("img"):
-        link = next(image.iterancestors("a"), None)
-        if link is not None and (
-            not tree.text_of(link) or tree.holds(link, "figcaption")
-        ):
+        link = tree.parent(image, "a")
+        if not tree.text_of(link) or tree.holds(link, "figcaption"):
             target = resolve(content.base_url, link.get("href", "#"))
             if target == resolve(content.base_url, image.get("src", "")):
                 link.attrib.pop("href", None)
     for cover in content.with_class_like(_COVERS):
-        _move_card_link(cover)
+        # It is an empty link that covers its card.
+        if (href := cover.get("href")) and not tree.shows(cover):
+            title = _title_of(tree.parent(cover))
+            if title is not None and not tree.holds(title, "a"):
+                tree.wrap_contents(title, "a").set("href", href)
     for card in _CARDS(content.root):
         if (title := _title_of(card)) is not None:
             link = tree.wrap_contents(title, "a")
-            link.attrib.update({"href": card.attrib.pop("href")})
+            link.set("href", card.attrib.pop("href"))
             if card.attrib.pop("download", None) is not None:
                 link.set("download", "")
 
 
-def _move_card_link(cover: HtmlElement) -> None:
-    """Move an empty link that covers a card onto the card's title."""
-    card, href = cover.getparent(), cover.get("href")
-    if card is not None and href and not tree.shows(cover):
-        title = _title_of(card)
-        if title is not None and not tree.holds(title, "a"):
-            tree.wrap_contents(title, "a").set("href", href)
+def line_of_links(links: Iterable[HtmlElement]) -> HtmlElement:
+    """A line that lists the links which a picture or code cannot hold."""
+    parts = [part for link in links for part in (", ", link)]
+    return tree.new("p", "→ ", *parts[1:])
 
 
 def _title_of(card: HtmlElement) -> HtmlElement | None:
     """A card's heading, or else its first line of text."""
-    lines = [
-        each
-        for each in card.iterdescendants()
-        if each.tag in BLOCKS
-        and tree.text_of(each)
-        and not tree.holds_blocks(each)
-    ]
+    lines = [line for line in innermost_blocks(card) if line is not card]
     if heading := [each for each in lines if each.tag in HEADINGS]:
         return heading[0]
     first = tree.first_child(card)

@@ -26,7 +26,7 @@ _SPELLED_BULLET = re.compile(r"^\s*[-*•]\s")
 
 def rewrite_lists(content: Content) -> None:
     for table in content.with_tag("table"):
-        if table.get("border", "0") == "0":
+        if not tree.is_ruled(table):
             _from_table(content, table)
     _nest_by_indent(content)
     for items in content.with_tag("ol"):
@@ -78,11 +78,7 @@ def _nest_by_indent(content: Content) -> None:
     for items in lists:
         if (indent := _indent(content, items)) is None:
             continue
-        box = items
-        while (outer := box.getparent()) not in (None, content.root) and (
-            outer.tag == "div" and tree.only_child(outer) is box
-        ):
-            box = outer
+        box = tree.wrappers(items, content.root, "div")[-1]
         before = tree.neighbour(box, back=True)
         around = [
             level
@@ -131,9 +127,8 @@ def _spell_out_letters(content: Content, items: HtmlElement) -> None:
     lines = _lines_of(items)
     if not lines:
         return
-    named = _COUNTING_CLASS.search(
-        f"{items.get('class')} {items.get('style')}"
-    )
+    names = f"{items.get('class')} {items.get('style')}"
+    named = _COUNTING_CLASS.search(names)
     style = (
         _TYPES.get(lines[0].get("type") or items.get("type", ""))
         or (named and named[0])
@@ -147,10 +142,7 @@ def _spell_out_letters(content: Content, items: HtmlElement) -> None:
     number = _integer(items.get("start"), 1) - 1
     for line in lines:
         number = _integer(line.get("value"), number + 1)
-        while (first := tree.first_child(line)) is not None and (
-            first.tag in ("p", "div")
-        ):
-            line = first
+        line = tree.leading(line, "p", "div")[-1]
         line.text = f"{spell_number(number, style)}. {line.text or ''}"
 
 

@@ -27,14 +27,11 @@ _WITH_DELIMITERS = XPath(
     f" or self::style or self::textarea or self::svg or self::{MATH}"
     " or contains(@class, 'jax_ignore')])]"
 )
+_DRAWN = ("katex", "katex-display", "mwe-math-element")
 
 
 def rewrite_math(content: Content) -> None:
-    scripts = [
-        script
-        for script in content.with_tag("script")
-        if script.get("type", "").startswith("math/tex")
-    ]
+    scripts = content.find("script[type^='math/tex']")
     for script in scripts:
         is_display = "mode=display" in script.get("type", "")
         _formula(content, script, script.text or "", is_display)
@@ -50,11 +47,9 @@ def rewrite_math(content: Content) -> None:
 
 
 def _typesets_its_text(content: Content) -> bool:
-    scripts = content.root.getroottree().iter("script")
-    return any(
-        _TYPESETTERS.search(script.get("src", ""))
-        for script in (*scripts, *content.root.iter("script"))
-    )
+    page = content.root.getroottree()
+    scripts = (*page.iter("script"), *content.root.iter("script"))
+    return any(_TYPESETTERS.search(each.get("src", "")) for each in scripts)
 
 
 def _from_text(content: Content, holder: HtmlElement, is_tail: bool) -> None:
@@ -87,9 +82,7 @@ def _from_mathml(content: Content, math: HtmlElement) -> None:
     for depth, outer in enumerate(math.iterancestors()):
         if depth == 3 or outer is content.root:
             break
-        if outer.tag == "mjx-container" or tree.has_class(
-            outer, "katex", "katex-display", "mwe-math-element"
-        ):
+        if outer.tag == "mjx-container" or tree.has_class(outer, *_DRAWN):
             whole = outer
             is_display |= tree.has_class(outer, "katex-display")
     tex = math.get("alttext")

@@ -20,19 +20,39 @@ _ANNOTATION = re.compile(r"@[\w.]+(\([^()]*\))?\s*")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _PACKAGE = re.compile(r"\b(?:[a-z_]\w*\.)+(?=[A-Z])")
 _PARAMETER_NAME = re.compile(r"([\w$.]+\??)\s*[:=]")
+_DELIMITER = re.compile(r"""'[^']*'?|"[^"]*"?|[-=]>|[][(){}<>,]""")
 
 
-def member_heading(
-    near: HtmlElement, text: str, depth: int = 0
+def add_heading(
+    signature: HtmlElement, label: str, depth: int = 0
 ) -> HtmlElement:
-    heading = tree.new("h6", None, **{RANK: str(MEMBER_RANK + depth)})
-    heading.append(tree.new("code", text))
+    """Puts a member's heading ahead of its signature."""
+    heading = tree.new("h6", tree.new("code", label))
+    heading.set(RANK, str(MEMBER_RANK + depth))
+    signature.addprevious(heading)
     return heading
 
 
-def as_listing(signature: HtmlElement, text: str, language: str) -> None:
-    """Makes `signature` a code block of `text`, followed by its links."""
+def relabel_headings(
+    members: list[tuple[HtmlElement, HtmlElement, str]],
+) -> None:
+    """Labels the heading of each member: a heading, signature and name."""
+    labels = distinct_labels([(n, tree.text_of(s)) for _, s, n in members])
+    for (heading, _, _), label in zip(members, labels, strict=True):
+        tree.empty(heading, str(heading.tag))
+        heading.append(tree.new("code", label))
+
+
+def as_listing(
+    signature: HtmlElement, text: str, name: str | None, language: str = ""
+) -> None:
+    """Makes `signature` a code block of `text`, followed by its links.
+
+    A long line that calls `name` is wrapped.
+    """
     links = links_line(signature)
+    if name is not None:
+        text = "\n".join(wrapped(line, name) for line in text.split("\n"))
     tree.empty(signature, "pre", text)
     signature.set(LANGUAGE, language)
     if links is not None:
@@ -58,8 +78,7 @@ def declare(
         re.sub(r"[ \t\n]+", " ", line).strip(" ").replace("\xa0", " ")
         for line in tree.raw_text(signature).split(_LINE_END)
     )
-    text = "\n".join(wrapped(line, name) for line in lines if line)
-    as_listing(signature, text, language)
+    as_listing(signature, "\n".join(filter(None, lines)), name, language)
 
 
 def call_label(name: str, overloads: list[str]) -> str:
@@ -80,24 +99,18 @@ def _parameters(
     opening = re.search(rf"(?<![\w@]){re.escape(name)} ?\(", signature)
     if not opening:
         return None
-    parameters, start, depth, quote = [], opening.end(), 0, ""
-    for at in range(start, len(signature)):
-        char = signature[at]
-        if quote or char in "'\"":
-            quote = "" if char == quote else quote or char
-        elif char in _OPENERS:
+    parameters, start, depth = [], opening.end(), 0
+    for sign in _DELIMITER.finditer(signature, start):
+        if sign[0] in _OPENERS:
             depth += 1
-        elif (
-            depth
-            and char in _CLOSERS
-            and signature[at - 1 : at + 1] not in ("->", "=>")
-        ):
-            depth -= 1
-        elif char in ",)" and not depth:
-            parameters.append(signature[start:at].strip())
-            start = at + 1
-            if char == ")":
-                return signature[: opening.end()], parameters, signature[at:]
+        elif depth:
+            depth -= sign[0] in _CLOSERS
+        elif sign[0] in ",)":
+            parameters.append(signature[start : sign.start()].strip())
+            start = sign.end()
+            if sign[0] == ")":
+                head = signature[: opening.end()]
+                return head, parameters, signature[sign.start() :]
     return None
 
 
@@ -109,9 +122,8 @@ def wrapped(signature: str, name: str) -> str:
     if not parts or len(parts[1]) < 2:
         return signature
     head, parameters, rest = parts
-    return (
-        head + ",".join(f"\n    {each}" for each in parameters) + f"\n{rest}"
-    )
+    listed = ",".join(f"\n    {each}" for each in parameters)
+    return f"{head}{listed}\n{rest}"
 
 
 def distinct_labels(members: list[tuple[str, str]]) -> list[str]:

@@ -29,11 +29,8 @@ _SVG = "http://www.w3.org/2000/svg"
 _XHTML = "http://www.w3.org/1999/xhtml"
 
 
-def as_file(drawing: HtmlElement) -> bytes:
-    return (_xml(drawing, _SVG) + "\n").encode()
-
-
-def as_data_uri(file: bytes) -> str:
+def as_data_uri(drawing: HtmlElement) -> str:
+    file = (_xml(drawing, _SVG) + "\n").encode()
     return "data:image/svg+xml;base64," + base64.b64encode(file).decode()
 
 
@@ -44,7 +41,7 @@ def without_scripts(src: str) -> str:
         return src
     text = decode(image.data, "", "")
     drawing = next(parse_html(text).iter("svg"), None)
-    return "" if drawing is None else as_data_uri(as_file(drawing))
+    return "" if drawing is None else as_data_uri(drawing)
 
 
 def _xml(element: HtmlElement, namespace: str = "") -> str:

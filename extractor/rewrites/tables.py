@@ -1,13 +1,11 @@
 """Unwraps layout tables, and turns field lists into terms."""
 
-from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.content import Content
 
-_ARIA_TABLES = XPath("descendant::div/@role[.='table' or .='grid']/..")
 _ARIA_PARTS = {
     "row": "tr",
     "rowgroup": "tbody",
@@ -19,7 +17,7 @@ _ARIA_PARTS = {
 
 
 def rewrite_tables(content: Content) -> None:
-    for table in _ARIA_TABLES(content.root):
+    for table in content.find("div[role=table], div[role=grid]"):
         table.tag = "table"
         for part in table.iterdescendants("div", "span"):
             part.tag = _ARIA_PARTS.get(part.get("role", ""), part.tag)
@@ -59,7 +57,7 @@ def _as_definitions(table: HtmlElement) -> None:
             cell.tag = "dt" if cell.tag == "th" else "dd"
             table.append(cell)
         row.tag = "div"
-    tree.retag(table.iterchildren("tbody"), "div")
+    tree.unwrap(table, "tbody")
     table.tag = "dl"
 
 
@@ -68,21 +66,17 @@ def is_layout(table: HtmlElement) -> bool:
         return True
     if tree.has_class(table, "hlist") or tree.is_inside(table, *HEADINGS):
         return True
-    rows = [tree.cells_of(row) for row in tree.rows_of(table)]
+    rows = tree.cells_by_row(table)
     has_header = any(cell.tag == "th" for row in rows for cell in row)
     if not any(len(row) > 1 for row in rows):
         is_list = has_header and len(rows) > 1
         return not is_list or tree.holds(table, "pre", "table", *HEADINGS)
     if has_header:
         return False
-    is_ruled = table.get("border", "0") != "0"
-    if all(sum(map(tree.shows, row)) < 2 for row in rows) and (
-        len(rows) < 3 or not (is_ruled or any(map(_opens_row, rows)))
-    ):
-        return True
+    is_ruled = tree.is_ruled(table)
+    if all(sum(map(tree.shows, row)) < 2 for row in rows):
+        # A first column that is always empty only indents the second.
+        is_used = any(len(row) > 1 and tree.shows(row[0]) for row in rows)
+        if len(rows) < 3 or not (is_ruled or is_used):
+            return True
     return not is_ruled and tree.holds(table, "h1", "h2")
-
-
-def _opens_row(row: list[HtmlElement]) -> bool:
-    """False where the first column is there only to indent the second."""
-    return len(row) > 1 and tree.shows(row[0])

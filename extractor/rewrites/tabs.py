@@ -2,137 +2,125 @@
 
 from itertools import islice, takewhile
 
-from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS
 from extractor.dom.content import Content
 
-_ARIA_BARS = XPath("descendant::*/@role[.='tablist']/..")
 _BARS = ("tabbed-labels", "nav-tabs", "tabs", "tablist", "tabs__nav", "tab")
 _PANELS = ("tabbed-block", "tab-pane", "tabpanel", "tab-panel", "tabcontent")
 _NAMED_PANELS = ("tab-content", "tabs__content", "tab")
 _NAMES = ("data-title", "data-label", "data-tab-title", "aria-label", "title")
-_ROLE_PANELS = XPath("descendant::*[@role='tabpanel']")
 # How far above its bar the element that also holds the panels may lie.
 _REACH = 3
 # Tells a label from the bold captions in and around its panel.
 _SIGN = "▷ "
+_TARGETS = ("aria-controls", "data-bs-target", "href")
 
 
 def rewrite_tabs(content: Content) -> None:
-    bars = [*_ARIA_BARS(content.root), *content.with_class(*_BARS)]
+    bars = [*content.find("[role=tablist]"), *content.with_class(*_BARS)]
+    labelled = {bar: own for bar in map(_bar, bars) if (own := _labels(bar))}
+    by_role = content.find("[role=tabpanel]")
     titles: dict[HtmlElement, HtmlElement] = {}
-    if labelled := {
-        b: labels for b in map(_bar, bars) if (labels := _labels(b))
-    }:
-        panels = _Panels(content)
+    if labelled:
+        index = _PanelIndex(content, by_role)
         for bar, labels in labelled.items():
-            own = panels.of(bar, labels)
-            if own:
-                _end_group(own)
-            for label, panel in zip(labels, own, strict=False):
-                # A label that was never closed holds its panel already.
-                if label in (panel, *panel.iterancestors()):
-                    continue
-                titles[panel] = _as_title(tree.take(label))
-                tree.put_first(panel, label)
-                if panel.tag == "li" or panel.tag not in BLOCKS:
-                    panel.tag = "div"
-    _title_named_panels(content, titles)
+            titles |= _move_labels(labels, index.panels_of(bar, labels))
+    classed = content.with_class(*_PANELS, *_NAMED_PANELS)
+    _title_named_panels([*by_role, *classed], titles)
     _name_outer_tabs(titles)
     # Tabs drawn by CSS alone have each label right ahead of its panel.
     for label in content.with_tag("label"):
-        before, after = label.getprevious(), label.getnext()
-        if (
-            before is not None
-            and after is not None
-            and (before.get("type"), after.tag) == ("radio", "div")
-        ):
+        panel = label.getnext()
+        if _is_radio(label.getprevious()) and tree.has_tag(panel, "div"):
             _as_title(label)
-            following = after.getnext()
-            if following is None or following.get("type") != "radio":
-                _end_group([after])
+            if not _is_radio(panel.getnext()):
+                _end_tabs(panel)
+
+
+def _is_radio(element: HtmlElement | None) -> bool:
+    return element is not None and element.get("type") == "radio"
+
+
+def _end_tabs(last_panel: HtmlElement) -> None:
+    """Mark the end of the tabs, to part the last panel from what follows."""
+    last_panel.append(tree.new("hr"))
+
+
+def _move_labels(
+    labels: list[HtmlElement], panels: list[HtmlElement]
+) -> dict[HtmlElement, HtmlElement]:
+    """Puts each label into its panel, and gives each panel's title."""
+    titles = {}
+    if panels:
+        _end_tabs(panels[-1])
+    for label, panel in zip(labels, panels, strict=False):
+        # A label that was never closed holds its panel already.
+        if label not in (panel, *panel.iterancestors()):
+            titles[panel] = _as_title(tree.take(label))
+            tree.put_first(panel, label)
+            if panel.tag == "li" or panel.tag not in BLOCKS:
+                panel.tag = "div"
+    return titles
 
 
 def _bar(found: HtmlElement) -> HtmlElement:
     """The class may be on the whole set, which then opens with its bar."""
     first = tree.first_child(found)
-    if first is None or first.tag != "ul" or len(found) < 3:
+    if not tree.has_tag(first, "ul") or len(found) < 3:
         return found
     return found if found.xpath("descendant::*[@role='tab']") else first
 
 
 def _title_named_panels(
-    content: Content, titles: dict[HtmlElement, HtmlElement]
+    panels: list[HtmlElement], titles: dict[HtmlElement, HtmlElement]
 ) -> None:
     """A script would build the bar from what the panels call themselves."""
-    panels = [
-        *_ROLE_PANELS(content.root),
-        *content.with_class(*_PANELS, *_NAMED_PANELS),
-    ]
     named = {
         panel: name
         for panel in panels
         if panel not in titles
         and panel.tag in ("div", "section")
-        and (name := next(filter(None, map(panel.get, _NAMES)), ""))
+        and (name := tree.attribute(panel, *_NAMES))
         and name != tree.text_of(panel)
     }
     for panel, name in named.items():
-        before, after = tree.neighbour(panel, True), tree.neighbour(panel)
-        if before not in named and after not in named:
+        if named.keys().isdisjoint(tree.neighbours(panel)):
             continue
         if not tree.text_of(panel).startswith(name):
             titles[panel] = _as_title(tree.new("p", name))
             tree.put_first(panel, titles[panel])
-        if after not in named:
-            _end_group([panel])
+        if tree.neighbour(panel) not in named:
+            _end_tabs(panel)
 
 
-def _name_outer_tabs(titles: dict[HtmlElement, HtmlElement]) -> None:
-    """Add the outer tab's label to the labels of the tabs inside it."""
-    names = {panel: tree.text_of(title[0]) for panel, title in titles.items()}
-    for panel, title in titles.items():
-        for outer in filter(names.get, panel.iterancestors()):
-            title[0].text = f"{names[outer]} › {title[0].text or ''}"
-
-
-def _end_group(panels: list[HtmlElement]) -> None:
-    """Mark the end of the tabs, to part the last panel from what follows."""
-    panels[-1].append(tree.new("hr"))
-
-
-def _labels(bar: HtmlElement) -> list[HtmlElement]:
-    inner = list(bar.iterdescendants())
-    if labels := [each for each in inner if each.get("role") == "tab"]:
-        return labels
-    if tree.holds(bar, "p", "pre", "table"):
-        return []
-    controls = [e for e in inner if e.tag in ("label", "a", "button")]
-    return controls or bar.findall("li")
-
-
-class _Panels:
+class _PanelIndex:
     """What may be a panel, listed once for each element around it."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, by_role: list[HtmlElement]) -> None:
         self._root = content.root
-        self._named: dict[tuple[HtmlElement, str], HtmlElement] = {}
+        self._by_id: dict[tuple[HtmlElement, str], HtmlElement] = {}
         for box in content.with_tag("div", "section"):
             if name := box.get("id"):
                 for outer in box.iterancestors():
-                    self._named.setdefault((outer, name), box)
-        self._by_role = _outermost_within(_ROLE_PANELS(content.root))
-        self._by_class = _outermost_within(content.with_class(*_PANELS))
+                    self._by_id.setdefault((outer, name), box)
+        by_class = _outermost_within(content.with_class(*_PANELS))
+        self._within = by_class | _outermost_within(by_role)
 
-    def of(
+    def panels_of(
         self, bar: HtmlElement, labels: list[HtmlElement]
     ) -> list[HtmlElement]:
         """A panel for each label, or none."""
+        ids = [tree.attribute(e, *_TARGETS).removeprefix("#") for e in labels]
+        after = bar.getnext()
         for outer in (bar, *islice(bar.iterancestors(), _REACH)):
-            panels = self._named_by(labels, outer) or self._within(outer, bar)
+            panels = self._within.get(outer, [])
+            if all((outer, name) in self._by_id for name in ids):
+                panels = [self._by_id[outer, name] for name in ids]
+            elif not panels and tree.has_class(after, "blocks", "tab-content"):
+                panels = tree.children(after)
             if len(panels) == len(labels) == len(set(panels)):
                 return panels
             if len(panels) > len(labels) == len(own := _after(bar, panels)):
@@ -140,33 +128,6 @@ class _Panels:
             if panels or outer is self._root:
                 break
         return []
-
-    def _named_by(
-        self, labels: list[HtmlElement], outer: HtmlElement
-    ) -> list[HtmlElement]:
-        names = (
-            label.get("aria-controls")
-            or label.get("data-bs-target")
-            or label.get("href", "")
-            for label in labels
-        )
-        keys = [(outer, name.removeprefix("#")) for name in names]
-        if all(key in self._named for key in keys):
-            return [self._named[key] for key in keys]
-        return []
-
-    def _within(
-        self, outer: HtmlElement, bar: HtmlElement
-    ) -> list[HtmlElement]:
-        panels = self._by_role.get(outer) or self._by_class.get(outer, [])
-        after = bar.getnext()
-        if (
-            not panels
-            and after is not None
-            and tree.has_class(after, "blocks", "tab-content")
-        ):
-            return tree.children(after)
-        return panels
 
 
 def _after(bar: HtmlElement, panels: list[HtmlElement]) -> list[HtmlElement]:
@@ -191,9 +152,26 @@ def _outermost_within(
     return within
 
 
+def _name_outer_tabs(titles: dict[HtmlElement, HtmlElement]) -> None:
+    """Add the outer tab's label to the labels of the tabs inside it."""
+    names = {panel: tree.text_of(title[0]) for panel, title in titles.items()}
+    for panel, title in titles.items():
+        for outer in filter(names.get, panel.iterancestors()):
+            title[0].text = f"{names[outer]} › {title[0].text or ''}"
+
+
+def _labels(bar: HtmlElement) -> list[HtmlElement]:
+    inner = list(bar.iterdescendants())
+    if labels := [each for each in inner if each.get("role") == "tab"]:
+        return labels
+    if tree.holds(bar, "p", "pre", "table"):
+        return []
+    controls = [e for e in inner if e.tag in ("label", "a", "button")]
+    return controls or bar.findall("li")
+
+
 def _as_title(label: HtmlElement) -> HtmlElement:
-    for link in label.iter("a"):
-        link.attrib.pop("href", None)
+    tree.unlink(label)
     tree.retag(label.iterdescendants("button"), "span")
     label.tag = "p"
     tree.wrap_contents(label, "strong")

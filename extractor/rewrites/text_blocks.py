@@ -8,19 +8,17 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import CALLOUT, HEADINGS
 from extractor.dom.content import Content
+from extractor.dom.lines import has_own_text
 
 _TITLES = re.compile(
     r"rubric|(topic|sidebar)-title|code-block-caption|codeBlockTitle\S*"
     r"|title|filename|caption"
 )
-_SPANS = {
-    "strong": ("guilabel", "menuselection", "strong"),
-    "em": ("versionmodified", "classifier"),
-}
 # In a quote these are only there to be indented.
 _INDENTED = {"ul", "ol", "dl", "table", "pre", "figure", CALLOUT}
 _UNRULED = re.compile(r"border(-style)?: *(none|0)")
 _QUOTATIONS = ("epigraph", "pull-quote", "highlights")
+_BOLD_ROLES = "span.guilabel, span.menuselection, span.strong"
 
 
 def rewrite_structure(content: Content) -> None:
@@ -30,8 +28,13 @@ def rewrite_structure(content: Content) -> None:
     for quote in content.with_tag("blockquote"):
         if _only_indents(quote):
             quote.tag = "div"
+    # These are the titled boxes of docutils and Asciidoctor.
     for aside in content.with_class("topic", "sidebar", "sidebarblock"):
-        if aside.tag in ("div", "aside") and _is_boxed(aside):
+        is_titled = tree.has_class(aside, "sidebarblock") or tree.has_class(
+            tree.first_child(aside), "topic-title", "sidebar-title"
+        )
+        is_box = is_titled and not tree.has_class(aside, "contents")
+        if is_box and aside.tag in ("div", "aside"):
             aside.tag = "blockquote"
     _rewrite_inlines(content)
 
@@ -50,28 +53,40 @@ def _rewrite_line_block(block: HtmlElement) -> None:
 
 def _rewrite_captions(content: Content) -> None:
     for title in content.with_class_like(_TITLES):
-        is_label = title.tag == "span" and tree.has_class(title, "filename")
-        if is_label:
-            after = title.getnext()
-            if after is None or after.tag != "pre":
-                continue
-        elif title.tag not in ("p", "div"):
-            continue
-        is_legend = tree.has_class(title.getparent(), "figure", "imageblock")
-        _emphasise(title, "em" if is_legend else "strong")
+        if title.tag in ("p", "div") or (
+            title.tag == "span"
+            and tree.has_class(title, "filename")
+            and tree.has_tag(title.getnext(), "pre")
+        ):
+            box = title.getparent()
+            is_legend = tree.has_class(box, "figure", "imageblock")
+            _emphasise(title, "em" if is_legend else "strong")
     for title in content.with_tag("summary", "legend"):
         _emphasise(title, "strong")
     for caption in content.with_tag("figcaption"):
         first = tree.first_child(caption)
-        is_paragraph = first is not None and first.tag == "p"
-        _emphasise(first if is_paragraph else caption, "em")
+        _emphasise(first if tree.has_tag(first, "p") else caption, "em")
 
 
-def _emphasise(title: HtmlElement | None, tag: str) -> None:
-    if title is not None and not tree.holds(
-        title, "pre", "table", "ul", "ol", "div", *HEADINGS
-    ):
+def _emphasise(title: HtmlElement, tag: str) -> None:
+    if not tree.holds(title, "pre", "table", "ul", "ol", "div", *HEADINGS):
         tree.wrap_contents(title, tag)
+
+
+def _rewrite_inlines(content: Content) -> None:
+    tree.retag(content.find(_BOLD_ROLES), "strong")
+    tree.retag(content.find("span.versionmodified, span.classifier"), "em")
+    for classifier in content.with_class("classifier"):
+        # Newer docutils leaves the colon ahead of it to the style sheet.
+        before = classifier.getprevious()
+        if not tree.has_class(before, "classifier-delimiter"):
+            classifier.addprevious(tree.new("span", " : "))
+    for element in content.with_tag("q", "rt"):
+        opening, closing = "“”" if element.tag == "q" else "（）"
+        if not tree.text_of(element).startswith(opening):
+            element.text = opening + (element.text or "")
+            element.append(tree.new("span", closing))
+    tree.retag(content.find("kbd:has(kbd)"), "span")
 
 
 def _only_indents(quote: HtmlElement) -> bool:
@@ -82,9 +97,9 @@ def _only_indents(quote: HtmlElement) -> bool:
     if _UNRULED.search(quote.get("style", "")):
         return True
     body = tree.only_child(quote)
-    if body is not None and body.tag == "blockquote":
+    if tree.has_tag(body, "blockquote"):
         return True
-    is_docutils = body is not None and body.tag == "div" and not body.keys()
+    is_docutils = tree.has_tag(body, "div") and not body.keys()
     kinds = set(_kinds_within(quote))
     if is_docutils or CALLOUT in kinds:
         return "cite" not in kinds and not kinds.isdisjoint(_INDENTED)
@@ -95,7 +110,7 @@ def _kinds_within(quote: HtmlElement) -> Iterator[str]:
     """The tags of what it shows, through any wrappers."""
     boxes = [quote]
     for box in boxes:
-        if any((t or "").strip() for t in (box.text, *(e.tail for e in box))):
+        if has_own_text(box):
             yield "p"
         for child in box:
             if child.tag in ("div", "blockquote"):
@@ -108,33 +123,3 @@ def _kinds_within(quote: HtmlElement) -> Iterator[str]:
                 yield "figure"
             else:
                 yield str(child.tag)
-
-
-def _is_boxed(aside: HtmlElement) -> bool:
-    """Whether it is a titled box of docutils or Asciidoctor."""
-    if tree.has_class(aside, "contents"):
-        return False
-    return tree.has_class(aside, "sidebarblock") or tree.has_class(
-        tree.first_child(aside), "topic-title", "sidebar-title"
-    )
-
-
-def _rewrite_inlines(content: Content) -> None:
-    for tag, names in _SPANS.items():
-        for span in content.with_class(*names):
-            if span.tag == "span":
-                span.tag = tag
-    for classifier in content.with_class("classifier"):
-        # Newer docutils leaves the colon ahead of it to the style sheet.
-        if not tree.has_class(
-            classifier.getprevious(), "classifier-delimiter"
-        ):
-            classifier.addprevious(tree.new("span", " : "))
-    for element in content.with_tag("q", "rt"):
-        opening, closing = "“”" if element.tag == "q" else "（）"
-        if not tree.text_of(element).startswith(opening):
-            element.text = opening + (element.text or "")
-            element.append(tree.new("span", closing))
-    for keys in content.with_tag("kbd"):
-        if tree.holds(keys, "kbd"):
-            keys.tag = "span"

@@ -42,8 +42,6 @@ _INSTRUCTION = re.compile(
 )
 _HELP_ICON = re.compile("help|info|question|tip", re.IGNORECASE)
 _TIPS = re.compile(r"(\S*[-_])?(tool-?tips?|tips|popover)([-_]\S*)?", re.I)
-_ROLE_OF_TIP = XPath("descendant::*/@role[.='tooltip']/..")
-_DESCRIBED = XPath("descendant::*/@aria-describedby/..")
 # The marks of a table of features, and of a remark. Arrows are not among them.
 _MARK = re.compile(r"[○◯〇◎△✓✔✗※*†]\d?")
 _LONGEST_TERM, _LONGEST_SIGN = 40, 2
@@ -56,12 +54,14 @@ _TIP_LINK = re.compile("tip|popover|gloss|term|^name", re.IGNORECASE)
 def rewrite_tooltip_elements(content: Content) -> None:
     """Moves the text of a hidden tooltip to the word that it belongs to."""
     tips = [e for e in content.with_class_like(_TIPS) if is_hidden(e)]
-    tips += (e for e in _ROLE_OF_TIP(content.root) if _is_label(e))
+    for tip in content.find("[role=tooltip]"):
+        # A `tooltiptext` is written out where it stands, as any pop-up is.
+        if is_hidden(tip) or not tree.has_class(tip, "tooltiptext"):
+            tips.append(tip)
     for box in content.with_style(lambda style: style.hidden):
-        word = box.getparent()
+        word = tree.parent(box)
         if (
             box.tag == "div"
-            and word is not None
             and word.tag in ("span", "a")
             and has_own_text(word)
             and box not in tips
@@ -72,15 +72,15 @@ def rewrite_tooltip_elements(content: Content) -> None:
             tree.parenthesise(box)
     owners = {
         name: owner
-        for owner in (_DESCRIBED(content.root) if tips else ())
-        for name in owner.get("aria-describedby").split()
+        for owner in (content.find("[aria-describedby]") if tips else ())
+        for name in owner.get("aria-describedby", "").split()
     }
     for tip in tips:
         if content.has_kept_text(tip) or tip.tag == tree.GONE:
             continue
         text = tree.text_of(tip)
-        owner = owners.get(tip.get("id"), tip.getparent())
-        if owner is not None and owner.tag in _EXPLAINED and text:
+        owner = owners.get(tip.get("id", ""), tree.parent(tip))
+        if owner.tag in _EXPLAINED and text:
             owner.set("title", text)
         # It is not on the screen, so its removal needs no warning.
         content.replace(tip)
@@ -88,18 +88,13 @@ def rewrite_tooltip_elements(content: Content) -> None:
 
 def is_tooltip(content: Content, box: HtmlElement) -> bool:
     """Whether a box shows only under the pointer, or holds one that does."""
-    style, parent = content.styles[box], box.getparent()
+    style = content.styles[box]
     if style.display.startswith("inline") and style.tag == "div":
         return any(content.styles[child].hidden for child in box)
-    is_in_line = parent is not None and parent.tag in ("span", "a", "label")
+    is_in_line = tree.parent(box).tag in ("span", "a", "label")
     return style.is_lifted or (
         style.hidden and (is_in_line or tree.has_class(box, "tip", "hint"))
     )
-
-
-def _is_label(tip: HtmlElement) -> bool:
-    """A `tooltiptext` is written out where it stands, as any pop-up is."""
-    return is_hidden(tip) or not tree.has_class(tip, "tooltiptext")
 
 
 def rewrite_tooltips(content: Content) -> None:
@@ -114,16 +109,17 @@ def rewrite_tooltips(content: Content) -> None:
         # in a cell is explained each time.
         term = tree.text_of(element)
         page = page or alphanumeric(tree.text_of(content.root))
-        if len(term) > 1 and (
-            (term, tip) in explained or alphanumeric(term + tip) in page
-        ):
+        is_known = (term, tip) in explained or alphanumeric(term + tip) in page
+        if is_known and len(term) > 1:
             continue
         explained.add((term, tip))
         if element.get("href") == "#":
             del element.attrib["href"]
         note = tree.new("span", f" ({tip})")
         if len(tip) > _LONGEST_IN_PARENTHESES:
-            note = _footnote(content, tip)
+            number = str(len(content.with_tag(NOTE)) + 1)
+            content.root.append(tree.new(NOTE, tip, number=number))
+            note = tree.new(NOTE_REFERENCE, number=number)
         if element.tag in BLOCKS:
             element.append(note)
         else:
@@ -137,13 +133,6 @@ def _may_be_explained(element: HtmlElement) -> bool:
     return element.tag in ("abbr", "acronym") or (
         element.tag in _EXPLAINED and all(map(_only_shows_a_tip, links))
     )
-
-
-def _footnote(content: Content, text: str) -> HtmlElement:
-    """Adds a footnote to the page, and gives the reference to it."""
-    number = str(len(content.with_tag(NOTE)) + 1)
-    content.root.append(tree.new(NOTE, text, number=number))
-    return tree.new(NOTE_REFERENCE, number=number)
 
 
 def _explains(element: HtmlElement, tip: str) -> bool:
@@ -161,12 +150,11 @@ def _explains(element: HtmlElement, tip: str) -> bool:
         return False
     names = f"{element.get('class')} {element.get('src', '')[-40:]}"
     if element.tag == "img":
-        is_sign = line.xpath("self::td[preceding-sibling::*]") and (
-            not tree.text_of(line)
-        )
-        return "." not in tip[-5:-1] and (
-            bool(is_sign or _MARK.fullmatch(term) or _HELP_ICON.search(names))
-        )
+        is_later_cell = line.tag == "td" and line.getprevious() is not None
+        is_sign = is_later_cell and not tree.text_of(line)
+        is_icon = is_sign or _MARK.fullmatch(term) or _HELP_ICON.search(names)
+        # A tooltip with a dot near its end is the name of the file.
+        return bool(is_icon) and "." not in tip[-5:-1]
     return bool(term) or (
         len(tip) > _LONGEST_NAME and bool(_HELP_ICON.search(names))
     )
@@ -174,10 +162,9 @@ def _explains(element: HtmlElement, tip: str) -> bool:
 
 def _only_shows_a_tip(link: HtmlElement) -> bool:
     """The tooltip of any other link describes where the link leads."""
-    if not link.get("href", "#").startswith(("#", "javascript:")):
+    if tree.leads_away(link):
         return False
     names = " ".join(f"{k} {v}" for k, v in link.items() if k != "title")
-    is_mark = link.get("href", "#") == "#" and _MARK.fullmatch(
-        tree.text_of(link)
-    )
-    return bool(is_mark or _TIP_LINK.search(names))
+    if link.get("href", "#") == "#" and _MARK.fullmatch(tree.text_of(link)):
+        return True
+    return bool(_TIP_LINK.search(names))

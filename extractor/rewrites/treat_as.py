@@ -8,17 +8,17 @@ from extractor.dom.canonical import BLOCKS, CALLOUT_KINDS, HEADINGS
 from extractor.dom.content import Content
 from extractor.dom.corrections import TREAT_AS
 from extractor.rewrites.callouts import rewrite_box
-from extractor.rewrites.styled.listings import make_listing
+from extractor.rewrites.styled.listings import has_newlines, make_listing
 
-_MARKED = XPath(f"descendant::*/@{TREAT_AS}/..")
 _OWN_CELLS = XPath("(. | tr)/td | (. | tr)/th")
 _TABLE_PARTS = ("tbody", "thead", "tfoot", "tr", "td", "th")
 # Changing these tags would break the table or the list around them.
 _HOLDERS = ("td", "th", "li", "dt", "dd")
+_BREAKS = ("br", *BLOCKS)
 
 
 def rewrite_as_told(content: Content) -> None:
-    marked = {e: e.attrib.pop(TREAT_AS) for e in _MARKED(content.root)}
+    marked = {e: e.attrib.pop(TREAT_AS) for e in content.find(f"[{TREAT_AS}]")}
     listings: dict[HtmlElement, None] = {}
     for element, kind in marked.items():
         if any(marked.get(e) == kind for e in element.iterancestors()):
@@ -36,8 +36,7 @@ def rewrite_as_told(content: Content) -> None:
             _make_code_block(content, listing, listings)
     if content.has_chosen_title and "title" not in marked.values():
         # The title stands outside the content.
-        heading = tree.new("h1", content.title)
-        tree.put_first(content.root, heading)
+        tree.put_first(content.root, tree.new("h1", content.title))
 
 
 def _free_block(element: HtmlElement) -> HtmlElement:
@@ -65,21 +64,15 @@ def _join_cells(rows: HtmlElement) -> HtmlElement:
 
 
 def _is_within_a_sentence(element: HtmlElement) -> bool:
-    parent = element.getparent()
-    if element.tag in BLOCKS or tree.holds(element, "br", *BLOCKS):
-        return False
-    has_lines = "\n" in tree.raw_text(element).strip()
-    return not has_lines and (
-        parent is None or tree.text_of(parent) != tree.text_of(element)
-    )
+    is_inline = not (element.tag in BLOCKS or tree.holds(element, *_BREAKS))
+    is_alone = tree.is_all_of(element, tree.parent(element))
+    return is_inline and not (is_alone or has_newlines(element))
 
 
 def _make_code_block(
     content: Content, block: HtmlElement, blocks: dict[HtmlElement, None]
 ) -> None:
-    if not tree.holds(block, "br", *BLOCKS) and (
-        "\n" in tree.raw_text(block).strip()
-    ):
+    if not tree.holds(block, *_BREAKS) and has_newlines(block):
         # Only the source's own line ends tell its lines apart.
         block.tag = "pre"
         return
@@ -102,13 +95,12 @@ def _make_callout(content: Content, element: HtmlElement, kind: str) -> None:
     box = _free_block(element)
     # Otherwise a class such as `note` would make a second call-out inside.
     inner = tree.only_child(box)
-    while inner is not None and inner.tag == "div":
+    while tree.has_tag(inner, "div"):
         inner.attrib.pop("class", "")
         inner = tree.only_child(inner)
     content.forget_classes()
     if box.tag not in ("div", "p", "span", "dl", "aside", "blockquote"):
-        box.addprevious(wrapper := tree.new("div"))
-        wrapper.tail, box.tail = box.tail, None
+        tree.put_after(box, wrapper := tree.new("div"))
         wrapper.append(box)
         box = wrapper
     rewrite_box(content, box, kind)

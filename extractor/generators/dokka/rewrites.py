@@ -16,8 +16,7 @@ def label_platforms(content: Content) -> None:
         names = {tab.get("data-toggle"): tree.text_of(tab) for tab in bar}
         for panel in bar.itersiblings():
             if name := names.get(panel.get("data-togglable", "")):
-                tree.put_first(panel, label := tree.new("p"))
-                label.append(tree.new("strong", name))
+                tree.put_first(panel, tree.new("p", tree.new("strong", name)))
         content.discard(bar)
 
 
@@ -26,20 +25,17 @@ def rewrite_dokka(content: Content) -> None:
     for row in content.with_class("main-subrow"):
         parts = [part for part in row if tree.shows(part)]
         if symbols := tree.inner(row, "symbol"):
-            _head_member(content, row, parts[0], symbols)
+            _head_member(content, parts[0], symbols)
         elif parts and tree.has_class(row.getparent(), "table-row"):
             _list_entry(row, parts)
-    for symbol in content.with_class("symbol"):
-        if symbol.tag == "div" and not tree.holds(symbol, "pre"):
+    for symbol in content.find("div.symbol"):
+        if not tree.holds(symbol, "pre"):
             name = "".join(map(tree.text_of, tree.inner(symbol, "function")))
             signatures.declare(content, symbol, name, "kotlin")
 
 
 def _head_member(
-    content: Content,
-    row: HtmlElement,
-    key: HtmlElement,
-    symbols: list[HtmlElement],
+    content: Content, key: HtmlElement, symbols: list[HtmlElement]
 ) -> None:
     name = tree.text_of(key)
     if key in symbols[0].iterancestors() or key is symbols[0]:
@@ -54,24 +50,18 @@ def _head_member(
         re.sub(r"\bconstructor(?=\()", name, tree.text_of(symbol))
         for symbol in symbols
     ]
-    key.addprevious(
-        signatures.member_heading(row, signatures.call_label(name, texts))
-    )
+    signatures.add_heading(key, signatures.call_label(name, texts))
     content.discard(key)
 
 
 def _list_entry(row: HtmlElement, parts: list[HtmlElement]) -> None:
     """A parameter, an exception, an inheritor or a package."""
-    entry = next(row.iterancestors())
-    table = next(entry.iterancestors())
-    table.tag, entry.tag = "ul", "li"
+    entry = tree.parent(row)
+    tree.parent(entry).tag, entry.tag = "ul", "li"
     key, *rest = parts
     tree.retag(key.iter("div", "u"), "span")
     tree.wrap_contents(key, "code")
-    for part in rest[:1]:
+    if rest:
         key.tail = " - "
-        while part.tag in ("div", "p"):
-            part.tag = "span"
-            if (first := tree.first_child(part)) is None:
-                break
-            part = first
+        if rest[0].tag in ("div", "p"):
+            tree.retag(tree.leading(rest[0], "div", "p"), "span")

@@ -18,12 +18,10 @@ def rewrite_doxygen(content: Content) -> None:
     for title in content.with_class("memtitle"):
         title.set(RANK, str(signatures.MEMBER_RANK))
         tree.wrap_contents(title, "code")
-    for table in content.with_class("memberdecls"):
-        if table.tag == "table":
-            _rewrite_member_list(table)
-    for name in content.with_class("paramname"):
-        if name.tag == "td":
-            tree.wrap_contents(name, "code")
+    for table in content.find("table.memberdecls"):
+        _rewrite_member_list(table)
+    for name in content.find("td.paramname"):
+        tree.wrap_contents(name, "code")
     for toggle in content.with_class("inherit_header", "dynheader"):
         content.discard(*toggle.iter("img"))
     # Hover cards repeat what a link in a listing leads to: no doubt.
@@ -34,20 +32,17 @@ def rewrite_doxygen(content: Content) -> None:
 
 def _rewrite_prototype(prototype: HtmlElement) -> None:
     labels = [tree.take(each) for each in tree.inner(prototype, "mlabel")]
-    for part in prototype.iter("td", "div"):
-        if part is not prototype:
-            part.tail = " " + (part.tail or "")
+    for part in prototype.iterdescendants("td", "div"):
+        tree.add_space_after(part)
     names = [e for e in tree.inner(prototype, "memname") if e.tag == "td"]
     name = tree.text_of(names[0]).rpartition(" ")[2] if names else ""
     text = _LOOSE_SPACE.sub("", tree.text_of(prototype))
     text = text.replace(f"{name} (", f"{name}(", 1)
+    for label in labels:
+        label.tag, label.tail = "code", " "
     if labels:
-        line = tree.new("p")
-        for label in labels:
-            label.tag, label.tail = "code", " "
-            line.append(label)
-        tree.put_after(prototype, line)
-    signatures.as_listing(prototype, signatures.wrapped(text, name), "")
+        tree.put_after(prototype, tree.new("p", *labels))
+    signatures.as_listing(prototype, text, name)
 
 
 def _rewrite_member_list(table: HtmlElement) -> None:
@@ -58,8 +53,7 @@ def _rewrite_member_list(table: HtmlElement) -> None:
         cells = tree.cells_of(row)
         if tree.holds(row, *HEADINGS) or tree.inner(row, "groupHeader"):
             tree.retag([row, *cells], "div")
-            for header in tree.inner(row, "groupHeader"):
-                header.tag = "h3"
+            tree.retag(tree.inner(row, "groupHeader"), "h3")
             table.append(row)
             part = last_cell = None
         elif last_cell is not None and tree.has_class(cells[-1], "mdescRight"):
@@ -73,4 +67,4 @@ def _rewrite_member_list(table: HtmlElement) -> None:
                     tree.wrap_contents(cell, "code")
             part.append(row)
             last_cell = cells[-1]
-    tree.retag([table, *table.iterchildren("tbody")], "div")
+    tree.unwrap(table, "tbody")

@@ -1,6 +1,7 @@
 """Rewrites Javadoc's members, summaries and tables into plain structures."""
 
 import re
+from itertools import takewhile
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
@@ -19,8 +20,6 @@ _SIGNATURES = (
     *("member-signature", "memberSignature", "type-signature"),
     *("package-signature", "module-signature"),
 )
-_GRIDS = ("summary-table", "details-table")
-_TABS = ("tableTab", "tabEnd")
 _COLUMNS = {"two": 2, "three": 3, "four": 4}
 _ANNOTATIONS = re.compile(r"(?:@(?!interface)[^\n]*\n)*")
 _NAMING = XPath("descendant::a[@title][contains(@href, $file)]")
@@ -31,7 +30,6 @@ _OUTSIDE = XPath(
     "[not(ancestor::dd)]"
 )
 _PLATFORM = re.compile(r"/javax?/(lang|util|io|nio|net|math|time|text|sql)/")
-_MEMBER_LINKS = ("member-name-link", "memberNameLink")
 _CLAUSE = re.compile(r"\n\s*(?=extends|implements|permits)")
 
 
@@ -46,39 +44,42 @@ def caption_tabbed_tables(content: Content) -> None:
 
 
 def rewrite_javadoc(content: Content) -> None:
-    lists = content.with_class(*_LAYOUT_LISTS)
-    grids = content.with_class(*_GRIDS)
+    # Up to Javadoc 6, a section's title is the first row of a table.
     bars = content.with_class("TableHeadingColor")
     for bar in bars:
-        _rewrite_bar(bar)
+        table = tree.parent(bar, "table")
+        if table.tag == "table" and len(cells := tree.cells_of(bar)) == 1:
+            bar.tag, cells[0].tag = "h2", "span"
+            table.addprevious(tree.take(bar))
     _unlink_type_variables(content)
     _unlink_outside_types(content)
-    _rewrite_members(content)
+    _rewrite_members(content, set(bars))
     _join_summary_signatures(content)
-    for layout in lists:
+    for layout in content.with_class(*_LAYOUT_LISTS):
         if layout.tag == "ul":
-            tree.retag([layout, *layout.iterchildren("li")], "div")
-    content.discard(*content.with_class(*_TABS))
+            tree.unwrap(layout, "li")
+    content.discard(*content.with_class("tableTab", "tabEnd"))
     _rewrite_captions(content)
-    for grid in grids:
+    for grid in content.find("div.summary-table, div.details-table"):
         _rewrite_grid(grid)
     for chain in content.with_class("inheritance"):
-        _rewrite_inheritance(chain)
+        if chain.tag in ("div", "ul"):
+            _rewrite_inheritance(chain)
     for label in content.with_class("deprecated-label", "deprecatedLabel"):
         _rewrite_deprecation(label)
     for heading in content.with_tag("h3"):
         before = heading.getprevious()
-        name = "" if before is None else before.get("name") or before.get("id")
-        if re.search("inherited.from", name or ""):
+        name = "" if before is None else tree.attribute(before, "name", "id")
+        if re.search("inherited.from", name):
             heading.set(canonical.RANK, "4")
 
 
-def _rewrite_bar(bar: HtmlElement) -> None:
-    """Up to Javadoc 6, a section's title is the first row of a table."""
-    table = next(bar.iterancestors("table"), None)
-    if table is not None and len(cells := tree.cells_of(bar)) == 1:
-        bar.tag, cells[0].tag = "h2", "span"
-        table.addprevious(tree.take(bar))
+def _rewrite_inheritance(chain: HtmlElement) -> None:
+    """Write the nested list of superclasses as one line."""
+    for step in chain.iterdescendants("div", "ul"):
+        step.text = " → " + (step.text or "")
+    tree.retag(chain.iter("div", "ul", "li"), "span")
+    chain.tag = "p"
 
 
 def _unlink_type_variables(content: Content) -> None:
@@ -101,34 +102,28 @@ def _unlink_outside_types(content: Content) -> None:
 
 def _join_summary_signatures(content: Content) -> None:
     """Make each signature in a summary one link to its member."""
-    for name in content.with_class(*_MEMBER_LINKS):
-        code = next(name.iterancestors("code"), None)
+    for name in content.with_class("member-name-link", "memberNameLink"):
+        code = tree.parent(name, "code")
         href = next((a.get("href") for a in name.iter("a")), None)
-        if code is not None and href and code[0] is name and not code.text:
+        if href and code[:1] == [name] and not code.text:
             text = tree.text_of(code)
             tree.empty(code, "code")
             code.append(tree.new("a", text, href=href))
 
 
-def _rewrite_members(content: Content) -> None:
+def _rewrite_members(content: Content, bars: set[HtmlElement]) -> None:
     members = []
     for heading in content.with_tag("h3", "h4"):
         after = heading.getnext()
-        if after is not None and tree.has_class(after, "horizontal-scroll"):
+        if tree.has_class(after, "horizontal-scroll"):
             after = next(iter(after), None)
         if after is not None and _is_member(heading, after):
             members.append((heading, after, tree.text_of(heading)))
-    labels = signatures.distinct_labels(
-        [(name, tree.text_of(signature)) for _, signature, name in members]
-    )
-    heads = {heading for heading, _, _ in members}
-    bars = set(content.with_class("TableHeadingColor"))
-    for (heading, signature, name), label in zip(members, labels, strict=True):
-        tree.empty(heading, str(heading.tag))
-        heading.append(tree.new("code", label))
-        for block in signature.itersiblings():
-            if block in heads or block in bars:
-                break
+    signatures.relabel_headings(members)
+    ends = bars | {heading for heading, _, _ in members}
+    for _, signature, name in members:
+        following = signature.itersiblings()
+        for block in takewhile(lambda each: each not in ends, following):
             for inner in block.iter(*HEADINGS):
                 rank = signatures.MEMBER_RANK + int(str(inner.tag)[1])
                 inner.set(canonical.RANK, str(rank))
@@ -136,19 +131,18 @@ def _rewrite_members(content: Content) -> None:
     for signature in content.with_class(*_SIGNATURES):
         if signature.tag == "div":
             _rewrite_signature(signature, "")
-    for type_name in content.with_class("typeNameLabel", "strong"):
-        outer = type_name.getparent()
-        if outer is not None and outer.tag == "pre":
-            _rewrite_signature(outer, "")
+    for type_name in content.find("pre > .typeNameLabel, pre > .strong"):
+        _rewrite_signature(tree.parent(type_name), "")
 
 
 def _is_member(heading: HtmlElement, after: HtmlElement) -> bool:
-    if after.tag != "pre" or tree.has_class(after, *_SIGNATURES):
-        return tree.has_class(after, *_SIGNATURES)
+    if tree.has_class(after, *_SIGNATURES):
+        return True
     before = heading.getprevious()
     anchor = "" if before is None else before.get("name", "")
-    return anchor.partition("(")[0] == tree.text_of(heading) or tree.has_class(
-        heading.getparent(), "blockList", "detail"
+    return after.tag == "pre" and (
+        anchor.partition("(")[0] == tree.text_of(heading)
+        or tree.has_class(heading.getparent(), "blockList", "detail")
     )
 
 
@@ -170,16 +164,15 @@ def _rewrite_signature(signature: HtmlElement, name: str) -> None:
     annotations = _ANNOTATIONS.match(text)
     end = annotations.end() if annotations else 0
     lines = [*text[:end].splitlines(), *_CLAUSE.split(text[end:])]
-    lines = [signatures.wrapped(" ".join(x.split()), name) for x in lines]
-    signatures.as_listing(signature, "\n".join(lines), "java")
+    text = "\n".join(" ".join(line.split()) for line in lines)
+    signatures.as_listing(signature, text, name, "java")
 
 
 def _rewrite_captions(content: Content) -> None:
     """A caption right under a heading only says the same again."""
     for caption in content.with_tag("caption"):
-        table = caption.getparent()
         had_tabs = tree.holds(caption, tree.GONE)
-        if table is not None and had_tabs and _follows_heading(table):
+        if had_tabs and _follows_heading(tree.parent(caption)):
             content.discard(caption)
     for caption in content.with_class("caption", "table-tabs"):
         if _follows_heading(caption):
@@ -188,20 +181,17 @@ def _rewrite_captions(content: Content) -> None:
 
 def _follows_heading(element: HtmlElement) -> bool:
     before = tree.neighbour(element, back=True)
-    outer = element.getparent()
-    if before is None and outer is not None and outer.tag == "div":
-        before = tree.neighbour(outer, back=True)
-    return before is not None and before.tag in HEADINGS
+    if before is None and tree.parent(element).tag == "div":
+        before = tree.neighbour(tree.parent(element), back=True)
+    return tree.has_tag(before, *HEADINGS)
 
 
 def _rewrite_grid(grid: HtmlElement) -> None:
     cells = tree.children(grid)
-    if grid.tag != "div" or any(cell.tag != "div" for cell in cells):
-        return
     width = sum(tree.has_class(cell, "table-header") for cell in cells)
     named = re.search(r"(two|three|four)-column", grid.get("class", ""))
     width = _COLUMNS[named[1]] if named else width
-    if not width:
+    if not width or any(cell.tag != "div" for cell in cells):
         return
     grid.tag = "table"
     for at, cell in enumerate(cells):
@@ -212,26 +202,11 @@ def _rewrite_grid(grid: HtmlElement) -> None:
         row.append(cell)
 
 
-def _rewrite_inheritance(chain: HtmlElement) -> None:
-    """Write the nested list of superclasses as one line."""
-    if chain.tag not in ("div", "ul"):
-        return
-    for step in list(chain.iterdescendants("div", "ul", "li")):
-        if step.tag != "li":
-            step.text = " → " + (step.text or "")
-        step.tag = "span"
-    chain.tag = "p"
-
-
 def _rewrite_deprecation(label: HtmlElement) -> None:
-    block = label.getparent()
-    if (
-        block is not None
-        and block.tag == "div"
-        and block[0] is label
-        and not (block.text or "").strip()
-        and not tree.is_inside(block, "td", "th")
-    ):
+    block = tree.parent(label)
+    is_first = block[:1] == [label] and not (block.text or "").strip()
+    is_in_table = tree.is_inside(block, "td", "th")
+    if block.tag == "div" and is_first and not is_in_table:
         block.tag, label.tag = canonical.CALLOUT, canonical.CALLOUT_TITLE
         block.set("kind", "warning")
     else:

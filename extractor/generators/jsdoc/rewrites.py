@@ -11,27 +11,19 @@ from extractor.rewrites.api_members import give_heading, is_one_line
 
 
 def rewrite_jsdoc_toolkit(content: Content) -> None:
-    for line in content.with_class("fixedFont"):
-        name = line.find("b")
-        if line.tag != "div" or name is None:
-            continue
+    for line in content.find("div.fixedFont:has(> b)"):
         if tree.has_class(line.getparent(), "nameDescription"):
             # As a block in a code font, it would become a code block.
             tree.wrap_contents(line, "code")
             line.tag = "p"
-        else:
+        elif (name := line.find("b")) is not None:
             give_heading(line, tree.text_of(name))
-    for title in content.with_class("sectionTitle"):
-        if title.tag == "div" and is_one_line(title):
-            title.tag = "h2"
+    tree.retag(filter(is_one_line, content.find("div.sectionTitle")), "h2")
 
 
 def rewrite_yuidoc(content: Content) -> None:
     """A signature is a row of boxes after the name, and a list."""
-    for name in content.with_class("name"):
-        item = name.getparent()
-        if name.tag != "h3" or not tree.has_class(item, "item"):
-            continue
+    for name in content.find(".item > h3.name"):
         parts = list(takewhile(_is_signature_part, name.itersiblings()))
         text = tree.text_of(name)
         for part in parts:
@@ -43,23 +35,20 @@ def rewrite_yuidoc(content: Content) -> None:
                 tree.wrap_contents(part, "em")
             elif tree.shows(part):
                 tree.wrap_contents(part, "code")
-                part.text = (
-                    "→ " if tree.has_class(part, "returns-inline") else ""
-                )
+                if tree.has_class(part, "returns-inline"):
+                    part.text = "→ "
         if parts:
             tree.empty(name, "h3")
             name.append(tree.new("code", text))
 
 
 def _is_signature_part(part: HtmlElement) -> bool:
-    return tree.has_class(
-        part, "args", "paren", "returns-inline", "type", "flag"
-    )
+    names = ("args", "paren", "returns-inline", "type", "flag")
+    return tree.has_class(part, *names)
 
 
 def rewrite_jsdoc(content: Content) -> None:
     """Split each heading into the member's name and its signature."""
     for part in content.with_class("signature", "type-signature"):
-        outer = part.getparent()
-        if outer is not None and outer.tag in HEADINGS:
-            tree.wrap_contents(outer, "code")
+        if tree.parent(part).tag in HEADINGS:
+            tree.wrap_contents(tree.parent(part), "code")

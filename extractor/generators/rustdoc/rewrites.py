@@ -6,12 +6,10 @@ from extractor.dom.content import Content
 
 
 def rewrite_rustdoc(content: Content) -> None:
-    for toggle in content.with_class("hideme"):
+    for toggle in content.find("summary.hideme"):
         # It stands in for what is folded, and is hidden once that shows.
-        if toggle.tag == "summary" and (
-            content.profile == "rustdoc"
-            or tree.text_of(toggle).startswith(("Expand ", "Show "))
-        ):
+        is_worded = tree.text_of(toggle).startswith(("Expand ", "Show "))
+        if is_worded or content.profile == "rustdoc":
             content.discard(toggle)
     for heading in content.with_class("code-header"):
         if heading.tag in HEADINGS:

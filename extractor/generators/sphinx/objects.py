@@ -27,21 +27,23 @@ _LONGEST_VERBATIM = 60
 def rewrite_sphinx_objects(content: Content) -> None:
     names: dict[HtmlElement, list[HtmlElement]] = {}
     for part in content.with_class(*_NAMES, *_PREFIXES):
-        term = next(part.iterancestors("dt"), None)
-        if term is not None:
-            names.setdefault(term, []).append(part)
-    lists = dict.fromkeys(term.getparent() for term in names)
+        if tree.is_inside(part, "dt"):
+            names.setdefault(tree.parent(part, "dt"), []).append(part)
+    lists = dict.fromkeys(map(tree.parent, names))
     for described in lists:
-        if described is None:
-            continue
-        depth = sum(outer in lists for outer in described.iterancestors())
         if tree.is_inside(described, "td", "th"):
-            for term in described.iterchildren("dt"):
+            for term in described.findall("dt"):
                 tree.wrap_contents(term, "code")
-        elif len(lists) == 1 and _is_example(described):
-            _rewrite_example(described)
+            continue
+        kinds = tree.classes(described)
+        language = next(filter(None, map(_LANGUAGES.get, kinds)), "")
+        if len(lists) == 1 and _is_example(described):
+            for term in described.findall("dt"):
+                signatures.as_listing(term, tree.text_of(term), None, language)
         else:
-            _rewrite_object(described, names, depth)
+            depth = sum(outer in lists for outer in described.iterancestors())
+            _rewrite_object(described, names, depth, language)
+        tree.unwrap(described, "dd")
 
 
 def _is_example(described: HtmlElement) -> bool:
@@ -49,75 +51,57 @@ def _is_example(described: HtmlElement) -> bool:
 
     A heading would claim all the text that follows the signature.
     """
-    beside = (tree.neighbour(described, back=True), tree.neighbour(described))
-    return tree.is_inside(described, "li", "dd") or all(
-        other is not None
-        and other.tag not in ("section", *HEADINGS)
+    prose = [
+        other
+        for other in tree.neighbours(described)
+        if other.tag not in ("section", *HEADINGS)
         and not tree.has_class(other, "section")
-        for other in beside
-    )
-
-
-def _rewrite_example(described: HtmlElement) -> None:
-    for term in described.findall("dt"):
-        signatures.as_listing(term, tree.text_of(term), _language(described))
-    tree.retag([described, *described.iterchildren("dd")], "div")
-
-
-def _language(described: HtmlElement) -> str:
-    kinds = tree.classes(described)
-    return next((_LANGUAGES[k] for k in kinds if k in _LANGUAGES), "")
+    ]
+    return len(prose) == 2 or tree.is_inside(described, "li", "dd")
 
 
 def _rewrite_object(
     described: HtmlElement,
     names: dict[HtmlElement, list[HtmlElement]],
     depth: int,
+    language: str,
 ) -> None:
     kinds = tree.classes(described)
-    language = _language(described)
     last_label, listing = "", None
-    for term in list(described.iterchildren("dt")):
-        source_links = _take_source_links(term)
+    for term in described.findall("dt"):
+        source_links = [
+            tree.take(link)
+            for link in list(term.iter("a"))
+            if len(link) and tree.has_class(link[0], "viewcode-link")
+        ]
         for line_break in term.iter("br"):
             line_break.text = " "
         text = tree.text_of(term)
-        name, label = _name_and_label(term, names.get(term, []), kinds, text)
-        code = signatures.wrapped(text, name)
+        name, label = _name_and_label(names.get(term, []), kinds, text)
         has_links = tree.holds(term, "a") or bool(source_links)
-        if label == last_label and listing is not None and not has_links:
-            # Another way to call the same thing.
-            listing.text = f"{listing.text}\n{code}"
-            tree.empty(term, tree.GONE)
-            listing.append(term)
-            continue
-        heading = signatures.member_heading(term, label, depth)
-        is_new = label != last_label
-        if is_new:
-            term.addprevious(heading)
+        if label != last_label:
+            heading = signatures.add_heading(term, label, depth)
             if anchor := term.attrib.pop("id", None):
                 heading.set("id", anchor)
-        last_label, listing = label, None
-        if is_new and label.endswith(text) and not has_links:
-            tree.empty(term, tree.GONE)
-            heading.append(term)
-        else:
+            last_label, listing = label, None
+            if label.endswith(text) and not has_links:
+                # The heading says all that the signature does.
+                tree.empty(term, tree.GONE)
+                heading.append(term)
+                continue
+        if listing is None or has_links:
             term.extend(source_links)
-            signatures.as_listing(term, code, language)
+            signatures.as_listing(term, text, name, language)
             listing = term
-    tree.retag([described, *described.iterchildren("dd")], "div")
-
-
-def _take_source_links(term: HtmlElement) -> list[HtmlElement]:
-    return [
-        tree.take(link)
-        for link in list(term.iter("a"))
-        if len(link) and tree.has_class(link[0], "viewcode-link")
-    ]
+        else:
+            # This is another way to call the same thing.
+            listing.text = f"{listing.text}\n{signatures.wrapped(text, name)}"
+            tree.empty(term, tree.GONE)
+            listing.append(term)
 
 
 def _name_and_label(
-    term: HtmlElement, parts: list[HtmlElement], kinds: list[str], text: str
+    parts: list[HtmlElement], kinds: list[str], text: str
 ) -> tuple[str, str]:
     named = [part for part in parts if tree.has_class(part, *_NAMES)]
     if not named:

@@ -18,22 +18,20 @@ def rewrite_typedoc(content: Content) -> None:
     for member in content.with_class("tsd-member"):
         _head_member(member)
     for layout in content.with_class(*_LAYOUT_LISTS):
-        tree.retag([layout, *layout.iterchildren("li")], "div")
+        tree.unwrap(layout, "li")
     for sources in content.with_class("tsd-sources"):
         tree.retag(sources.iter("ul", "li"), "div")
     for signature in content.with_class("tsd-signature"):
-        signatures.declare(
-            content, signature, _called(signature), "typescript"
-        )
+        name = _called(signature)
+        signatures.declare(content, signature, name, "typescript")
     for parameters in content.with_class("tsd-parameter-list"):
         for line in parameters.iterfind("li/span"):
             _as_code(line)
     for heading in content.with_class("tsd-returns-title"):
         _as_code(heading, after=heading.text or "")
-    for index in content.with_class("tsd-index-list"):
-        if index.tag == "div":
-            for link in tree.children(index)[:-1]:
-                link.tail = ", "
+    for index in content.find("div.tsd-index-list"):
+        for link in tree.children(index)[:-1]:
+            link.tail = ", "
 
 
 def _head_member(member: HtmlElement) -> None:

@@ -8,12 +8,13 @@ import re
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import CALLOUT, HEADINGS, MATH
+from extractor.dom.canonical import CALLOUT
 from extractor.dom.content import Content
 from extractor.dom.lines import is_box, line_of, lines_of, text_holders
-from extractor.rewrites.styled.listings import collapse_spaces
+from extractor.rewrites.styled.listings import NO_CODE, collapse_spaces
 
-_NO_CODE = ("pre", "img", "table", "ul", "ol", "dl", "hr", MATH, *HEADINGS)
+_NO_CODE = (*NO_CODE, "hr")
+_CODE_CELLS = re.compile(r"(blob-|line-|lines-)code|code-?line")
 _MAY_BE_CODE = ("div", "p", "blockquote", "font", "span")
 _CODE_TAGS = ("pre", "code", "tt", "samp")
 _CODE_LINE = re.compile(
@@ -49,26 +50,20 @@ def find_boxed_listings(content: Content) -> None:
 
 def _candidates(content: Content) -> list[HtmlElement]:
     """Boxes, and other blocks that have an indented line; outermost first."""
-    found = [
-        box
-        for box in content.with_style(
-            lambda style: bool(style.borders or style.background)
-        )
-        if box.tag in ("div", "p", "blockquote") and is_box(content, box)
-    ]
+    framed = content.with_style(lambda style: style.is_framed)
+    found = [box for box in framed if box.tag in ("div", "p", "blockquote")]
     for table in content.with_tag("table"):
         cell = table.find(".//td")
         if cell is not None and is_box(content, cell):
             found.append(cell)
-    indented = (
-        line_break.getparent()
+    indented = dict.fromkeys(
+        tree.parent(line_break)
         for line_break in content.with_tag("br")
         if (line_break.tail or "").lstrip(" \t\n").startswith(_INDENTS)
     )
-    for holder in dict.fromkeys(indented):
-        block = None if holder is None else line_of(holder)
-        if block is not None and block.tag in _MAY_BE_CODE:
-            found += [block] * (block is not content.root)
+    for block in map(line_of, indented):
+        if tree.has_tag(block, *_MAY_BE_CODE) and block is not content.root:
+            found.append(block)
     return list(dict.fromkeys(found))
 
 
@@ -106,8 +101,7 @@ def _make_listing(content: Content, box: HtmlElement) -> None:
     listing.set("class", box.get("class", ""))
     box.tag = "td" if box.tag == "td" else "div"
     if (
-        caption is not None
-        and caption.tag in ("b", "strong")
+        tree.has_tag(caption, "b", "strong")
         and tree.text_of(caption) == lines_of(listing)[0].strip()
         and not _CODE_LINE.search(tree.text_of(caption))
     ):
@@ -116,50 +110,62 @@ def _make_listing(content: Content, box: HtmlElement) -> None:
 
 def find_numbered_listings(content: Content) -> None:
     """Tables whose first column counts the lines of the second."""
+    marked = set(content.with_class_like(_CODE_CELLS))
     for table in content.with_tag("table"):
-        rows = [tree.cells_of(row) for row in tree.rows_of(table)]
-        if not rows or any([c.tag for c in row][1:] != ["td"] for row in rows):
+        rows = tree.cells_by_row(table)
+        if not rows or not all(row and row[-1].tag == "td" for row in rows):
             continue
-        numbers = [
-            text.strip(".:|")
-            for number, _ in rows
-            for text in " ".join(number.itertext()).split()
-            or number.get("data-line-number", "?").split()
-        ]
-        cells = [cell for _, cell in rows]
-        if not (_counts_lines(numbers) and _holds_code(content, cells)):
-            continue
-        if len(rows) > 1 and any(len(lines_of(c)) > 1 for c in cells):
-            continue
-        content.discard(*(number for number, _ in rows))
-        for cell in cells:
-            if (listing := next(cell.iter("pre"), None)) is None:
-                collapse_spaces(content, cell)
-            elif len(rows) > 1:
-                cell.text, listing.tag, listing.tail = None, "span", None
-        if len(rows) > 1 or not tree.holds(table, "pre"):
+        numbers = [cell for row in rows for cell in row[:-1]]
+        cells = [row[-1] for row in rows]
+        if marked.issuperset(cells) and not any(
+            tree.text_of(number).strip("0123456789") for number in numbers
+        ):
+            content.discard(*numbers)
             join_lines(table)
-        else:
-            tree.unwrap_table(table)
+        elif _counts_lines(rows) and _holds_code(content, cells):
+            content.discard(*numbers)
+            _join_cells(content, table, cells)
 
 
-def _counts_lines(numbers: list[str]) -> bool:
+def _join_cells(
+    content: Content, table: HtmlElement, cells: list[HtmlElement]
+) -> None:
+    for cell in cells:
+        if (listing := next(cell.iter("pre"), None)) is None:
+            collapse_spaces(content, cell)
+        elif len(cells) > 1:
+            cell.text, listing.tag, listing.tail = None, "span", None
+    if len(cells) > 1 or not tree.holds(table, "pre"):
+        join_lines(table)
+    else:
+        tree.unwrap_table(table)
+
+
+def _counts_lines(rows: list[list[HtmlElement]]) -> bool:
+    """Whether the first of two columns holds numbers that go up by one."""
+    if any(len(row) != 2 for row in rows):
+        return False
+    numbers = [
+        text.strip(".:|")
+        for number, _ in rows
+        for text in " ".join(number.itertext()).split()
+        or number.get("data-line-number", "?").split()
+    ]
     return (
         len(numbers) > 1
         and all(each.isdecimal() and len(each) < 7 for each in numbers)
         and all(int(n) == int(numbers[0]) + at for at, n in enumerate(numbers))
+        and (len(rows) == 1 or all(len(lines_of(c)) < 2 for _, c in rows))
     )
 
 
 def _holds_code(content: Content, cells: list[HtmlElement]) -> bool:
     if any(tree.holds(cell, *_NO_CODE[1:]) for cell in cells):
         return False
-    holders = [each for cell in cells for each in text_holders(cell)]
     is_monospaced = all(
-        content.styles[each].monospace
-        or each.tag in _CODE_TAGS
-        or tree.is_inside(each, *_CODE_TAGS)
-        for each in holders
+        content.styles[each].monospace or tree.is_within(each, *_CODE_TAGS)
+        for cell in cells
+        for each in text_holders(cell)
     )
     lines = [line for cell in cells for line in lines_of(cell)]
     # A numbered table of bare names, such as error codes, is data.

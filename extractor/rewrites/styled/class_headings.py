@@ -14,7 +14,6 @@ from extractor.dom import tree
 from extractor.dom.canonical import CALLOUT, HEADINGS, RANK
 from extractor.dom.content import Content
 from extractor.dom.lines import line_of, text_holders
-from extractor.dom.style import Style
 from extractor.styles.headlines import prominence, reads_as_a_heading
 
 _HEADING_CLASS = re.compile(
@@ -29,6 +28,7 @@ _SECTION_MARK = re.compile(
 _CAPTION = re.compile(r"\W*(図|表|リスト|Fig|Table|Listing)\w*\W*\d|.*[:：]$")
 _LONGEST = 60
 _LEAST_PROSE = 20
+_LINE_TAGS = ("p", "div", "span", "b", "strong", "font")
 
 
 def find_class_headings(content: Content) -> dict[HtmlElement, float]:
@@ -55,16 +55,14 @@ def find_class_headings(content: Content) -> dict[HtmlElement, float]:
 
 def _lines(content: Content) -> list[HtmlElement]:
     """The lines that have a class, or that are bold from end to end."""
-    found = list(content.with_style(_is_bold))
-    found += content.root.xpath(".//p[@class] | .//div[@class]")
+    found = [
+        *content.with_style(lambda s: s.bold and s.tag in _LINE_TAGS),
+        *(e for e in content.with_tag("p", "div") if "class" in e.attrib),
+    ]
     lines = {line_of(each) for each in found if each in content.styles}
-    if not lines:
-        return []
     return [
         line
-        for line in content.root.iterdescendants(
-            "p", "div", "span", "b", "font", "strong"
-        )
+        for line in (content.with_tag(*_LINE_TAGS) if lines else ())
         if line in lines
         and line in content.styles
         and not tree.is_inside(line, CALLOUT, "td", "li", "pre", "figure")
@@ -73,30 +71,10 @@ def _lines(content: Content) -> list[HtmlElement]:
     ]
 
 
-def _is_bold(style: Style) -> bool:
-    return style.bold and style.tag in (
-        "p",
-        "div",
-        "span",
-        "b",
-        "strong",
-        "font",
-    )
-
-
 def _is_band(content: Content, line: HtmlElement) -> bool:
     """Whether a colour, a rule or a picture is drawn around the line alone."""
-    layers = [line]
-    while (outer := layers[-1].getparent()) is not None and (
-        outer is not content.root and tree.only_child(outer) is layers[-1]
-    ):
-        layers.append(outer)
-    return any(
-        style.borders
-        or style.picture
-        or style.background not in ("", "#ffffff")
-        for style in (content.styles[layer] for layer in layers)
-    )
+    styles = (content.styles[e] for e in tree.wrappers(line, content.root))
+    return any(style.is_framed or style.picture for style in styles)
 
 
 def _is_heading_look(
@@ -145,13 +123,10 @@ def _is_short(content: Content, line: HtmlElement) -> bool:
 def _following(line: HtmlElement) -> tuple[HtmlElement | None, int]:
     """The block after a line, and how much prose comes next."""
     texts = line.xpath("following::text()[normalize-space()][position() < 6]")
-    holders = [
-        t.getparent().getparent() if t.is_tail else t.getparent()
-        for t in texts
-    ]
-    if not holders or any(
-        each.tag in ("pre", "td", "th")
-        for each in (holders[0], *holders[0].iterancestors())
-    ):
+    if not texts:
         return None, 0
-    return line_of(holders[0]), sum(len(text.strip()) for text in texts)
+    holder = texts[0].getparent()
+    holder = holder.getparent() if texts[0].is_tail else holder
+    if tree.is_within(holder, "pre", "td", "th"):
+        return None, 0
+    return line_of(holder), sum(len(text.strip()) for text in texts)

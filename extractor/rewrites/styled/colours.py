@@ -7,14 +7,14 @@ other text are always meant as emphasis.
 
 import colorsys
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, CALLOUT_TITLE, HEADINGS, MATH
 from extractor.dom.content import Content
-from extractor.dom.lines import has_own_text
+from extractor.dom.lines import has_own_text, innermost_blocks
 from extractor.dom.style import Style
 from extractor.styles.page import styles_in_listings
 from utils.labels import label
@@ -58,6 +58,7 @@ _UNDERLINE = re.compile("下線|アンダーライン|underlin", re.IGNORECASE)
 _UNLINKED_TEXT = ".//text()[normalize-space()][not(ancestor::a[@href])]"
 _CODE = ("pre", "code", "tt", "samp", "kbd", MATH)
 _NO_PLACE = (*_CODE, *HEADINGS, CALLOUT_TITLE, "th", "caption", "mark")
+_OUTSIDE_CODE = ".//text()[not(ancestor::pre or ancestor::code)]"
 
 
 @lru_cache(maxsize=1024)
@@ -74,9 +75,12 @@ class ColourLegend:
     """The colours that a page speaks of."""
 
     def __init__(self, content: Content) -> None:
-        self._content = content
-        self._text: str | None = None
+        self._root = content.root
         self._found: dict[re.Pattern[str], bool] = {}
+
+    @cached_property
+    def _prose(self) -> str:
+        return "".join(self._root.xpath(_OUTSIDE_CODE))
 
     def mentions(self, colour: str, is_background: bool) -> bool:
         name = colour_name(colour)
@@ -87,13 +91,8 @@ class ColourLegend:
         )
 
     def has(self, pattern: re.Pattern[str]) -> bool:
-        if self._text is None:
-            prose = self._content.root.xpath(
-                ".//text()[not(ancestor::pre or ancestor::code)]"
-            )
-            self._text = "".join(prose)
         if pattern not in self._found:
-            self._found[pattern] = bool(pattern.search(self._text))
+            self._found[pattern] = bool(pattern.search(self._prose))
         return self._found[pattern]
 
 
@@ -118,8 +117,13 @@ def rewrite_coloured_text(content: Content) -> None:
     for span in content.with_style(lambda style: style.borders == 1):
         if span.tag == "span" and legend.has(_UNDERLINE):
             tree.wrap_contents(span, "u")
+    # With several colours on a page, each mark also says which it was.
+    is_named = len(set(marked.values())) > 1
     for element, name in marked.items():
-        _mark(content, element, name, len(set(marked.values())) > 1)
+        for holder in innermost_blocks(element) or [element]:
+            tree.wrap_contents(holder, "mark")
+            if is_named and name not in tree.text_of(holder).lower():
+                holder.append(tree.new("span", colour_label(content, name)))
 
 
 def mark_coloured_code(content: Content) -> None:
@@ -148,19 +152,11 @@ def _own_colours(
     content: Content, element: HtmlElement, style: Style
 ) -> tuple[str, str]:
     """The colours of the text and the background that start at an element."""
-    around = next(
-        (
-            content.styles[e]
-            for e in element.iterancestors()
-            if e in content.styles
-        ),
-        Style(),
-    )
-    is_new = colour_name(style.colour) != colour_name(around.colour)
-    return (
-        style.colour if is_new and colour_name(style.colour) else "",
-        "" if element.tag in BLOCKS else style.background,
-    )
+    outer = filter(None, map(content.styles.get, element.iterancestors()))
+    name = colour_name(style.colour)
+    is_new = name not in ("", colour_name(next(outer, Style()).colour))
+    paper = "" if element.tag in BLOCKS else style.background
+    return style.colour if is_new else "", paper
 
 
 def _may_be_marked(element: HtmlElement, style: Style) -> bool:
@@ -171,9 +167,8 @@ def _may_be_marked(element: HtmlElement, style: Style) -> bool:
     if element.tag in (*_NO_PLACE, "a") or tree.holds(element, *HEADINGS):
         return False
     if element.tag == "font" or "color" in element.get("style", ""):
-        return bool(tree.text_of(element)) and not tree.is_inside(
-            element, "pre", "mark", MATH
-        )
+        is_set_apart = tree.is_inside(element, "pre", "mark", MATH)
+        return not is_set_apart and bool(tree.text_of(element))
     return (
         bool(element.keys())
         and not (style.clickable or style.monospace)
@@ -188,13 +183,9 @@ def _is_in_text(element: HtmlElement, style: Style) -> bool:
         return False
     if not element.xpath(_UNLINKED_TEXT):
         return False
-    return element.tag == "font" or (
-        element.tag not in BLOCKS
-        and (
-            "color" in element.get("style", "")
-            or any(has_own_text(e) for e in element.xpath(".."))
-        )
-    )
+    if element.tag == "font" or "color" in element.get("style", ""):
+        return element.tag not in BLOCKS
+    return element.tag not in BLOCKS and has_own_text(tree.parent(element))
 
 
 def _is_bright_red(colour: str) -> bool:
@@ -202,24 +193,6 @@ def _is_bright_red(colour: str) -> bool:
     return red >= 0xB0 and max(others) <= 0x44
 
 
-def _mark(
-    content: Content, element: HtmlElement, name: str, is_named: bool
-) -> None:
-    """With several colours on a page, each mark also says which it was."""
-    holders = [
-        each
-        for each in element.iter()
-        if each.tag in BLOCKS
-        and tree.text_of(each)
-        and not tree.holds_blocks(each)
-    ]
-    for holder in holders or [element]:
-        tree.wrap_contents(holder, "mark")
-        if is_named and name not in tree.text_of(holder).lower():
-            holder.append(tree.new("span", colour_label(content, name)))
-
-
 def colour_label(content: Content, name: str) -> str:
-    return label(
-        " ({name})", content.language, name=label(name, content.language)
-    )
+    word = label(name, content.language)
+    return label(" ({name})", content.language, name=word)

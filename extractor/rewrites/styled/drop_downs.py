@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, CALLOUT, HEADINGS, RANK
 from extractor.dom.content import Content
+from extractor.dom.lines import has_own_text
 from extractor.rewrites.styled.hidden import is_switch, switches
 from extractor.styles.headlines import LONGEST_HEADING
 
@@ -15,7 +16,6 @@ _DOES_NOTHING = re.compile(r"\s*javascript:\s*(void\W*0\W*|;?\s*)", re.I)
 _LARGEST_ARROW = 32
 _NO_DROP_DOWN = ("summary", "label", "pre", "th", "nav", *HEADINGS)
 _NO_PLACE_FOR_HEADINGS = ("ul", "ol", "td", "dd", "blockquote", CALLOUT)
-_SCRIPTED = XPath("descendant::*/@onclick/parent::*[not(self::a)]")
 _IN_TABS = XPath(
     "boolean(ancestor-or-self::*[@role='tab' or @role='tablist'])"
 )
@@ -23,11 +23,10 @@ _IN_TABS = XPath(
 
 def rewrite_drop_downs(content: Content) -> None:
     """Make a section of a clickable line and the block that it opens."""
-    clickable = content.with_style(lambda style: style.clickable)
     candidates = (
         *switches(content),
-        *(element for element in clickable),
-        *_SCRIPTED(content.root),
+        *content.with_style(lambda style: style.clickable),
+        *content.find("[onclick]:not(a)"),
     )
     heads: dict[HtmlElement, HtmlElement] = {}
     for switch in candidates:
@@ -43,17 +42,14 @@ def rewrite_drop_downs(content: Content) -> None:
 
 def _head_around(root: HtmlElement, switch: HtmlElement) -> HtmlElement | None:
     """The outermost element that has no other words than the switch."""
-    if tree.is_inside(switch, *_NO_DROP_DOWN) or switch.tag in _NO_DROP_DOWN:
+    if tree.is_within(switch, *_NO_DROP_DOWN):
         return None
     head = switch
     while (parent := head.getparent()) not in (None, root):
         if (parent.text or "").strip() or (head.tail or "").strip():
             return head if head.tag in BLOCKS else None
-        if any(
-            other is not head
-            and (tree.text_of(other) or (other.tail or "").strip())
-            for other in parent
-        ):
+        others = (other for other in parent if other is not head)
+        if has_own_text(parent) or any(map(tree.text_of, others)):
             break
         head = parent
     return head
@@ -69,19 +65,19 @@ def _opens(
         return False
     if tree.holds(head, *_NO_DROP_DOWN) or _IN_TABS(switch):
         return False
-    if any(
-        a.get("href") and not is_switch(content, a) for a in head.iter("a")
-    ):
+    links = (link for link in head.iter("a") if link.get("href"))
+    if not all(is_switch(content, link) for link in links):
         return False
-    if tree.is_inside(head, "a") or _is_copy_button(switch, body):
+    is_copy_button = switch.get("role") == "button" and (
+        tree.has_tag(tree.only_child(body), "pre")
+    )
+    if is_copy_button or tree.is_inside(head, "a"):
         return False
     if content.styles[body].hidden:
         return True
     names = {value for _, value in body.items() if value} - {body.get("class")}
-    said = " ".join(
-        v for k, v in switch.items() if k not in ("class", "style")
-    )
-    if names & set(re.findall(r"[\w-]+", said)):
+    said = (v for k, v in switch.items() if k not in ("class", "style"))
+    if names.intersection(re.findall(r"[\w-]+", " ".join(said))):
         return True
     if _DOES_NOTHING.fullmatch(switch.get("href", "")):
         return True
@@ -91,11 +87,6 @@ def _opens(
         and tree.neighbour(body) is None
         and not content.styles[body].clickable
     )
-
-
-def _is_copy_button(switch: HtmlElement, body: HtmlElement) -> bool:
-    only = tree.only_child(body)
-    return switch.get("role") == "button" and getattr(only, "tag", "") == "pre"
 
 
 def _make_headings(
@@ -119,12 +110,10 @@ def _make_headings(
 
 def _make_heading(content: Content, head: HtmlElement, rank: int) -> None:
     content.discard(*filter(_is_arrow, head.iter("img")))
-    tree.retag((e for e in head.iter() if e.tag in BLOCKS), "span")
-    for link in head.iter("a"):
-        link.attrib.pop("href", None)
-    if len(tree.text_of(head)) > LONGEST_HEADING or tree.is_inside(
-        head, *_NO_PLACE_FOR_HEADINGS
-    ):
+    tree.retag(head.iter(*BLOCKS), "span")
+    tree.unlink(head)
+    is_long = len(tree.text_of(head)) > LONGEST_HEADING
+    if is_long or tree.is_inside(head, *_NO_PLACE_FOR_HEADINGS):
         head.tag = "p"
         tree.wrap_contents(head, "strong")
     else:

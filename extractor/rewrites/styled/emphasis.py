@@ -65,14 +65,13 @@ def rewrite_emphasis(content: Content) -> None:
             for element in starts:
                 _apply(content, element, mark)
     for element, style in content.with_style(lambda s: bool(s.shift)).items():
+        is_long = len(tree.text_of(element)) > _LONGEST_INDEX
         if (
             style.display.startswith("inline")
             and element.tag in ("span", "font", "small", "b", "i", "a")
             and not tree.is_inside(element, "sup", "sub", NOTE_REFERENCE)
             and not tree.holds(element, "sup", "sub", "img")
-            and not (
-                style.is_offset and len(tree.text_of(element)) > _LONGEST_INDEX
-            )
+            and not (style.is_offset and is_long)
         ):
             tree.wrap_contents(element, style.shift)
     # Nobody sees that a full stop slants, but its asterisks show.
@@ -101,28 +100,21 @@ def _remove_cancelled_mark(content: Content, mark: _InlineMark) -> None:
 
 def _is_restyled(element: HtmlElement) -> bool:
     """Whether a theme resets `<em>` and then stresses it with a colour."""
-    return bool(
-        element.get("style")
-        or (element.tag in ("b", "i") and element.get("class"))
-    )
+    has_class = element.tag in ("b", "i") and element.get("class")
+    return bool(has_class or element.get("style"))
 
 
 def _starts(element: HtmlElement, mark: _InlineMark) -> bool:
     is_authored = element.get("style") or (
         element.tag in _NEUTRAL and element.keys()
     )
-    return (
-        bool(is_authored)
-        and element.tag not in (*_SET_APART, *mark.tags)
-        and not tree.is_inside(element, *_SET_APART, *mark.tags)
-    )
+    is_marked = tree.is_within(element, *_SET_APART, *mark.tags)
+    return bool(is_authored) and not is_marked
 
 
 def _apply(content: Content, element: HtmlElement, mark: _InlineMark) -> None:
     """Marks as much of the element's text as is shown in that way."""
-    if element.tag in (*_SET_APART, *mark.tags) or tree.is_inside(
-        element, *mark.tags
-    ):
+    if element.tag in _SET_APART or tree.is_within(element, *mark.tags):
         return
     styles = content.styles
     holders = (_as_in_page(each, styles) for each in text_holders(element))
@@ -144,9 +136,7 @@ def _apply(content: Content, element: HtmlElement, mark: _InlineMark) -> None:
 def _as_in_page(holder: HtmlElement, styles: Styles) -> HtmlElement:
     """Text that has got one mark still has the look of what is around that."""
     while holder not in styles and holder.tag in _WRITTEN:
-        if (parent := holder.getparent()) is None:
-            break
-        holder = parent
+        holder = tree.parent(holder)
     return holder
 
 

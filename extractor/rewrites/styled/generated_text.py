@@ -22,12 +22,9 @@ _NO_PLACE = ("pre", "code", "button", "summary", "sup", MATH)
 
 def rewrite_generated_text(content: Content) -> None:
     generated = content.styles.generated
-    if not generated:
-        return
     title = next(content.root.iter(*HEADINGS), None)
-    for element, style in content.with_style(
-        lambda style: bool(style.before or style.after)
-    ).items():
+    styled = content.with_style(lambda style: style.before or style.after)
+    for element, style in styled.items():
         if element not in generated or not _takes_text(element):
             continue
         before, after = (
@@ -40,21 +37,20 @@ def rewrite_generated_text(content: Content) -> None:
         if style.before and before and not _is_item_number(element, before):
             _write_before(element, before, style.before.is_block)
         if after:
-            element.append(tree.new("span", _as_suffix(after)))
+            # A unit stays with its number, and a label is set off by a space.
+            suffix = after if len(after) == 1 else f" {after}"
+            element.append(tree.new("span", suffix))
 
 
 def _takes_text(element: HtmlElement) -> bool:
     """A listing has its language written on it, and a control its state."""
-    if element.tag in (*_NO_PLACE, "table", "tbody", "tr", "ul", "ol", "img"):
-        return False
-    if tree.is_inside(element, *_NO_PLACE):
+    holds_no_text = element.tag in ("table", "tbody", "tr", "ul", "ol", "img")
+    if holds_no_text or tree.is_within(element, *_NO_PLACE):
         return False
     listing = next(element.iter("pre"), None)
     if listing is not None and element.tag != "li":
         return len(tree.text_of(element)) > len(tree.text_of(listing)) + 20
-    return element.tag != "a" or not element.get("href", "#").startswith(
-        ("#", "javascript:")
-    )
+    return element.tag != "a" or tree.leads_away(element)
 
 
 def _means_something(
@@ -70,7 +66,7 @@ def _means_something(
         is_letter = len(text) == 1 and text.isascii() and text.isalpha()
         is_icon = is_letter and (text.islower() or not own)
         return not (is_icon or _ICON_NAME.fullmatch(text) or "://" in text)
-    if element.tag in (*HEADINGS, "a") or tree.is_inside(element, "a"):
+    if element.tag in HEADINGS or tree.is_within(element, "a"):
         return False
     if not ("Sc" in categories or _SIGNS.intersection(text)):
         return False
@@ -78,19 +74,16 @@ def _means_something(
         return True
     # A sign that all the neighbours have too is a bullet.
     generated = content.styles.generated
-    peers = (tree.neighbour(element), tree.neighbour(element, back=True))
-    return element.tag == "td" or any(
-        generated.get(peer) != generated[element]
-        for peer in peers
-        if peer is not None and peer.tag == element.tag
-    )
+    peers = (e for e in tree.neighbours(element) if e.tag == element.tag)
+    is_unlike = any(generated.get(e) != generated[element] for e in peers)
+    return is_unlike or element.tag == "td"
 
 
 def _is_item_number(item: HtmlElement, text: str) -> bool:
     """Whether a numbered list shows this number. If so, the item takes it."""
-    items = item.getparent()
+    items = tree.parent(item)
     number = _LAST_NUMBER.search(text)
-    if item.tag != "li" or items is None or number is None:
+    if item.tag != "li" or number is None:
         return False
     if items.tag == "ol" or _NUMBER.fullmatch(text):
         items.tag = "ol"
@@ -102,18 +95,10 @@ def _write_before(element: HtmlElement, text: str, is_block: bool) -> None:
     is_line = element.tag in ("p", "div")
     if is_line and text.strip().isdecimal():
         text = f"{text.strip()}."
-    while (first := tree.first_child(element)) is not None and (
-        first.tag in ("p", "div") and not is_block
-    ):
-        element = first
+    if not is_block:
+        element = tree.leading(element, "p", "div")[-1]
     if is_block and is_line and not any(map(str.isdigit, text)):
-        tree.put_first(element, line := tree.new("p"))
-        line.append(tree.new("strong", text))
+        tree.put_first(element, tree.new("p", tree.new("strong", text)))
     else:
         is_attached = len(text) == 1 and element.tag not in BLOCKS
         element.text = text + " " * (not is_attached) + (element.text or "")
-
-
-def _as_suffix(text: str) -> str:
-    """A unit stays with its number, and a label is set off by a space."""
-    return text if len(text) == 1 else f" {text}"

@@ -10,7 +10,6 @@ from extractor.dom.style import HEADLINE
 from extractor.rewrites.styled.class_headings import find_class_headings
 from extractor.styles.headlines import prominence
 
-_MARKED = XPath(f"descendant::*/@{HEADLINE}/..")
 _PLAIN_TAGS = ("p", "div", "center", "span", "font", "big", "b", "strong", "u")
 # What a browser makes of h1 to h6, where no sheet was read.
 _USUAL = dict(zip(HEADINGS, (32.25, 24.25, 19.25, 16.25, 13, 11), strict=True))
@@ -24,7 +23,7 @@ def rewrite_headlines(content: Content) -> None:
     by_class = find_class_headings(content)
     looks = {
         line: float(line.get(HEADLINE, 0))
-        for line in (_MARKED(content.root) if content.styles else ())
+        for line in (content.find(f"[{HEADLINE}]") if content.styles else ())
         if line.tag in _PLAIN_TAGS
         and tree.text_of(line)
         and not tree.is_inside(line, CALLOUT, "pre", "li", "td", *HEADINGS)
@@ -45,7 +44,8 @@ def rewrite_headlines(content: Content) -> None:
     if by_size and not real:
         first, *others = by_size
         is_largest = all(looks[first] > looks[other] for other in others)
-        if is_largest and _opens(content.root, first):
+        page = tree.text_of(content.root)
+        if is_largest and page.startswith(tree.text_of(first)):
             first.tag = "h1"
     # A class marks a section, so it must not take the place of the title.
     top = min(
@@ -77,7 +77,3 @@ def _ranks(
         below_all = max((1, *above, *ranks.values())) + 1
         ranks[look] = min(peers or [min(below_all, len(HEADINGS))])
     return ranks
-
-
-def _opens(root: HtmlElement, line: HtmlElement) -> bool:
-    return tree.text_of(root).startswith(tree.text_of(line))

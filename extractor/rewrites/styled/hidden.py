@@ -29,12 +29,8 @@ def rewrite_twins(content: Content) -> None:
             content.replace(element)
         if element.tag not in ("span", "div", "p", "a"):
             continue
-        beside = (tree.neighbour(element, back=True), tree.neighbour(element))
-        if any(
-            _stands_in_for(content, other, element)
-            for other in beside
-            if other is not None and not styles[other].hidden
-        ):
+        shown = (e for e in tree.neighbours(element) if not styles[e].hidden)
+        if any(_stands_in_for(content, other, element) for other in shown):
             content.discard(element)
     for switch in switches(content):
         # A script hides one of them, where no sheet does.
@@ -66,12 +62,8 @@ def _possible_twins(
     if hidden.tag not in BLOCKS:
         # A narrow table repeats the header's labels in each cell.
         return list(hidden.xpath("ancestor::td[1]/ancestor::table[1]//th"))
-    box = hidden
-    while (outer := box.getparent()) is not None and (
-        outer is not content.root and tree.only_child(outer) is box
-    ):
-        box = outer
-    beside = (tree.neighbour(box, back=True), tree.neighbour(box))
+    box = tree.wrappers(hidden, content.root)[-1]
+    beside = tree.neighbours(box)
     return [
         other
         for other in (*box.itersiblings(preceding=True), *box.itersiblings())
@@ -98,21 +90,17 @@ def _stands_in_for(
     if not _targets(hidden) <= _targets(shown):
         return False
     if texts[0] == texts[1]:
-        return not tree.is_inside(hidden, "pre") and (
-            hidden.get("role") != "tabpanel" and not tree.holds(hidden, "pre")
-        )
+        is_code = tree.is_inside(hidden, "pre") or tree.holds(hidden, "pre")
+        return not is_code and hidden.get("role") != "tabpanel"
     if hidden.tag != "span" or max(map(len, texts)) > _LONGEST_LABEL:
         return False
     if content.styles[shown].varies and content.styles[hidden].varies:
         return True
     # "Show" and "Hide" are all of their control. A pop-up has a word ahead.
-    control = hidden.getparent()
+    control = tree.parent(hidden)
+    is_button = control.tag in ("button", "summary", "label")
     return (
-        control is not None
-        and (
-            control.tag in ("button", "summary", "label")
-            or is_switch(content, control)
-        )
+        (is_button or is_switch(content, control))
         and len([part for part in control if tree.text_of(part)]) == 2
         and not _is_in_sentence(control)
     )
@@ -160,15 +148,11 @@ def rewrite_pop_ups(content: Content) -> None:
             arrow.set("alt", "")
     for element in pop_ups:
         if tree.text_of(element)[0] not in "(（[":
-            _trim_start(element)
+            # The little arrow of a balloon is drawn around a space.
+            if len(element) and not tree.shows(element[0]):
+                element[0].text = None
             tree.parenthesise(element)
 
 
 def _may_pop_up(style: Style) -> bool:
     return style.tag == "span" and (style.hidden or style.is_lifted)
-
-
-def _trim_start(element: HtmlElement) -> None:
-    """The little arrow of a balloon is drawn around a space."""
-    if len(element) and not tree.shows(element[0]):
-        element[0].text = None

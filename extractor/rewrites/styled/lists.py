@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.content import Content
-from extractor.dom.style import HEADLINE, Style, Styles
+from extractor.dom.style import HEADLINE, Styles
 
 _BULLETS = "•◦‣⁃∙·・･●○■□▪▫◆◇▶►▸➢➤"
 _LABEL = (
@@ -49,11 +52,8 @@ class _ListParagraph:
 
 
 def rewrite_styled_lists(content: Content) -> None:
-    items = {
-        line: item
-        for line in content.with_style(lambda style: style.tag in ("p", "div"))
-        if (item := _read_item(line, content.styles))
-    }
+    lines = content.with_style(lambda style: style.tag in ("p", "div"))
+    items = {e: item for e in lines if (item := _read_item(e, content.styles))}
     while items:
         run = _run_from(next(iter(items)), items, content.styles)
         found = [items.pop(line) for line in run if line in items]
@@ -84,33 +84,20 @@ def _marked(
         return _ListParagraph(line, "", depth)
     while not (lead.text or "").strip():
         first = tree.first_child(lead)
-        if first is None or first.tag not in ("span", "font", "b", "i"):
+        if not tree.has_tag(first, "span", "font", "b", "i"):
             return None
         lead, look = first, styles[first]
-        if _is_box(look) and len(text := tree.text_of(lead)) < 10:
-            is_sign = (
-                bool(look.symbols) and len(text) == 1 and not text.isdigit()
-            )
-            if (
-                look.word_list
-                or _BOXED.fullmatch(text)
-                or (is_sign and style.first_line < 0)
-            ):
-                depth += min(look.margins[0], 0)
-                is_bullet = is_sign or text == "o"
-                return _ListParagraph(
-                    line, text, depth, lead, is_bullet=is_bullet
-                )
+        is_box = look.word_list == "ignore" or look.display == "inline-block"
+        if not (is_box or look.symbols) or len(text := tree.text_of(lead)) > 9:
+            continue
+        is_sign = bool(look.symbols) and len(text) == 1 and not text.isdigit()
+        hangs = is_sign and style.first_line < 0
+        if look.word_list or hangs or _BOXED.fullmatch(text):
+            depth += min(look.margins[0], 0)
+            is_bullet = is_sign or text == "o"
+            return _ListParagraph(line, text, depth, lead, is_bullet=is_bullet)
     typed = _TYPED.match((lead.text or "") + " " * (lead is not line))
     return typed and _ListParagraph(line, typed[1], depth, lead, is_typed=True)
-
-
-def _is_box(style: Style) -> bool:
-    return (
-        style.word_list == "ignore"
-        or bool(style.symbols)
-        or style.display == "inline-block"
-    )
 
 
 def _run_from(
@@ -156,7 +143,7 @@ def _build(
     open_items: list[_ListParagraph] = []
     for line in run:
         # Empty paragraphs only made room, but a link may lead to one.
-        blanks = _between(frame, line)
+        blanks = list(takewhile(partial(is_not, line), frame.itersiblings()))
         line.tail = None
         if item := items.get(line):
             _place(frame, item, open_items)
@@ -165,21 +152,10 @@ def _build(
                 blank.tag, blank.tail = "span", None
                 tree.put_first(line, blank)
             continue
-        while len(open_items) > 1 and (
-            styles[line].indent
-            < styles[open_items[-1].line].indent - _TOLERANCE
-        ):
+        edge = styles[line].indent + _TOLERANCE
+        while open_items[1:] and edge < styles[open_items[-1].line].indent:
             open_items.pop()
         open_items[-1].line.extend((*blanks, line))
-
-
-def _between(frame: HtmlElement, line: HtmlElement) -> list[HtmlElement]:
-    found = []
-    for each in frame.itersiblings():
-        if each is line:
-            break
-        found.append(each)
-    return found
 
 
 def _place(
@@ -190,7 +166,8 @@ def _place(
         last = open_items.pop()
     tag = "ul" if item.number is None else "ol"
     items = last.line.getparent() if last else None
-    if items is None or items.tag != tag or (last and _restarts(last, item)):
+    restarts = last and 0 < (item.number or 0) <= (last.number or 0)
+    if restarts or not tree.has_tag(items, tag):
         items = tree.new(tag)
         (open_items[-1].line if open_items else frame).append(items)
     item.line.tag = "li"
@@ -198,10 +175,6 @@ def _place(
         item.line.set("value", str(item.number))
     items.append(item.line)
     open_items.append(item)
-
-
-def _restarts(last: _ListParagraph, item: _ListParagraph) -> bool:
-    return 0 < (item.number or 0) <= (last.number or 0)
 
 
 def _take_marker(content: Content, item: _ListParagraph) -> None:

@@ -28,23 +28,18 @@ def rewrite_shaded_cells(content: Content) -> None:
     cells: dict[HtmlElement, str] = {}
     for table in content.with_tag("table"):
         rows = _body(content, table)
-        if (
-            telling := _telling_colours(content, rows, legend)
-        ) and not is_layout(table):
-            for row in rows:
-                # A row of one colour needs the name only once.
-                is_uniform = len({colour for _, colour in row}) == 1
-                marked = (
-                    row[:1] if is_uniform and tree.shows(row[0][0]) else row
-                )
-                cells |= {cell: c for cell, c in marked if c in telling}
+        telling = _telling_colours(content, rows, legend)
+        for row in rows if telling and not is_layout(table) else ():
+            # A row of one colour needs the name only once.
+            if _is_uniform(row) and tree.shows(row[0][0]):
+                row = row[:1]
+            cells |= {cell: own for cell, own in row if own in telling}
     colours = set(cells.values())
     names = Counter(map(colour_name, colours))
     for element, colour in (cells | _swatches(content, colours)).items():
         name = colour_name(colour)
-        text = colour_label(
-            content, "shaded" if names == {"grey": 1} else name
-        )
+        word = "shaded" if names == {"grey": 1} else name
+        text = colour_label(content, word)
         if names[name] > 1:
             text += f" {colour}"
         element.append(tree.new("span", text))
@@ -52,21 +47,24 @@ def rewrite_shaded_cells(content: Content) -> None:
 
 def _swatches(content: Content, colours: set[str]) -> dict[HtmlElement, str]:
     """The samples of these colours in the page's legend."""
-    found = content.with_style(
-        lambda style: bool(colours & {style.background, style.colour})
-    )
-    return {
-        element: (
-            style.background if style.background in colours else style.colour
-        )
-        for element, style in found.items()
-        if element.tag in ("span", "font", "td")
-        and not len(element)
-        and (text := tree.text_of(element)) in _SWATCHES
-        and (text or style.background in colours)
-        and (element.tag != "td" or element.xpath("count(../*) = 2"))
-        and not tree.is_inside(element, "thead")
-    }
+    swatches = {}
+    found = content.with_style(lambda s: colours & {s.background, s.colour})
+    for element, style in found.items():
+        is_filled = style.background in colours
+        if (
+            element.tag in ("span", "font", "td")
+            and not len(element)
+            and (text := tree.text_of(element)) in _SWATCHES
+            and (text or is_filled)
+            and (element.tag != "td" or len(tree.parent(element)) == 2)
+            and not tree.is_inside(element, "thead")
+        ):
+            swatches[element] = style.background if is_filled else style.colour
+    return swatches
+
+
+def _is_uniform(row: Row) -> bool:
+    return len({colour for _, colour in row}) == 1
 
 
 def _body(content: Content, table: HtmlElement) -> list[Row]:
@@ -82,12 +80,8 @@ def _body(content: Content, table: HtmlElement) -> list[Row]:
             not at and all(colour for _, colour in cells)
         )
         # A cell as wide as the table is a heading for the rows below it.
-        if (
-            cells
-            and len(tree.cells_of(row)) > 1
-            and tree.shows(row)
-            and not is_header
-        ):
+        is_data = cells and len(tree.cells_of(row)) > 1 and not is_header
+        if is_data and tree.shows(row):
             rows.append(cells)
     return rows
 
@@ -127,12 +121,11 @@ def _is_telling(
     shaded = sorted({at for at, _ in places})
     # The first cell may be a label, in a colour of its own.
     values = [rows[at][len(rows[at]) > 2 :] for at in shaded]
-    if all(len({colour for _, colour in row}) == 1 for row in values):
+    if all(map(_is_uniform, values)):
         stripes = [list(range(start, len(rows), 2)) for start in (0, 1)]
         return is_mentioned and not (shaded[1:] and shaded in stripes)
-    return is_mentioned or any(
-        _has_twin(rows[at], column) for at, column in places
-    )
+    has_twin = any(_has_twin(rows[at], column) for at, column in places)
+    return is_mentioned or has_twin
 
 
 def _has_twin(row: Row, column: int) -> bool:

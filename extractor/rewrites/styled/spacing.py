@@ -26,7 +26,7 @@ def rewrite_spacing(content: Content) -> None:
             _part_items(element, style)
         if style.white_space in _KEEPS_LINES and element.tag != "code":
             _break_lines(element)
-        parent = next(element.iterancestors())
+        parent = tree.parent(element)
         if not content.styles[parent].flow and not style.is_lifted:
             _set_apart(element, parent, style)
 
@@ -35,7 +35,8 @@ def _set_apart(
     element: HtmlElement, parent: HtmlElement, style: Style
 ) -> None:
     if element.tag in BLOCKS:
-        if _stands_in_a_line(element, style):
+        is_inline = element.tag == "div" and style.display == "inline"
+        if is_inline and not tree.holds_blocks(element):
             element.tag = "span"
             _pad(element, style)
     elif style.floats_right and element.tag == "span":
@@ -96,21 +97,10 @@ def _is_label(item: HtmlElement) -> bool:
     )
 
 
-def _stands_in_a_line(block: HtmlElement, style: Style) -> bool:
-    return (
-        block.tag == "div"
-        and style.display == "inline"
-        and not tree.holds_blocks(block)
-    )
-
-
 def _pad(element: HtmlElement, style: Style) -> None:
     """Punctuation stays with the word that it belongs to."""
     left, right = _gaps(style)
-    if (
-        left >= _VISIBLE_GAP
-        and _beside(element, ahead=True)[-1:] not in "([「（"
-    ):
+    if left >= _VISIBLE_GAP and _beside(element, True)[-1:] not in "([「（":
         _add_space(element, ahead=True)
     if right >= _VISIBLE_GAP and _beside(element, False)[:1].isalnum():
         _add_space(element, ahead=False)
@@ -125,8 +115,10 @@ def _beside(element: HtmlElement, ahead: bool) -> str:
         if text:
             return text
     parent = element.getparent()
-    if parent is None or (ahead and parent.text):
-        return "" if parent is None else parent.text or ""
+    if parent is None:
+        return ""
+    if ahead and parent.text:
+        return parent.text
     return "" if parent.tag in BLOCKS else _beside(parent, ahead)
 
 
@@ -145,8 +137,7 @@ def _give_a_line(element: HtmlElement) -> None:
     for ahead in (True, False):
         near = element.getprevious() if ahead else element.getnext()
         between = (near if ahead and near is not None else element).tail
-        touches = near is not None and not (between or "").strip()
-        if touches and near is not None and near.tag in ("br", *BLOCKS):
+        if tree.has_tag(near, "br", *BLOCKS) and not (between or "").strip():
             continue
         if is_bound:
             _add_space(element, ahead)

@@ -75,10 +75,8 @@ _WORDS = re.compile(r"[A-Za-z]{3,} [A-Za-z]{3,}")
 
 
 def rewrite_symbol_fonts(content: Content) -> None:
-    for element, style in (
-        *content.with_style(lambda style: bool(style.symbols)).items(),
-        *styles_in_listings(content.root).items(),
-    ):
+    found = content.with_style(lambda style: style.symbols)
+    for element, style in (found | styles_in_listings(content.root)).items():
         if style.symbols and not _WORDS.search(tree.raw_text(element)):
             _replace_letters(content, element, style.symbols)
 
