@@ -56,6 +56,14 @@ def without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
+def storable(text: object) -> str:
+    """A value as text that UTF-8 can hold, with `?` for a lone surrogate.
+
+    A file name or an argument in a legacy encoding has such characters.
+    """
+    return str(text).encode(errors="replace").decode()
+
+
 def fingerprint(*parts: str) -> int:
     """A hash that is the same in every run, and fits an SQLite integer."""
     digest = hashlib.blake2b("\n".join(parts).encode(), digest_size=7)

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 from crawler.commands.arguments import Arguments
 from storage.db.meta import Meta
-from storage.exports.export import Export
-from storage.exports.formats import ExportOptions
+from storage.exports.export import write_export
 from storage.exports.portable import portable_pages
+from storage.exports.project import Project
 from storage.mirror import open_mirror
 from utils.errors import Docs2VaultError
 from utils.secrets import Secrets
@@ -14,17 +14,19 @@ from utils.terminal import show
 
 
 def export(arguments: Arguments, secrets: Secrets) -> int:
-    options = ExportOptions(
-        to=arguments.to, only=arguments.only, with_notes=arguments.with_notes
-    )
-    if arguments.chunk_size:
-        options = options._replace(chunk_size=arguments.chunk_size)
     problems = []
     with ExitStack() as stack:
         mirror = stack.enter_context(open_mirror(arguments.dir, writable=True))
         mirror.writer.force = arguments.force
         stack.enter_context(mirror.db.rolled_back_transaction())
-        job = Export(mirror, arguments.operands[0], options)
+        project = Project(
+            mirror,
+            arguments.operands[0],
+            to=arguments.to,
+            only=arguments.only,
+            with_notes=arguments.with_notes,
+            chunk_size=arguments.chunk_size,
+        )
         # Pages of an earlier release lack their copyright line.
         is_stale = mirror.db.get_meta(Meta.PAGES_ARE_STALE)
         if mirror.flavor != "portable" or is_stale:
@@ -33,7 +35,7 @@ def export(arguments: Arguments, secrets: Secrets) -> int:
 
             pages = stack.enter_context(portable_pages(mirror))
             problems = make_portable(arguments, secrets, mirror, pages)
-        lines = [*job.run(), *mirror.writer.notes()]
+        lines = [*write_export(project), *mirror.writer.notes()]
     show("\n".join(lines))
     if problems := problems + mirror.writer.problems():
         raise Docs2VaultError("\n".join(problems))

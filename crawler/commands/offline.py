@@ -31,10 +31,10 @@ def _annotated_lines(paths: list[str], lists_all: bool) -> list[str]:
 
 
 def check(arguments: Arguments) -> int:
-    from storage.check import check as check_vault
+    from storage.check.report import CheckReport
 
     with open_mirror(arguments.dir, writable=False) as mirror:
-        report = check_vault(mirror)
+        report = CheckReport(mirror)
     show(report.to_json() if arguments.json else "\n".join(report.lines()))
     return int(bool(report.faults))
 

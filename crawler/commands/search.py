@@ -14,6 +14,7 @@ from storage.search.index import SearchIndex, index_path
 from utils.errors import Docs2VaultError
 from utils.files import remove
 from utils.terminal import count, show
+from utils.text import storable
 
 _LIMIT = 10
 _JSON_LIMIT = 1000
@@ -21,7 +22,7 @@ _JSON_LIMIT = 1000
 
 def search(arguments: Arguments) -> int:
     limit = arguments.limit or (_JSON_LIMIT if arguments.json else _LIMIT)
-    typed = " ".join(arguments.operands).encode(errors="replace").decode()
+    typed = storable(" ".join(arguments.operands))
     with open_mirror(arguments.dir, writable=False) as mirror:
         urls = _urls_in(mirror, arguments.only) if arguments.only else None
         hits, has_more = _search(mirror, typed, limit, urls)

@@ -1,31 +1,31 @@
-"""Find what is broken in the vault as it is on disk."""
+"""Finds what is broken in the vault as it is on disk.
 
-from storage.check.report import CheckReport, Finding, ReportedDoubt
-from storage.manual_warnings import ManualPages
-from storage.mirror import Mirror
+This module imports no Markdown parser, so that a crawl can use `Finding`.
+"""
 
-__all__ = ["CheckReport", "Finding", "check"]
+from typing import Literal, NamedTuple
+
+from utils.escaping import one_line
+
+Kind = Literal[
+    "dead-link", "dead-fragment", "missing-asset", "lost-text", "missing-page"
+]
 
 
-def check(mirror: Mirror) -> CheckReport:
-    # Imported on demand, so that a crawl loads no Markdown parser.
-    from storage.check.files import VaultChecker
-    from storage.check.records import dead_on_site, missing_from_crawl
+class Finding(NamedTuple):
+    """One dead link, missing file or piece of lost text.
 
-    vault = VaultChecker(mirror)
-    faults = [*vault.faults(), *missing_from_crawl(mirror)]
-    manuals = ManualPages(mirror)
-    return CheckReport(
-        files=vault.files_read,
-        links=vault.links_read,
-        faults=sorted(set(faults)),
-        dead_on_site=sorted(set(dead_on_site(mirror))),
-        doubts=[
-            ReportedDoubt(
-                f"output/{path}", doubt.rule, doubt.text, doubt.setting
-            )
-            for path, doubt in mirror.catalog.doubts.all()
-        ],
-        warnings=manuals.all_warnings(),
-        drops=manuals.all_drops(),
-    )
+    `file` is relative to the mirror's folder, or is a site index's URL.
+    `line` is 0 if there is no line to name.
+    """
+
+    file: str
+    line: int
+    kind: Kind
+    link: str
+    cause: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        parts = (place, self.kind.replace("-", " "), self.link, self.cause)
+        return one_line(": ".join(filter(None, parts)))

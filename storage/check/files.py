@@ -2,22 +2,15 @@
 
 import os
 import posixpath
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Literal
 
+from storage.check import Finding, Kind
 from storage.check.lost_text import why_lost
-from storage.check.report import Finding, Kind
 from storage.check.targets import FragmentTargets, LinkScanner, VaultLink
-from storage.check.wikilinks import (
-    links_in_properties,
-    links_in_text,
-)
 from storage.db.packing import digest_of
 from storage.mirror import Mirror
-from storage.naming.moved_files import moved_files
+from storage.naming.moved_files import pages_on_disk
 from storage.navigation import PageInfo
 from storage.vault.file_finder import ObsidianFileFinder
 from storage.vault.on_disk import list_files
@@ -25,7 +18,6 @@ from storage.vault.parser import VaultFile, read_text
 from storage.vault.update_notes import is_update_note
 from storage.vault.your_version import without_call_outs
 
-_ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _NAVIGATION_FILES = ("index.md", "SUMMARY.md")
 _RESTORE = "the file is missing; `rebuild` brings it back"
 
@@ -34,141 +26,120 @@ class VaultChecker:
     """Reads the vault's files, and finds their dead links and lost text."""
 
     def __init__(self, mirror: Mirror) -> None:
-        self._mirror = mirror
-        self._flavor = mirror.flavor
+        self._mirror, self._flavor = mirror, mirror.flavor
+        self._ledger = mirror.writer.ledger
         self._files = dict(list_files(mirror.output))
+        self._markdown = [path for path in self._files if path.endswith(".md")]
         self._finder = ObsidianFileFinder(mirror.output, self._files)
         self._targets: dict[str, FragmentTargets] = {}
         # For each file not yet read, the links into it and where they stand.
-        self._waiting: dict[str, list[tuple[str, VaultLink]]] = defaultdict(
-            list
-        )
+        self._waiting = defaultdict[str, list[tuple[str, VaultLink]]](list)
+        self._found: set[Finding] = set()
         self.files_read = self.links_read = 0
-        # Nobody maintains the site's links in a page that the site dropped.
-        self._withdrawn = {
-            path.removeprefix("output/")
-            for path, reason in mirror.writer.conflicts.all()
-            if reason == "withdrawn"
-        }
 
-    def faults(self) -> Iterator[Finding]:
-        moved = {each.key: each.path for each in moved_files(self._mirror)}
-        pages = {moved.get(p.key, p.path): p for p in self._mirror.pages()}
+    def faults(self) -> set[Finding]:
+        pages = pages_on_disk(self._mirror)
         for path in [*pages, *(_NAVIGATION_FILES if pages else ())]:
             if path not in self._files:
                 url = pages[path].url if path in pages else ""
-                yield _finding(path, 0, "missing-page", url, _RESTORE)
-        for path in self._files:
-            if path.endswith(".md"):
-                yield from self._read(path, pages.get(path))
+                self._note(path, 0, "missing-page", url, _RESTORE)
+        # Nobody maintains the site's links in a page that the site dropped.
+        withdrawn = {
+            path.removeprefix("output/")
+            for path, reason in self._mirror.writer.conflicts.all()
+            if reason == "withdrawn"
+        }
+        for path in self._markdown:
+            self._check(path, pages.get(path), only_own=path in withdrawn)
+        return self._found
 
-    def dead_links_of_user(self) -> Iterator[Finding]:
+    def dead_links_of_user(self) -> set[Finding]:
         """The dead links in the user's own lines and files."""
-        for path in self._files:
+        for path in self._markdown:
             # A file that is held open must not stop an update.
             with suppress(OSError):
                 if self._has_users_links(path):
-                    yield from self._read(path, follows="own")
+                    self._check(path, None, only_own=True)
         for path in list(self._waiting):
             with suppress(OSError):
-                yield from self._read(path, follows="none")
+                self._scan(path, self._read(path)[0])
+        return self._found
 
     def _has_users_links(self, path: str) -> bool:
-        if not path.endswith(".md"):
+        text, is_edited = self._read(path)
+        if not is_edited:
             return False
-        text = self._text(path)
-        if not self._is_edited(path, text):
-            return False
-        base = self._mirror.writer.ledger.text(f"output/{path}") or ""
+        base = self._ledger.text(f"output/{path}") or ""
         own = set(text.split("\n")).difference(base.split("\n"))
         return any("[[" in line or "](" in line for line in own)
 
-    def _text(self, path: str) -> str:
+    def _read(self, path: str) -> tuple[str, bool]:
+        """A file's text, and whether the user edited the file or made it."""
         # What a call-out holds of an old release may point anywhere.
-        return without_call_outs(read_text(self._files[path]))
+        text = without_call_outs(read_text(self._files[path]))
+        ours = self._ledger.digests(f"output/{path}")
+        return text, ours[:1] != (digest_of(text.encode()),)
 
-    def _read(
-        self,
-        path: str,
-        page: PageInfo | None = None,
-        *,
-        follows: Literal["all", "own", "none"] = "all",
-    ) -> Iterator[Finding]:
-        text = self._text(path)
+    def _scan(self, path: str, text: str) -> tuple[VaultFile, LinkScanner]:
+        """Parses a file, and checks the links that were waiting for it."""
         file = VaultFile(text, self._flavor)
-        scan = LinkScanner(file)
+        scan = LinkScanner(text, file)
         self._targets[path] = FragmentTargets(file, self._flavor, scan.ids)
         self.files_read += 1
         for source, link in self._waiting.pop(path, ()):
-            yield from self._check_fragment(source, link, path)
+            self._check_fragment(source, link, path)
+        return file, scan
+
+    def _check(self, path: str, page: PageInfo | None, only_own: bool) -> None:
+        text, is_edited = self._read(path)
+        file, scan = self._scan(path, text)
         # A colleague's update note is kept up on the machine that wrote it.
-        if follows == "none" or (
-            is_update_note(path)
-            and not self._mirror.writer.ledger.digests(f"output/{path}")
-        ):
+        if is_update_note(path) and not self._ledger.digests(f"output/{path}"):
             return
-        links = [x for x in scan.links if not _ABSOLUTE.match(x.destination)]
-        links += links_in_properties(text)
-        if follows == "own" or path in self._withdrawn:
-            base = self._mirror.writer.ledger.text(f"output/{path}") or ""
+        links = scan.links
+        if only_own:
+            base = self._ledger.text(f"output/{path}") or ""
             links = [x for x in links if x.destination not in base]
-        if is_edited := self._is_edited(path, text):
-            links += links_in_text(file.tokens)
+        if is_edited:
+            links += scan.wikilinks_in_text
+            if page and (why := why_lost(self._mirror, page, text, file)):
+                self._note(path, 0, "lost-text", page.url, why)
         self.links_read += len(links)
         # Obsidian writes even a Markdown link as the file's name alone.
         by_name = is_edited and self._flavor == "obsidian"
         for link in links:
-            yield from self._check_link(path, link, by_name or link.is_wiki)
-        if (
-            page
-            and is_edited
-            and (why := why_lost(self._mirror, page, text, file))
-        ):
-            yield _finding(path, 0, "lost-text", page.url, why)
+            self._check_link(path, link, by_name or link.is_wiki)
 
-    def _check_link(
-        self, path: str, link: VaultLink, by_name: bool
-    ) -> Iterator[Finding]:
+    def _check_link(self, path: str, link: VaultLink, by_name: bool) -> None:
         name, fragment = link.parts()
-        target = path
-        if name:
-            joined = posixpath.join(posixpath.dirname(path), name)
-            target = posixpath.normpath(joined).lstrip("/")
+        joined = posixpath.join(posixpath.dirname(path), name)
+        target = posixpath.normpath(joined).lstrip("/") if name else path
         is_bare = bool(name) and not name.startswith(("./", "../"))
         if by_name and (is_bare or target not in self._files):
             target = self._finder.find(path, name) or target
         elif is_bare and self._flavor == "obsidian":
             # Only an earlier release wrote such a link.
-            opened = self._finder.find(path, name)
-            if opened not in (None, target):
-                cause = (
-                    f"Obsidian opens output/{opened}; `rebuild` fixes the link"
-                )
-                yield _finding(path, link.line, "dead-link", str(link), cause)
+            seen = self._finder.find(path, name)
+            if seen not in (None, target):
+                why = f"Obsidian opens output/{seen}; `rebuild` fixes the link"
+                self._note(path, link.line, "dead-link", str(link), why)
         if target in self._files:
             if fragment and target.endswith(".md"):
-                yield from self._check_fragment(path, link, target)
+                self._check_fragment(path, link, target)
         elif link.is_wiki and not self._finder.find(path, name):
-            cause = "no file of the vault has this name"
-            yield _finding(path, link.line, "dead-link", str(link), cause)
+            why = "no file of the vault has this name"
+            self._note(path, link.line, "dead-link", str(link), why)
         elif not self._is_users_file_outside(target):
             is_asset = link.is_image or target.startswith("assets/")
             kind: Kind = "missing-asset" if is_asset else "dead-link"
-            cause = f"there is no file output/{target}"
-            yield _finding(path, link.line, kind, link.destination, cause)
+            why = f"there is no file output/{target}"
+            self._note(path, link.line, kind, link.destination, why)
 
-    def _check_fragment(
-        self, path: str, link: VaultLink, target: str
-    ) -> Iterator[Finding]:
+    def _check_fragment(self, path: str, link: VaultLink, target: str) -> None:
         if target not in self._targets:
             self._waiting[target].append((path, link))
-        elif cause := self._targets[target].why_unreachable(link):
-            yield _finding(path, link.line, "dead-fragment", str(link), cause)
-
-    def _is_edited(self, path: str, text: str) -> bool:
-        """Whether the user edited a file, or made it."""
-        ours = self._mirror.writer.ledger.digests(f"output/{path}")
-        return ours[:1] != (digest_of(text.encode()),)
+        elif why := self._targets[target].why_unreachable(link):
+            self._note(path, link.line, "dead-fragment", str(link), why)
 
     def _is_users_file_outside(self, target: str) -> bool:
         """The user's notes may link to their own files around the mirror."""
@@ -176,6 +147,7 @@ class VaultChecker:
             os.path.normpath(self._mirror.output / target)
         )
 
-
-def _finding(path: str, line: int, kind: Kind, link: str, why: str) -> Finding:
-    return Finding(f"output/{path}", line, kind, link, why)
+    def _note(
+        self, path: str, line: int, kind: Kind, link: str, why: str
+    ) -> None:
+        self._found.add(Finding(f"output/{path}", line, kind, link, why))

@@ -58,7 +58,7 @@ def _must_remain(mirror: Mirror, page: PageInfo, text: str) -> str:
 
 def _is_cut_from(edited: str, original: str) -> bool:
     """Whether the edit took letters out and added none."""
-    left, whole = (alphanumeric(each) for each in (edited, original))
+    left, whole = alphanumeric(edited), alphanumeric(original)
     rest = iter(whole)
     return len(left) < len(whole) and all(letter in rest for letter in left)
 

@@ -1,9 +1,8 @@
 """Finds the faults that show only in the database, such as missing pages."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache
 
-from storage.check.report import Finding
+from storage.check import Finding, Kind
 from storage.mirror import Mirror
 from utils.records.navigation import walk
 from utils.records.tasks import Cause, TaskKind
@@ -31,77 +30,51 @@ JOIN pages ON pages.key = page_links.page
 """
 _ALIASES = f"{_NAMES} SELECT key FROM names"
 _LISTED_IN = f"""{_NAMES}
-SELECT source, found_on FROM names JOIN discovery_sources USING (key)
-ORDER BY found_on
+SELECT found_on FROM names JOIN discovery_sources USING (key)
+WHERE source IN (SELECT reader FROM sources) ORDER BY found_on
 """
 
 
-def missing_from_crawl(mirror: Mirror) -> Iterator[Finding]:
-    indexes = _StoredIndexes(mirror)
-    for path, url, lost in mirror.db.rows(
-        "SELECT path, url, lost_text FROM pages WHERE lost_text != ''"
-    ):
-        cause = f"the conversion dropped “{lost[:120]}”"
-        yield Finding(f"output/{path}", 0, "lost-text", url, cause)
-    for key, kind, url, cause, message in _without_a_file(mirror):
-        if cause in (*_GONE, *_WITHHELD, *_NOT_WANTED):
-            continue
-        if kind == TaskKind.ASSET:
-            for file in _linked_from(mirror, key):
-                yield Finding(file, 0, "missing-asset", url, message)
-        elif index := indexes.listing(key):
-            yield Finding(index, 0, "missing-page", url, message)
-
-
-def dead_on_site(mirror: Mirror) -> Iterator[Finding]:
-    indexes = _StoredIndexes(mirror)
+def findings_in_records(mirror: Mirror) -> tuple[set[Finding], set[Finding]]:
+    """The mirror's faults, and what is dead on the site itself."""
+    db, faults, dead_on_site = mirror.db, set[Finding](), set[Finding]()
+    query = "SELECT path, url, lost_text FROM pages WHERE lost_text != ''"
+    for path, url, lost in db.rows(query):
+        why = f"the conversion dropped “{lost[:120]}”"
+        faults.add(Finding(f"output/{path}", 0, "lost-text", url, why))
     for path, url in mirror.dead_fragments():
-        cause = "the page's content has no such id on the site"
-        yield Finding(f"output/{path}", 0, "dead-fragment", url, cause)
-    for key, kind, url, cause, message in _without_a_file(mirror):
-        if cause not in (*_GONE, *_WITHHELD):
+        why = "the page's content has no such id on the site"
+        finding = Finding(f"output/{path}", 0, "dead-fragment", url, why)
+        dead_on_site.add(finding)
+    unsaved_indexes = cache(lambda: _named_by_unsaved_pages(mirror))
+
+    def index_that_names(key: str) -> str | None:
+        on_pages = (unsaved_indexes().get(x) for x in db.column(_ALIASES, key))
+        index_file: str | None = db.value(_LISTED_IN, key)
+        return index_file or next(filter(None, on_pages), None)
+
+    rows = db.rows(_WITHOUT_A_FILE, _NOT_YET).fetchall()
+    for key, task, url, cause, why in rows:
+        # A last good copy in the vault outweighs a later failure.
+        if cause in _NOT_WANTED or mirror.catalog.locate(key):
             continue
-        for file in _linked_from(mirror, key):
-            if kind == TaskKind.ASSET:
-                yield Finding(file, 0, "missing-asset", url, message)
-            elif cause in _GONE:
-                yield Finding(file, 0, "dead-link", url, message)
-        if index := indexes.listing(key):
-            yield Finding(index, 0, "missing-page", url, message)
+        is_dead, is_asset = cause in _GONE + _WITHHELD, task == TaskKind.ASSET
+        found = dead_on_site if is_dead else faults
+        if is_asset or cause in _GONE:
+            kind: Kind = "missing-asset" if is_asset else "dead-link"
+            for path in db.column(_LINKED_FROM, key):
+                found.add(Finding(f"output/{path}", 0, kind, url, why))
+        if (is_dead or not is_asset) and (index := index_that_names(key)):
+            found.add(Finding(index, 0, "missing-page", url, why))
+    return faults, dead_on_site
 
 
-def _without_a_file(mirror: Mirror) -> list[tuple[str, str, str, str, str]]:
-    """A last good copy in the vault outweighs a later failure."""
-    rows = mirror.db.rows(_WITHOUT_A_FILE, _NOT_YET).fetchall()
-    return [row for row in rows if not mirror.catalog.locate(row[0])]
-
-
-def _linked_from(mirror: Mirror, key: str) -> list[str]:
-    return [f"output/{path}" for path in mirror.db.column(_LINKED_FROM, key)]
-
-
-class _StoredIndexes:
-    """Index files, and pages that are read for their links and not saved."""
-
-    def __init__(self, mirror: Mirror) -> None:
-        self._mirror = mirror
-        self._readers = set(mirror.db.column("SELECT reader FROM sources"))
-
-    def listing(self, key: str) -> str | None:
-        """The address of a site index that names the page."""
-        db = self._mirror.db
-        for source, found_on in db.rows(_LISTED_IN, key).fetchall():
-            if source in self._readers:
-                return str(found_on)
-        names = db.column(_ALIASES, key)
-        return next(filter(None, map(self._on_pages.get, names)), None)
-
-    @cached_property
-    def _on_pages(self) -> dict[str, str]:
-        named: dict[str, str] = {}
-        for url, navigation in self._mirror.sources.navigations():
-            if not self._mirror.resolve(url):
-                listed = (each.url for each in walk(navigation.listing))
-                for each in filter(None, (*navigation.urls(), *listed)):
-                    named.setdefault(page_key(each), url)
-        return named
+def _named_by_unsaved_pages(mirror: Mirror) -> dict[str, str]:
+    """For each key, a page that lists it, and is read only for its links."""
+    named: dict[str, str] = {}
+    for url, navigation in mirror.sources.navigations():
+        if not mirror.resolve(url):
+            listed = (each.url for each in walk(navigation.listing))
+            for each in filter(None, (*navigation.urls(), *listed)):
+                named.setdefault(page_key(each), url)
+    return named

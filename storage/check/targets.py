@@ -4,17 +4,21 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from html.parser import HTMLParser
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from markdown_it.token import Token
-
-from storage.vault.parser import VaultFile, plain_text
+from storage.vault.hrefs import ABSOLUTE
+from storage.vault.parser import FRONT_MATTER, VaultFile, plain_text
 from storage.vault.slugs import github_slugs
 from utils.records.compiled import Flavor
 
 # Obsidian compares headings with this punctuation turned into spaces.
 _IGNORED_BY_OBSIDIAN = re.compile(r"[\s!-&(-,./:-@\[-^`{-~]+")
+_WIKILINK = r"(!?)\[\[([^\[\]|\n]+?)\\?(?:\|[^\[\]\n]*)?\]\]"
+_IN_TEXT = re.compile(rf"(?<!\\){_WIKILINK}(?!\()")
+_IN_PROPERTY = re.compile(rf"""(?<=["']){_WIKILINK}(?=["'])""")
+_LITERAL = re.compile(r"(?<!\\)(`+|\$+|%%).*?\1", re.DOTALL)
 
 
 class VaultLink(NamedTuple):
@@ -46,9 +50,7 @@ class FragmentTargets:
         self._flavor = flavor
         headings = [
             (token, inline)
-            for token, inline in zip(
-                file.tokens, file.tokens[1:], strict=False
-            )
+            for token, inline in pairwise(file.tokens)
             if token.type == "heading_open"
         ]
         self._block_ids = {each.lower() for each in file.block_ids}
@@ -76,13 +78,10 @@ class FragmentTargets:
         """In `#Parent#Child`, each is the first deeper one after the last."""
         headings = iter(self._headings)
         depth = 0
-        for wanted in map(
-            _as_obsidian_compares, filter(None, fragment.split("#"))
-        ):
-            depth = next(
-                (n for n, text in headings if n > depth and text == wanted), 0
-            )
-            if not depth:
+        for name in filter(None, fragment.split("#")):
+            wanted = _as_obsidian_compares(name)
+            found = (n for n, text in headings if n > depth and text == wanted)
+            if not (depth := next(found, 0)):
                 return False
         return True
 
@@ -92,35 +91,51 @@ def _as_obsidian_compares(heading: str) -> str:
 
 
 class LinkScanner(HTMLParser):
-    """Collects `links` and `ids` from Markdown and the HTML within it."""
+    """Collects `links` and `ids` from Markdown and the HTML within it.
 
-    def __init__(self, file: VaultFile) -> None:
+    Links to the web are left out. `links` include the `[[wikilinks]]` in
+    the properties. Those in the text are kept apart, as we write none there.
+    """
+
+    def __init__(self, text: str, file: VaultFile) -> None:
         super().__init__()
-        self.links: list[VaultLink] = []
+        head = FRONT_MATTER.match(text)
+        self.links = [*_wikilinks(_IN_PROPERTY, head[0] if head else "", 1)]
+        self.wikilinks_in_text: list[VaultLink] = []
         self.ids: set[str] = set()
-        self._line = 0
-        for token in self._all(file.tokens):
-            if token.type.startswith("html_"):
-                self.reset()
-                self.feed(token.content)
-            elif token.type in ("link_open", "image"):
-                attributes = [(k, str(v)) for k, v in token.attrs.items()]
-                self.handle_starttag(token.tag, [*attributes])
-
-    def _all(self, tokens: list[Token]) -> Iterator[Token]:
-        for token in tokens:
-            if token.map:
-                self._line = token.map[0] + 1
-            yield token
-            for child in token.children or ():
-                self._line += child.type.endswith("break")
-                yield child
+        self._line = line = 0
+        for block in file.tokens:
+            if block.map:
+                self._line = line = block.map[0] + 1
+            if block.type == "inline" and "[[" in block.content:
+                prose = _LITERAL.sub(
+                    lambda code: "\n" * code[0].count("\n"), block.content
+                )
+                self.wikilinks_in_text += _wikilinks(_IN_TEXT, prose, line)
+            for token in (block, *(block.children or ())):
+                self._line += token.type.endswith("break")
+                if token.type.startswith("html_"):
+                    self.reset()
+                    self.feed(token.content)
+                elif token.type in ("link_open", "image"):
+                    attributes = [(k, str(v)) for k, v in token.attrs.items()]
+                    self.handle_starttag(token.tag, [*attributes])
 
     def handle_starttag(
         self, tag: str, attrs: list[tuple[str, str | None]]
     ) -> None:
         for name, value in attrs:
-            if value and (name == "id" or (tag, name) == ("a", "name")):
+            if not value:
+                continue
+            if name == "id" or (tag, name) == ("a", "name"):
                 self.ids.add(value)
-            elif value and name in ("href", "src"):
+            elif name in ("href", "src") and not ABSOLUTE.match(value):
                 self.links.append(VaultLink(self._line, value, name == "src"))
+
+
+def _wikilinks(
+    pattern: re.Pattern[str], text: str, line: int
+) -> Iterator[VaultLink]:
+    for found in pattern.finditer(text):
+        at = line + text.count("\n", 0, found.start())
+        yield VaultLink(at, found[2].strip(), bool(found[1]), is_wiki=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from storage.exports.chunk_groups import ChunkGroups
 from storage.exports.cutting import QUARTERS, divide, weight_of
@@ -13,41 +12,19 @@ _GAP = len("\n\n")
 _CONTEXT_SHARE = 3
 
 
-class ChunkSection(NamedTuple):
-    """The blocks under one heading.
+def sections(blocks: Iterable[Block]) -> list[list[Block]]:
+    """The blocks before the first heading, and those of each heading.
 
-    `path` holds the indexes of its headings among the page's headings.
+    A heading with no text of its own joins its first subsection, and leaves
+    its own section empty.
     """
-
-    path: tuple[int, ...]
-    blocks: list[Block]
-
-
-def sections(blocks: Iterable[Block]) -> list[ChunkSection]:
-    """A heading with no text of its own joins its first subsection."""
-    found = [ChunkSection((), [])]
-    open_headings: list[tuple[int, int]] = []
-    number = 0
+    found: list[list[Block]] = [[]]
     for block in blocks:
         if block.kind == "heading":
-            last = found[-1].blocks
-            joins = _only_headings(last) and (
-                not last or last[-1].level < block.level
-            )
-            while open_headings and open_headings[-1][0] >= block.level:
-                open_headings.pop()
-            open_headings.append((block.level, number))
-            number += 1
-            path = tuple(at for _, at in open_headings)
-            found.append(
-                ChunkSection(path, found.pop().blocks if joins else [])
-            )
-        found[-1].blocks.append(block)
-    return [section for section in found if section.blocks]
-
-
-def _only_headings(blocks: Sequence[Block]) -> bool:
-    return all(block.kind == "heading" for block in blocks)
+            joins = all(0 < each.level < block.level for each in found[-1])
+            found.insert(-1 if joins else len(found), [])
+        found[-1].append(block)
+    return found
 
 
 def join(blocks: Iterable[Block]) -> str:

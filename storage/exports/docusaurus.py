@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
-from storage.exports.site import template
+from storage.exports.templates import template
 from storage.navigation import Node
 from utils.labels import label
 
@@ -34,7 +33,7 @@ _FOR_DIAGRAMS = {
 }
 
 
-def export_docusaurus(project: Project, options: ExportOptions) -> str:
+def export(project: Project) -> str:
     tree = project.tree
     language = project.language.partition("-")[0]
     diagrams = any("```mermaid" in text for text in project.texts())

@@ -1,75 +1,119 @@
-"""One export: a complete project in a folder outside the vault."""
+"""Writes an export: the pages and assets, and then its format's own files.
 
-import re
-from pkgutil import resolve_name
+The pages are made from the database. Without `--with-notes` no file of the
+vault is read, so no note can get out.
+"""
 
-from storage.exports.folder import ExportFolder
-from storage.exports.formats import FORMATS, MIN_CHUNK_SIZE, ExportOptions
+from collections.abc import Iterator
+from datetime import datetime
+from html import escape
+from importlib import import_module
+from urllib.parse import urlsplit
+
+from storage.db.meta import Meta
 from storage.exports.notes.team_notes import TeamNotes
-from storage.exports.pages import PageExporter
-from storage.mirror import Mirror
-from utils.errors import ConfigError, Docs2VaultError
+from storage.exports.project import Project
+from storage.linker import Linker
+from storage.navigation import PageInfo
+from storage.vault.own_contents import without_own_contents
+from utils.files import read_chunks
+from utils.labels import label
 
-_KANA = re.compile("[ぁ-ヿ]")
+
+def write_export(project: Project) -> list[str]:
+    """Gives the lines to show. The catalog must hold portable pages by now."""
+    project.folder.begin()
+    _write_pages(project)
+    warnings = list(_write_assets(project))
+    if project.notes:
+        _write_own_files(project, project.notes)
+        warnings += dict.fromkeys(project.notes.warnings)
+    next_step = import_module(f"{__package__}.{project.name}").export(project)
+    return [*warnings, *project.folder.finish(), next_step]
 
 
-class Export:
-    """One run of `export`.
+def _write_pages(project: Project) -> None:
+    mirror, catalog = project.mirror, project.mirror.catalog
+    # The names in the vault may be the user's own.
+    for page in mirror.pages():
+        if (path := catalog.url_path(page.key)) != page.path:
+            catalog.move_page(page.key, path)
+    tree, notes = project.tree, project.notes
+    manuals = mirror.manuals.by_page()
+    # A site with a single manual opens at that manual's front page.
+    is_single = len(tree.roots) == len(set(manuals.values())) == 1
+    if home := tree.roots[0].page if project.is_site and is_single else None:
+        catalog.move_page(home.key, "index.md")
+        home.path = "index.md"
+    if notes:
+        notes.prepare(project.language)
+    linker = Linker(mirror)
 
-    It takes the pages that are not wanted out of the catalog, so the caller
-    must hold a transaction that is rolled back.
-    """
+    def write(page: PageInfo, path: str) -> None:
+        text, footer = linker.page_text(page.key), ""
+        if project.is_site:
+            text = without_own_contents(text)
+            footer = _footer(project, page, manuals[page.key].edition)
+        if notes:
+            text = notes.add_to(page.key, path, text)
+        project.write(project.docs + path, text + footer)
 
-    def __init__(
-        self, mirror: Mirror, name: str, options: ExportOptions
-    ) -> None:
-        """Refuses what cannot work, before anything is written."""
-        if name not in FORMATS:
-            raise ConfigError(
-                f"There is no export named {name!r}. "
-                f"Choose from {', '.join(FORMATS)}."
+    for page in tree.pages():
+        write(page, page.path)
+    if home:
+        # Links from elsewhere may lead to the page's usual address.
+        catalog.move_page(home.key, path := catalog.url_path(home.key))
+        write(home, path)
+    else:
+        menu = tree.files("portable")["index.md"]
+        menu = notes.add_to("", "index.md", menu) if notes else menu
+        project.write(project.docs + "index.md", menu)
+
+
+def _write_own_files(project: Project, notes: TeamNotes) -> None:
+    """The user's pages get the last section of the navigation."""
+    if notes.pages:
+        roots = project.tree.roots
+        siblings = roots[0].children if len(roots) == 1 else roots
+        siblings.append(notes.section())
+    for page, text in notes.own_pages():
+        project.write(project.docs + page.path, text)
+    for path, file in notes.attachments.items():
+        project.write(project.docs + path, read_chunks(file))
+
+
+def _write_assets(project: Project) -> Iterator[str]:
+    """Yields a warning for each asset that the mirror has lost."""
+    mirror = project.mirror
+    query = "SELECT key, path, digest FROM assets"
+    for key, path, digest in mirror.db.rows(query).fetchall():
+        if next(mirror.catalog.incoming(key), None) is None:
+            continue
+        if (kept := mirror.assets.path_of(digest)).exists():
+            chunks = read_chunks(kept)
+            project.folder.write_known(project.docs + path, digest, chunks)
+        else:
+            yield (
+                f"{path} was left out, because {kept} is missing. To "
+                "fetch it again, run `rebuild` and then the crawl."
             )
-        if options.chunk_size < MIN_CHUNK_SIZE:
-            raise ConfigError(
-                f"--chunk-size must be at least {MIN_CHUNK_SIZE}."
-            )
-        if not mirror.db.has_pages():
-            raise Docs2VaultError("The mirror has no pages to export yet.")
-        self._mirror, self._options = mirror, options
-        self._format = FORMATS[name]
-        root = options.to or mirror.root / "exports" / name
-        self._folder = ExportFolder(root, name, mirror)
-        self._notes = TeamNotes(mirror) if options.with_notes else None
-        if options.only:
-            chosen = {m.root for m in mirror.manuals.matching(options.only)}
-            for key, manual in mirror.manuals.by_page().items():
-                if manual.root not in chosen:
-                    mirror.catalog.remove_page(key)
-
-    def run(self) -> list[str]:
-        """The lines to show. The catalog must hold portable pages by now."""
-        self._folder.begin()
-        if not self._options.to:
-            # A team that keeps the mirror in git wants no second copy there.
-            ignore = self._folder.root.parent / ".gitignore"
-            if not ignore.exists():
-                ignore.write_text("*\n", "utf-8")
-        pages = PageExporter(
-            self._mirror,
-            self._folder,
-            _language_of(self._mirror),
-            self._notes,
-            is_site=self._format.is_site,
-        )
-        write = resolve_name(f"storage.exports.{self._format.function}")
-        next_step = write(pages.run(), self._options)
-        return [*pages.warnings, *self._folder.finish(), next_step]
 
 
-def _language_of(mirror: Mirror) -> str:
-    """Japanese sites often declare nothing, or a theme's default English."""
-    titles = [page.title for page in mirror.pages()]
-    japanese = sum(bool(_KANA.search(title)) for title in titles)
-    if japanese * 5 > len(titles):
-        return "ja"
-    return mirror.language.replace("_", "-").lower() or "en"
+def _footer(project: Project, page: PageInfo, edition: str) -> str:
+    """It is HTML, which every site generator passes on as it is."""
+    mirror, language = project.mirror, project.language
+    facts = []
+    # The address of a source on disk leads nowhere.
+    on_disk = mirror.db.get_meta(Meta.DISK_SOURCES, {})
+    if urlsplit(page.url).hostname not in on_disk:
+        words = label("Original page", language)
+        facts.append(f'<a href="{escape(page.url)}">{words}</a>')
+    if edition:
+        facts.append(escape(label("Edition: {name}", language, name=edition)))
+    query = "SELECT fetched FROM page_editions WHERE key = ?"
+    if fetched := mirror.db.value(query, page.key):
+        day = datetime.fromisoformat(fetched).astimezone().date()
+        facts.append(label("Copied on {day}", language, day=day))
+    notice = " ".join(mirror.compiled(page.key).copyright.split())
+    text = "<br>".join(filter(None, (" · ".join(facts), escape(notice))))
+    return text and f'\n<footer class="original">{text}</footer>\n'

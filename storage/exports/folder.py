@@ -12,8 +12,7 @@ from tempfile import TemporaryFile
 
 from storage.db.packing import digest_of
 from storage.db.paths import fold
-from storage.exports.formats import EXPORT_RECORD
-from storage.exports.project import NOTES_FOLDER, Content
+from storage.exports.formats import EXPORT_RECORD, NOTES_FOLDER
 from storage.mirror import Mirror
 from storage.vault.on_disk import (
     NOT_A_FILE,
@@ -39,19 +38,16 @@ _PAGE = re.compile(f"(?:docs/)?(markdown/(?!{NOTES_FOLDER}/).*)")
 class ExportFolder:
     """Writes an export's files, and never one that the user changed."""
 
-    def __init__(self, root: Path, name: str, mirror: Mirror) -> None:
+    def __init__(self, to: Path | None, name: str, mirror: Mirror) -> None:
         """Refuses a folder that is not for this export. Writes nothing."""
-        self.root, self._name, self._mirror = long_path(root), name, mirror
+        self.root = root = long_path(to or mirror.root / "exports" / name)
+        self._name, self._mirror, self._is_chosen = name, mirror, bool(to)
         self._record = self.root / EXPORT_RECORD
         self._ours: dict[str, set[str]] = defaultdict(set)
         self._current: set[str] = set()
         self._kept: list[str] = []
         self._written = 0
-        self._check()
-
-    def _check(self) -> None:
-        root = self.root
-        for own in (self._mirror.output, self._mirror.data):
+        for own in (mirror.output, mirror.data):
             if root.resolve().is_relative_to(own.resolve()):
                 raise ConfigError(f"--to must name a folder outside {own}.")
         if self._record.is_file():
@@ -66,8 +62,7 @@ class ExportFolder:
             )
 
     def _read_record(self) -> None:
-        text = read_text(self._record)
-        name, *lines = text.split("\n")
+        name, *lines = read_text(self._record).split("\n")
         if name and name != self._name:
             raise ConfigError(
                 f"{self.root} holds an export for {name}, and was left as it "
@@ -99,8 +94,12 @@ class ExportFolder:
         self.root.mkdir(parents=True, exist_ok=True)
         if not self._ours:
             self._record.write_text(self._name, "utf-8")
+        # A team that keeps the mirror in git wants no second copy there.
+        ignore = self.root.parent / ".gitignore"
+        if not (self._is_chosen or ignore.exists()):
+            ignore.write_text("*\n", "utf-8")
 
-    def write(self, path: str, data: Content) -> None:
+    def write(self, path: str, data: str | Iterable[bytes]) -> None:
         if isinstance(data, str):
             encoded = data.encode()
             self.write_known(path, digest_of(encoded), [encoded])
@@ -117,19 +116,17 @@ class ExportFolder:
     ) -> None:
         """`chunks` are read only if the file differs."""
         self._current.add(path)
-        with self._mirror.writer.noting_failure(str(self.root / path)):
-            self._write(path, digest, chunks)
-
-    def _write(self, path: str, digest: str, chunks: Iterable[bytes]) -> None:
-        on_disk = _digests(self.root / path, digest)
-        if digest not in on_disk:
-            if on_disk and not self._may_replace(path, on_disk):
-                return
-            with retry_if_locked(lambda: self._record.open("ab")) as record:
-                record.write(_line(path, digest).encode())
-            write_atomically(self.root / path, chunks)
-            self._written += 1
-        self._ours[path] = {digest}
+        target = self.root / path
+        with self._mirror.writer.noting_failure(str(target)):
+            on_disk = _digests(target, digest)
+            if digest not in on_disk:
+                if on_disk and not self._may_replace(path, on_disk):
+                    return
+                with retry_if_locked(lambda: self._record.open("ab")) as file:
+                    file.write(_line(path, digest).encode())
+                write_atomically(target, chunks)
+                self._written += 1
+            self._ours[path] = {digest}
 
     def _may_replace(self, path: str, on_disk: set[str]) -> bool:
         if on_disk & self._ours[path]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
-from storage.exports.formats import ExportOptions
 from storage.exports.project import Project
-from storage.exports.site import has_math, shipped, template
+from storage.exports.templates import shipped, template
 from storage.navigation import Node
 from storage.search import words
+from storage.vault.parser import VaultFile
 from utils.escaping import one_line
 from utils.labels import label
 
@@ -39,9 +39,10 @@ _LABELS = {
 }
 
 
-def export_mkdocs(project: Project, options: ExportOptions) -> str:
+def export(project: Project) -> str:
     tree, language = project.tree, project.language
-    math = has_math(project)
+    with_dollars = (text for text in project.texts() if text.count("$") > 1)
+    math = any(VaultFile(text, "portable").has_math for text in with_dollars)
     config = template(
         "mkdocs.yml",
         site_name=_yaml(_as_html(tree.title), default_style='"').strip(),

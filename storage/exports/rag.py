@@ -1,6 +1,5 @@
 """The vault as text for language models and retrieval indexes."""
 
-import hashlib
 import json
 import re
 from collections import Counter
@@ -11,16 +10,17 @@ from typing import IO, Any
 
 from msgspec.structs import replace
 
+from storage.db.packing import digest_of
 from storage.exports.chunking import join, sections, split
 from storage.exports.cutting import estimate_tokens
-from storage.exports.formats import ExportOptions
-from storage.exports.project import Note, Project
+from storage.exports.notes.team_notes import Note
+from storage.exports.project import Project
 from storage.navigation import Node, PageInfo, SiteTree
 from storage.navigation.nodes import descend
 from storage.vault.hrefs import absolute
+from storage.vault.outline import SectionPlace, outline
 from storage.vault.parser import VaultFile
 from storage.vault.plain_text.blocks import Block, plain_blocks
-from storage.vault.source_headings import source_fragments
 from utils.escaping import encode_path, escape, one_line
 from utils.records.compiled import Heading, Reference
 
@@ -28,12 +28,10 @@ from utils.records.compiled import Heading, Reference
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
 
-def export_rag(project: Project, options: ExportOptions) -> str:
+def export(project: Project) -> str:
     project.write("llms.txt", _llms_txt(project.tree))
     with TemporaryFile(dir=project.mirror.data) as full:
-        project.write(
-            "chunks.jsonl", _chunk_lines(project, options.chunk_size, full)
-        )
+        project.write("chunks.jsonl", _chunk_lines(project, full))
         full.seek(0)
         project.write("llms-full.txt", full)
     return (
@@ -42,16 +40,15 @@ def export_rag(project: Project, options: ExportOptions) -> str:
     )
 
 
-def _chunk_lines(
-    project: Project, size: int, full: IO[bytes]
-) -> Iterator[bytes]:
+def _chunk_lines(project: Project, full: IO[bytes]) -> Iterator[bytes]:
     """Each page is read once, and its whole text goes to `full`."""
-    mirror, tree = project.mirror, project.tree
+    mirror, tree, size = project.mirror, project.tree, project.chunk_size
+    placed = project.notes.placed if project.notes else {}
     for page in tree.pages():
         blocks = _blocks(project.text(page))
         full.write(_whole_page(page, blocks).encode())
         # No chunk mixes the site's words with the user's.
-        site_text, notes = project.annotated.get(page.key, ("", []))
+        site_text, notes = placed.get(page.key, ("", []))
         blocks = _blocks(site_text) if notes else blocks
         headings = mirror.compiled(page.key).headings if page.url else ()
         trail = tree.breadcrumb(page.key)
@@ -74,11 +71,10 @@ def _note_chunks(
     lines = text.split("\n")
     for number, note in enumerate(notes):
         above = _blocks("\n".join(lines[: note.line + 1]))
-        titles = [each.parts[0] for each in above if each.kind == "heading"]
-        places = [at for each in sections(above)[-1:] for at in each.path]
+        path = _outline(above)[-1].heading_path
         own = replace(page, key=f"{page.key} note {number}", url="")
         for chunk in page_chunks(own, trail, _blocks(note.markdown), (), size):
-            yield chunk | {"heading_path": [titles[at] for at in places]}
+            yield chunk | {"heading_path": path}
 
 
 def page_chunks(
@@ -88,19 +84,18 @@ def page_chunks(
     headings: Sequence[Heading],
     size: int,
 ) -> Iterator[dict[str, Any]]:
-    titles = [each.parts[0] for each in blocks if each.kind == "heading"]
-    fragments = source_fragments(titles, headings)
+    blocks = [block for block in blocks if not block.is_contents]
     parts: Counter[tuple[str, ...]] = Counter()
-    for section in sections(b for b in blocks if not b.is_contents):
-        path = tuple(titles[at] for at in section.path)
-        named = [fragments[at] for at in section.path if fragments[at]]
-        url = absolute(Reference(page.url, named[-1] if named else ""))
-        for text in split(section.blocks, size):
+    places = _outline(blocks, headings)
+    for place, section in zip(places, sections(blocks), strict=True):
+        path = place.heading_path
+        url = absolute(Reference(page.url, place.fragment))
+        for text in split(section, size):
             identity = json.dumps([page.key, path, parts[path]])
             parts[path] += 1
             yield {
-                "id": _sha256(identity)[:24],
-                "content_hash": _sha256(text),
+                "id": digest_of(identity.encode())[:24],
+                "content_hash": digest_of(text.encode()),
                 "title": page.title,
                 "breadcrumb": breadcrumb,
                 "heading_path": path,
@@ -111,8 +106,10 @@ def page_chunks(
             }
 
 
-def _sha256(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+def _outline(
+    blocks: list[Block], on_site: Sequence[Heading] = ()
+) -> list[SectionPlace]:
+    return outline(((b.level, b.parts[0]) for b in blocks if b.level), on_site)
 
 
 def _whole_page(page: PageInfo, blocks: list[Block]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storage.mirror import Mirror
+from storage.navigation import PageInfo
 from storage.vault.on_disk import as_text, list_files
 from utils.files import read_bytes
 
@@ -51,6 +52,12 @@ def moved_files(mirror: Mirror) -> list[MovedFile]:
             found.append(moved)
             taken.update(moved)
     return found
+
+
+def pages_on_disk(mirror: Mirror) -> dict[str, PageInfo]:
+    """Each page by the path of its file, wherever the user has moved it."""
+    moved = {each.key: each.path for each in moved_files(mirror)}
+    return {moved.get(page.key, page.path): page for page in mirror.pages()}
 
 
 def remember_user_files(mirror: Mirror) -> None:

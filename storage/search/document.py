@@ -1,5 +1,7 @@
 """What the index keeps of one file."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from storage.search.words import pairs_for_prefix_search
@@ -32,12 +34,13 @@ class IndexedSection(Struct, array_like=True, gc=False):
     """A heading and the text up to the next heading.
 
     `line` counts from 0, and is the first line of `body`, which includes the
-    heading. `names` are those of `words.names_of`.
+    heading. `level` is the heading's, and `names` are those of
+    `words.names_of`.
     """
 
     line: int
-    heading_path: tuple[str, ...]
-    names: tuple[str, ...]
+    level: int
+    names: list[str]
     heading: Searchable
     body: Searchable
 
@@ -64,3 +67,15 @@ class Document(Struct, array_like=True, gc=False):
             " ".join([*names, *(each.heading.terms() for each in rest)]),
             " ".join(each.body.terms() for each in self.sections),
         )
+
+
+class PreparedFile(NamedTuple):
+    """A document as the index stores it. `columns` are its terms.
+
+    `summary` holds the number of its sections, its length and its source URL.
+    """
+
+    document: bytes
+    columns: tuple[str, str, str]
+    words: set[str]
+    summary: tuple[int, int, str]

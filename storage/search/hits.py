@@ -1,22 +1,21 @@
 """The results of a search, as they are shown."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from storage.authorship import Authorship
-from storage.db.manuals import Manual
 from storage.mirror import Mirror
 from storage.search.index import SearchIndex
 from storage.search.query import Query
 from storage.search.ranking import Match, ResultGroup, ranked_matches
 from storage.search.words import fold
 from storage.vault.hrefs import absolute
+from storage.vault.outline import outline
 from storage.vault.parser import read_text
-from storage.vault.source_headings import source_fragments
-from utils.records.compiled import Heading, Reference
+from utils.records.compiled import Reference
+from utils.text import storable
 
 _EXCERPT = 160
 _BEFORE_MATCH = 40
@@ -60,24 +59,22 @@ class _HitMaker:
         self._mirror, self._query = mirror, query
         self._authorship = Authorship(mirror)
         self._user_lines = cache(self._read_user_lines)
-        self._site_headings = cache(self._read_site_headings)
+        self._on_site = cache(lambda key: mirror.compiled(key).headings)
+        self._manuals = {each.root: each for each in mirror.manuals.all()}
 
     def hit(self, match: Match) -> Hit:
         document, section = match.document, match.section
         folded = section.body.folded.split("\n")
-        at = (
-            0
-            if match.rank == ResultGroup.NAMED
-            else _best_line(folded, self._query)
-        )
-        first = section.line + at
+        first = section.line
+        if match.rank != ResultGroup.NAMED:
+            first += _best_line(folded, self._query)
         end = min(section.line + len(folded), first + _EXCERPT_LINES)
-        lines = document.text.split("\n", end)[first:end]
+        lines = document.text.split("\n", end)
         own = self._user_lines(match.path)
         # An excerpt never mixes the user's words with the site's.
         authored = [
             (number in own, line)
-            for number, line in enumerate(lines, first + 1)
+            for number, line in enumerate(lines[first:end], first + 1)
             if line.strip()
         ]
         by_user = authored[0][0] if authored else first + 1 in own
@@ -85,25 +82,23 @@ class _HitMaker:
         url = document.source_url
         key = self._mirror.resolve(url) if "://" in url else None
         manual = self._manuals.get(self._mirror.manuals.root_of(key or ""))
+        above = (s for s in document.sections[1:] if s.line <= section.line)
+        headings = [(s.level, lines[s.line]) for s in above if section.level]
+        place = outline(headings, self._on_site(key) if key else ())[-1]
+        if place.fragment:
+            url = absolute(Reference(url, place.fragment))
         return Hit(
             match.path,
             first + 1,
             document.title,
-            section.heading_path,
-            None if by_user else _source_url(self._site_headings(key), match),
+            place.heading_path,
+            None if by_user else url or None,
             _excerpt([line for _, line in same], self._query),
             match.is_partial,
             manual.name if manual else "",
             manual.edition if manual else "",
             by_user,
         )
-
-    @cached_property
-    def _manuals(self) -> dict[str, Manual]:
-        return {each.root: each for each in self._mirror.manuals.all()}
-
-    def _read_site_headings(self, key: str | None) -> Sequence[Heading]:
-        return self._mirror.compiled(key).headings if key else ()
 
     def _read_user_lines(self, path: str) -> set[int]:
         try:
@@ -112,8 +107,7 @@ class _HitMaker:
             # A run has moved the file since it was indexed.
             return set()
         # SQLite refuses a name in a legacy encoding, which is never ours.
-        name = path.encode(errors="replace").decode()
-        return self._authorship.user_lines(name, text)
+        return self._authorship.user_lines(storable(path), text)
 
 
 def _excerpt(lines: list[str], query: Query) -> str:
@@ -150,19 +144,3 @@ def _best_place(folded: str, query: Query) -> int:
         *sorted(query.terms, key=query.terms.__getitem__, reverse=True),
     )
     return next((folded.find(each) for each in wanted if each in folded), 0)
-
-
-def _source_url(on_site: Sequence[Heading], match: Match) -> str | None:
-    """The page on the site, at the nearest heading that has a fragment."""
-    url, sections = match.document.source_url, match.document.sections[1:]
-    if not on_site:
-        return url or None
-    paths = [s.heading_path for s in sections if s.line <= match.section.line]
-    fragments = source_fragments([path[-1] for path in paths], on_site)
-    # Of two sections with one path, the later one is above the match.
-    by_path = dict(zip(paths, fragments, strict=True))
-    path = match.section.heading_path
-    for length in range(len(path), 0, -1):
-        if fragment := by_path.get(path[:length]):
-            return absolute(Reference(url, fragment))
-    return url

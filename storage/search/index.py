@@ -10,21 +10,13 @@ import zlib
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
-from storage.authorship import Authorship
 from storage.db.packing import unpack
 from storage.mirror import Mirror
-from storage.search.document import Document
+from storage.search.document import Document, IndexedSection, PreparedFile
 from storage.search.words import RULES, pairs_for_prefix_search, stem, words
-from storage.vault.parser import read_text
-from storage.vault.update_notes import is_update_note
 from utils.files import is_writable
 from utils.version import VERSION
-
-if TYPE_CHECKING:
-    from storage.search.preparing import PreparedFile
-    from storage.search.reading import FileToRead
 
 # A section's name is one term, whatever punctuation it has.
 _TOKENIZER = "ascii tokenchars '{}'".format(
@@ -48,12 +40,10 @@ _WRITE_TERMS = (
     "VALUES (?, ?, ?, ?, ?)"
 )
 # Each release makes its own index, as a row is deleted by its terms.
-_STAMP = zlib.crc32(f"{VERSION} {_SCHEMA} {RULES}".encode()) >> 1
+_FORMAT = (VERSION, _SCHEMA, RULES, IndexedSection.__struct_fields__)
+_STAMP = zlib.crc32(repr(_FORMAT).encode()) >> 1
 # A part of more words than this is too common to narrow a search.
 _MOST_LONGER_WORDS = 500
-# In these files and in update notes, only the user's lines are searched. Our
-# lines repeat the pages' titles, or quote text that the site no longer has.
-_OUR_FILES = ("AGENTS.md", "SUMMARY.md", "index.md")
 # An interrupted build goes on from its last batch.
 _BATCH = 1000
 _MANY_FILES = 200
@@ -62,14 +52,6 @@ _WAIT_SECONDS = 120
 
 def index_path(mirror: Mirror) -> Path:
     return mirror.data / "search.db"
-
-
-class Totals(NamedTuple):
-    """The size of everything in the index. `length` is in characters."""
-
-    files: int
-    sections: float
-    length: float
 
 
 class SearchIndex:
@@ -100,8 +82,7 @@ class SearchIndex:
         # Imported late: most searches have no file to parse.
         from storage.search.preparing import prepared
 
-        files = list(self._to_read(map(os.fsdecode, stale)))
-        with closing(prepared(files)) as rows:
+        with closing(prepared(self._mirror, map(os.fsdecode, stale))) as rows:
             for start in range(0, len(stale), _BATCH):
                 if len(stale) > _MANY_FILES:
                     progress(start, len(stale))
@@ -111,18 +92,6 @@ class SearchIndex:
                     self._replace(zip(batch, rows, strict=False), on_disk)
         if len(stale) > _MANY_FILES:
             progress(len(stale), len(stale))
-
-    def _to_read(self, paths: Iterable[str]) -> Iterator["FileToRead"]:
-        from storage.search.reading import FileToRead
-
-        authorship = Authorship(self._mirror)
-        for path in paths:
-            file = self._mirror.output / path
-            if (path in _OUR_FILES or is_update_note(path)) and file.is_file():
-                own = authorship.user_lines(path, read_text(file))
-                yield FileToRead(file, own)
-            else:
-                yield FileToRead(file)
 
     def restrict_to(self, urls: Container[str]) -> None:
         """From now on, find only the files with one of these source URLs."""
@@ -142,21 +111,22 @@ class SearchIndex:
         path, packed = self._db.execute(query, [number]).fetchone()
         return os.fsdecode(path), unpack(packed, Document)
 
-    def totals(self) -> Totals:
+    def totals(self) -> list[float]:
+        """The number of all files, sections and characters."""
         query = "SELECT count(*), total(sections), total(length) FROM files"
-        return Totals(*self._db.execute(query).fetchone())
+        return list(self._db.execute(query).fetchone())
 
     def occurrences(self, term: str) -> int:
         query = "SELECT total(cnt) FROM term_counts WHERE term BETWEEN ? AND ?"
         last = term + "\uffff" * _is_single(term)
         return int(self._db.execute(query, (term, last)).fetchone()[0])
 
-    def with_all(self, terms: Iterable[str]) -> list[int]:
-        """The numbers of the files with every term, the likeliest first."""
-        return self._matching(" AND ".join(map(_sought, terms)))
+    def with_terms(self, terms: Iterable[str], joint: str) -> list[int]:
+        """The numbers of the files with the terms, the likeliest first.
 
-    def with_any(self, terms: Iterable[str]) -> list[int]:
-        return self._matching(" OR ".join(map(_sought, terms)))
+        `joint` is AND for files with every term, and OR for those with any.
+        """
+        return self._matching(f" {joint} ".join(map(_sought, terms)))
 
     def that_may_hold(self, folded: str) -> list[int]:
         """All files that may have each word of it, even inside another."""
@@ -206,7 +176,7 @@ class SearchIndex:
 
     def _replace(
         self,
-        files: Iterable[tuple[bytes, "PreparedFile | None"]],
+        files: Iterable[tuple[bytes, PreparedFile | None]],
         states: dict[bytes, str],
     ) -> None:
         run = self._db.execute
@@ -218,13 +188,7 @@ class SearchIndex:
                 continue
             number = run(
                 "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)",
-                (
-                    path,
-                    states[path],
-                    file.sections,
-                    file.length,
-                    file.source_url,
-                ),
+                (path, states[path], *file.summary),
             ).lastrowid
             run("INSERT INTO documents VALUES (?, ?)", (number, file.document))
             run(_WRITE_TERMS, (None, number, *file.columns))

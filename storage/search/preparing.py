@@ -5,35 +5,38 @@ import signal
 from collections.abc import Generator, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context, parent_process
+from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
 
+from storage.authorship import Authorship
 from storage.db.packing import pack
-from storage.search.reading import FileToRead, read_document
+from storage.mirror import Mirror
+from storage.search.document import PreparedFile
+from storage.search.reading import read_document
 from storage.search.words import words
+from storage.vault.parser import read_text
+from storage.vault.update_notes import is_update_note
 from utils.cores import usable_cores
 
+# In these files and in update notes, only the user's lines are searched. Our
+# lines repeat the pages' titles, or quote text that the site no longer has.
+_OUR_FILES = ("AGENTS.md", "SUMMARY.md", "index.md")
 # Fewer files are read before other processes would have started.
 _MANY_FILES = 500
 # One process writes the index, and cannot keep up with more readers.
 _MOST_READERS = 3
 
 
-class PreparedFile(NamedTuple):
-    """A file as the index stores it. `columns` are its terms."""
-
-    document: bytes
-    columns: tuple[str, str, str]
-    words: set[str]
-    sections: int
-    length: int
-    source_url: str
-
-
 def prepared(
-    files: list[FileToRead],
+    mirror: Mirror, paths: Iterable[str]
 ) -> Generator[PreparedFile | None, None, None]:
-    """One for each file, in order. A file that is gone gives None."""
+    """One for each path, in order. A file that is gone gives None."""
+    authorship, files = Authorship(mirror), []
+    for path in paths:
+        file, only_lines = mirror.output / path, None
+        if (path in _OUR_FILES or is_update_note(path)) and file.is_file():
+            only_lines = authorship.user_lines(path, read_text(file))
+        files.append((file, only_lines))
     readers = min(usable_cores(), _MOST_READERS)
     if len(files) < _MANY_FILES or readers == 1:
         yield from map(_prepare, files)
@@ -64,16 +67,15 @@ def _end_with_parent() -> None:
     Thread(target=wait, daemon=True).start()
 
 
-def _prepare(file: FileToRead) -> PreparedFile | None:
+def _prepare(file: tuple[Path, set[int] | None]) -> PreparedFile | None:
     try:
-        document = read_document(file)
+        document = read_document(*file)
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
+    length = sum(len(each.body.folded) for each in document.sections)
     return PreparedFile(
         pack(document),
         document.columns(),
         set(words(f"{document.title} {document.text}".lower())),
-        len(document.sections),
-        sum(len(each.body.folded) for each in document.sections),
-        document.source_url,
+        (len(document.sections), length, document.source_url),
     )

@@ -47,12 +47,9 @@ def ranked_matches(
     with index.snapshot():
         matches = _Collector(index, query).collect(limit)
     best = max((each.score for each in matches), default=0)
+    least = best * _LEAST_SHARE
     return sorted(
-        (
-            each
-            for each in matches
-            if not each.is_partial or each.score >= best * _LEAST_SHARE
-        ),
+        (m for m in matches if not m.is_partial or m.score >= least),
         key=lambda m: (m.rank, -m.score, m.path, m.section.line),
     )
 
@@ -67,24 +64,20 @@ class _Collector:
     def collect(self, limit: int) -> list[Match]:
         index, query = self._index, self._query
         wanted = max(limit + 1, _FILES_SCORED)
-        self._take_full(index.with_all([query.name]), wanted)
-        self._take_full(index.with_all(query.terms), wanted)
+        self._take_full(index.with_terms([query.name], "AND"), wanted)
+        self._take_full(index.with_terms(query.terms, "AND"), wanted)
         if len(self._taken) < wanted:
             self._take_full(index.that_may_hold(" ".join(query.words)), wanted)
         enough = 1 if query.is_one_word else _FEW_PAGES
         if len(self._taken) < enough or query.is_english_sentence:
-            for number in index.with_any(self._telling_terms())[
-                :_FILES_SCORED
-            ]:
+            # A term that nearly every file has would only cost time.
+            weights = self._relevance.weights
+            least = max(weights.values(), default=0) / 10
+            telling = [term for term in weights if weights[term] >= least]
+            for number in index.with_terms(telling, "OR")[:_FILES_SCORED]:
                 if number not in self._taken:
                     self._add(*index.document(number), is_partial=True)
         return self._matches
-
-    def _telling_terms(self) -> list[str]:
-        """Without those that nearly every file has, which only cost time."""
-        weights = self._relevance.weights
-        least = max(weights.values(), default=0) / 10
-        return [term for term in weights if weights[term] >= least]
 
     def _take_full(self, numbers: Iterable[int], wanted: int) -> None:
         query = self._query

@@ -4,16 +4,17 @@ import json
 import re
 from collections.abc import Set
 from contextlib import suppress
-from itertools import pairwise, starmap
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from storage.search.document import Document, IndexedSection, Searchable
 from storage.search.words import fold, names_of, stems
-from storage.vault.parser import FRONT_MATTER, read_text
+from storage.vault.parser import FRONT_MATTER, read_text, without_front_matter
 from storage.vault.plain_text.lines import HeadingLine, plain_lines
+from utils.text import storable
 
 # The properties that we write repeat the title, or name other pages.
 _OUR_PROPERTY = re.compile(
@@ -23,33 +24,19 @@ _OUR_PROPERTY = re.compile(
 )
 
 
-class FileToRead(NamedTuple):
-    """A Markdown file. With `only_lines`, counted from 1, the other lines
-    are left out."""
-
-    path: Path
-    only_lines: Set[int] | None = None
-
-
-def read_document(file: FileToRead) -> Document:
-    path, only_lines = file
+def read_document(path: Path, only_lines: Set[int] | None) -> Document:
+    """With `only_lines`, counted from 1, the other lines are left out."""
     text = read_text(path)
     head = found[0] if (found := FRONT_MATTER.match(text)) else ""
     properties = _properties(head)
-    # Blank lines in the front matter's place keep the line numbers true.
-    lines, headings = plain_lines("\n" * head.count("\n") + text[len(head) :])
+    lines, headings = plain_lines(without_front_matter(text))
     own = _user_properties(head, properties).split("\n")[:-1]
     lines[: len(own)] = own
     if only_lines is not None:
         lines = [s if n in only_lines else "" for n, s in enumerate(lines, 1)]
         headings = [each for each in headings if each.line + 1 in only_lines]
-    title = str(properties.get("title") or path.stem)
-    title = " ".join(title.encode(errors="replace").decode().split())
-    url = (
-        str(properties.get("source_url") or "")
-        .encode(errors="replace")
-        .decode()
-    )
+    title = " ".join(storable(properties.get("title") or path.stem).split())
+    url = storable(properties.get("source_url") or "")
     # The name of a file that we wrote is none of the user's words.
     sections = _sections(title if only_lines is None else "", lines, headings)
     return Document(title, url, "\n".join(lines), sections)
@@ -58,10 +45,8 @@ def read_document(file: FileToRead) -> Document:
 def _user_properties(head: str, properties: dict[Any, Any]) -> str:
     """The front matter, with blank lines in the place of what we wrote."""
     head = re.sub(r"(?m)^---\s*?$", "", head)
-    if (
-        not (title := properties.get("title"))
-        or "source_url" not in properties
-    ):
+    title = properties.get("title")
+    if not title or "source_url" not in properties:
         return head
     head = _OUR_PROPERTY.sub(lambda ours: "\n" * ours[0].count("\n"), head)
     # Our aliases are the title, alone and with a word in brackets.
@@ -88,33 +73,22 @@ def _properties(head: str) -> dict[Any, Any]:
 def _sections(
     title: str, lines: list[str], headings: list[HeadingLine]
 ) -> list[IndexedSection]:
-    folded = fold("\n".join([*lines, title])).split("\n")
+    # The title is folded with the text, as one more line after its end.
+    end, lines = len(lines), [*lines, title]
+    folded = fold("\n".join(lines)).split("\n")
 
     def searchable(start: int, end: int) -> Searchable:
-        text = "\n".join(lines[start:end])
-        return _searchable(text, "\n".join(folded[start:end]))
+        spaced = "  ".join(stems("\n".join(lines[start:end])))
+        return Searchable("\n".join(folded[start:end]), f" {spaced} ")
 
-    starts = [0, *(each.line for each in headings), len(lines)]
-    bodies = starmap(searchable, pairwise(starts))
-    heading = _searchable(title, folded[-1])
+    starts = [0, *(each.line for each in headings), end]
+    first, *bodies = (searchable(*span) for span in pairwise(starts))
     names = names_of(title, "", level=0, is_code=False)
     if headings and lines[headings[0].line] == title:
         names = []
-    sections = [IndexedSection(0, (), (*names,), heading, next(bodies))]
-    above = [(0, sections[0])]
+    sections = [IndexedSection(0, 0, names, searchable(end, end + 1), first)]
     for (line, level, is_code), body in zip(headings, bodies, strict=True):
-        while above[-1][0] >= level:
-            above.pop()
-        text = lines[line]
-        path = (*above[-1][1].heading_path, text)
-        names = names_of(text, title, level=level, is_code=is_code)
-        section = IndexedSection(
-            line, path, (*names,), searchable(line, line + 1), body
-        )
-        sections.append(section)
-        above.append((level, section))
+        names = names_of(lines[line], title, level=level, is_code=is_code)
+        heading = searchable(line, line + 1)
+        sections.append(IndexedSection(line, level, names, heading, body))
     return sections
-
-
-def _searchable(text: str, folded: str) -> Searchable:
-    return Searchable(folded, f" {'  '.join(stems(text))} ")

@@ -31,12 +31,12 @@ class Relevance:
 
     def __init__(self, index: SearchIndex, query: Query) -> None:
         self._query = query
-        totals = index.totals()
-        self._page_length = (totals.length + 1) / (totals.files + 1)
-        self._section_length = (totals.length + 1) / (totals.sections + 1)
+        files, sections, length = index.totals()
+        self._page_length = (length + 1) / (files + 1)
+        self._section_length = (length + 1) / (sections + 1)
         # A rare term says more than a common one.
         self.weights = {
-            term: weight * log(1 + 4 * totals.sections / (1 + times))
+            term: weight * log(1 + 4 * sections / (1 + times))
             for term, weight in query.terms.items()
             if (times := index.occurrences(term)) or term in query.stems
         }

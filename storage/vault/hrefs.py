@@ -10,6 +10,9 @@ from storage.db.catalog import Catalog, target_key
 from utils.escaping import with_safe_ampersands
 from utils.records.compiled import Reference
 
+# The start of a destination that is no path in the vault.
+ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+
 # Each would end a destination early in Markdown, a table cell or an attribute.
 _BREAKING = r'\s\x00-\x1f\x7f()<>"`|\\{}\ufdd0\ufdd1'
 _IN_URL = re.compile(f"[{_BREAKING}]")

@@ -40,9 +40,7 @@ class VaultFile:
     """
 
     def __init__(self, text: str, flavor: Flavor) -> None:
-        # Blank lines in its place keep the line numbers true.
-        body = FRONT_MATTER.sub(lambda m: "\n" * m[0].count("\n"), text)
-        self.tokens = _parser().parse(body)
+        self.tokens = _parser().parse(without_front_matter(text))
         self.block_ids = self._take_ids(strips=flavor == "obsidian")
 
     @cached_property
@@ -69,6 +67,11 @@ class VaultFile:
                 if not quotes:
                     found.add(mark[1])
         return found
+
+
+def without_front_matter(text: str) -> str:
+    """Blank lines take its place, so that the line numbers stay true."""
+    return FRONT_MATTER.sub(lambda head: "\n" * head[0].count("\n"), text)
 
 
 def read_text(path: Path) -> str:

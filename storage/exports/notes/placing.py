@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from storage.vault.merge.alignment import align
-from storage.vault.parser import FRONT_MATTER, VaultFile
+from storage.vault.parser import VaultFile, without_front_matter
 from storage.vault.plain_text.lines import plain_lines
 
 _LIST_TOKENS = ("bullet_list", "ordered_list", "list_item")
@@ -79,13 +79,9 @@ class PagePositions:
         return blocks[at].end, blocks[at].list_depth * goes_on
 
 
-def _without_front_matter(text: str) -> str:
-    return FRONT_MATTER.sub(lambda head: "\n" * head[0].count("\n"), text)
-
-
 def _words(text: str) -> dict[int, str]:
     """By line. A picture without a caption counts as a word."""
-    text = _without_front_matter(text)
+    text = without_front_matter(text)
     pairs = zip(plain_lines(text).lines, text.split("\n"), strict=False)
     return {
         at: words or "(picture)"

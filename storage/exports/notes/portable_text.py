@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from storage.vault.hrefs import ABSOLUTE
 from storage.vault.merge.units import Unit, join, split
 from utils.escaping import escape
 
@@ -27,7 +28,6 @@ _INLINE = re.compile(
     r"|(?:^|\s)\^[A-Za-z0-9-]+$"
     r"|\[\^(?P<footnote>[^\]\s]+)\]"
 )
-_ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PICTURE = re.compile(r"\.(avif|bmp|gif|jpe?g|png|svg|webp)$", re.IGNORECASE)
 _SIZE = re.compile(r"\d+(x\d+)?")
 _ITEM_OR_ROW = re.compile(r"\s*(?:[-*+] |\d+\. |\|)")
@@ -57,7 +57,7 @@ def portable_text(text: str, resolve: Resolver) -> str:
 def _inline(line: str, resolve: Resolver) -> str:
     def destination(url: str) -> str:
         name, _, fragment = url.partition("#")
-        if _ABSOLUTE.match(url):
+        if ABSOLUTE.match(url):
             return url.replace(" ", "%20")
         return resolve(unquote(name), unquote(fragment))
 

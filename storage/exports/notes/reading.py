@@ -5,19 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from storage.vault.merge.units import split
-from storage.vault.parser import FRONT_MATTER
 from storage.vault.plain_text.lines import plain_line, plain_lines
 from utils.text import letters
 
 _HEADING = re.compile(r"^#{1,6} +(.*)")
 _TABLE_TAG = re.compile(r"\s*</?t(?:able|body|head|[dhr])\b")
 _DELIMITER_ROW = re.compile(r"\s*\|[ :|-]*-[ :|-]*$")
-
-
-def body_lines(text: str) -> list[str]:
-    """Properties are not published, so their lines are empty."""
-    body = FRONT_MATTER.sub(lambda head: "\n" * head[0].count("\n"), text)
-    return body.split("\n")
 
 
 def notes_in(lines: list[str], own: set[int]) -> Iterator[tuple[int, str]]:

@@ -10,23 +10,19 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from storage.authorship import Authorship
+from storage.exports.formats import NOTES_FOLDER
 from storage.exports.notes.placing import Insertion, PagePositions
 from storage.exports.notes.portable_text import portable_text, without_comments
-from storage.exports.notes.reading import (
-    body_lines,
-    line_of_fragment,
-    notes_in,
-)
-from storage.exports.project import NOTES_FOLDER, Note
+from storage.exports.notes.reading import line_of_fragment, notes_in
 from storage.mirror import Mirror
-from storage.naming.moved_files import moved_files
-from storage.navigation import PageInfo
+from storage.naming.moved_files import pages_on_disk
+from storage.navigation import Node, PageInfo
 from storage.vault.file_finder import ObsidianFileFinder
 from storage.vault.front_matter import front_matter
 from storage.vault.hrefs import absolute, relative_link
 from storage.vault.merge.properties import Properties
 from storage.vault.on_disk import as_text, list_files
-from storage.vault.parser import read_text
+from storage.vault.parser import read_text, without_front_matter
 from utils.escaping import escape
 from utils.files import read_bytes
 from utils.labels import label
@@ -34,6 +30,13 @@ from utils.records.compiled import Reference
 
 # A link's path stands between these until the folder of its page is known.
 _PATH_SLOT = re.compile("\ufdd0(.*?)\ufdd1")
+
+
+class Note(NamedTuple):
+    """Words of the user's, and the line of a page that they follow."""
+
+    line: int
+    markdown: str
 
 
 class _Annotated(NamedTuple):
@@ -47,6 +50,8 @@ class TeamNotes:
     Make it before the export changes the catalog, and call `prepare`
     after. `pages` are the user's own, by their paths in the vault.
     `attachments` are the files that notes link to, by their exported paths.
+    `placed` holds, by key, the site's text of each page that was given notes,
+    and those notes with their lines in that text.
     """
 
     def __init__(self, mirror: Mirror) -> None:
@@ -59,16 +64,14 @@ class TeamNotes:
             if file.resolve().is_relative_to(top)
         }
         self._finder = ObsidianFileFinder(mirror.output, self._files)
-        moved = {each.key: each.path for each in moved_files(mirror)}
-        self._site_pages = {
-            moved.get(p.key, p.path): p for p in mirror.pages()
-        }
+        self._site_pages = pages_on_disk(mirror)
         self._vault_paths = {p.key: at for at, p in self._site_pages.items()}
         self._annotated: dict[str, _Annotated] = {}
         self._notes: dict[str, list[Note]] = defaultdict(list)
         self._anchors: dict[str, set[Insertion]] = defaultdict(set)
         self.pages: dict[str, PageInfo] = {}
         self.attachments: dict[str, Path] = {}
+        self.placed: dict[str, tuple[str, list[Note]]] = {}
         self.warnings: list[str] = []
         authorship = Authorship(mirror)
         for path in self._files:
@@ -76,15 +79,15 @@ class TeamNotes:
                 self._read(path, authorship)
 
     def _read(self, path: str, authorship: Authorship) -> None:
-        text = read_text(self._files[path])
         if as_text(read_bytes(self._files[path])) is None:
             self.warnings.append(
                 f"Your notes in {path} were left out, because the file is not "
                 "in UTF-8. Save it as UTF-8, and export again."
             )
             return
+        text = read_text(self._files[path])
         own = {n - 1 for n in authorship.user_lines(path, text)}
-        lines = body_lines(text)
+        lines = without_front_matter(text).split("\n")
         # Only the user's lines can start a comment.
         hidden = "\n".join(x if n in own else "" for n, x in enumerate(lines))
         for at, line in enumerate(without_comments(hidden).split("\n")):
@@ -92,21 +95,20 @@ class TeamNotes:
                 lines[at] = line
         # A line of the site's that had only a comment added is no note.
         own &= {n - 1 for n in authorship.user_lines(path, "\n".join(lines))}
-        if path in self._site_pages or path == "index.md":
-            self._annotated[path] = _Annotated(lines, own)
-        elif self._mirror.writer.ledger.digests(f"output/{path}"):
-            self.warnings.append(
-                f"Your notes in {path} were left out, because that file is "
-                "no page of a manual. Move them to a file of your own."
-            )
-        else:
-            self._annotated[path] = _Annotated(lines, own)
+        if path not in self._site_pages and path != "index.md":
+            if self._mirror.writer.ledger.digests(f"output/{path}"):
+                self.warnings.append(
+                    f"Your notes in {path} were left out, because that file "
+                    "is no page of a manual. Move them to a file of your own."
+                )
+                return
             key = f"{NOTES_FOLDER}/{quote(path)}"
             title = Properties.take(text)[0].values.get("title")
             if not title or not isinstance(title, str):
                 title = PurePosixPath(path).stem
             exported = self._mirror.catalog.paths.page_path(key)
             self.pages[path] = PageInfo(key, "", exported, title)
+        self._annotated[path] = _Annotated(lines, own)
 
     def prepare(self, language: str) -> None:
         """Convert the notes, now that each page has its exported path."""
@@ -161,20 +163,19 @@ class TeamNotes:
         return f"#{name}"
 
     def _lines(self, path: str) -> _Annotated:
-        return self._annotated.get(path) or _Annotated(
-            body_lines(read_text(self._files[path])), set()
-        )
+        if path in self._annotated:
+            return self._annotated[path]
+        text = without_front_matter(read_text(self._files[path]))
+        return _Annotated(text.split("\n"), set())
 
-    def add_to(
-        self, key: str, exported_path: str, text: str
-    ) -> tuple[str, list[Note]]:
-        """A page with its notes, and the notes with their lines in `text`.
+    def add_to(self, key: str, exported_path: str, text: str) -> str:
+        """A page's text with its notes, and with the anchors that notes need.
 
         The key of the menu in `index.md` is empty.
         """
         path = self._vault_paths.get(key, "") if key else "index.md"
         if path not in self._notes and path not in self._anchors:
-            return text, []
+            return text
         lines, own = self._lines(path)
         positions = PagePositions("\n".join(lines), own, text)
         title = label("Team note", self._language)
@@ -183,7 +184,21 @@ class TeamNotes:
             markdown = _with_relative_paths(markdown, exported_path)
             insertions.append(Insertion(line, _box(title, markdown)))
             notes.append(Note(positions.line_for(line), markdown))
-        return positions.with_insertions(insertions), notes
+        self.placed[key] = (text, notes)
+        return positions.with_insertions(insertions)
+
+    def section(self) -> Node:
+        """The user's pages for the navigation, in the vault's folders."""
+        folders = {"": Node(label("Team notes", self._language))}
+        for path, page in self.pages.items():
+            parent, folder = folders[""], ""
+            for name in path.split("/")[:-1]:
+                if (folder := f"{folder}/{name}") not in folders:
+                    folders[folder] = Node(name)
+                    parent.children.append(folders[folder])
+                parent = folders[folder]
+            parent.children.append(Node(page.title, page))
+        return folders[""]
 
     def own_pages(self) -> Iterator[tuple[PageInfo, str]]:
         """Each of the user's pages, and its exported text."""

@@ -99,4 +99,4 @@ def _dead_links_of_user(mirror: Mirror) -> list[Finding]:
     # Imported on demand, so that a crawl loads no Markdown parser.
     from storage.check.files import VaultChecker
 
-    return sorted(set(VaultChecker(mirror).dead_links_of_user()))
+    return sorted(VaultChecker(mirror).dead_links_of_user())
