@@ -14,10 +14,11 @@ from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import visible_text
 from extractor.dom.tree import raw_text, shows
 from extractor.generators import Profile
-from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
+from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.deletions import prepare
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
+from extractor.main_content.vocabulary import OUTSIDE
 from extractor.page_reader import read_page
 from utils.records.analysis import ExtractOptions, Source
 from utils.records.template import ManualTemplate

@@ -63,6 +63,11 @@ def is_within(element: HtmlElement, *tags: str) -> bool:
     return element.tag in tags or is_inside(element, *tags)
 
 
+def outward(element: HtmlElement) -> tuple[HtmlElement, ...]:
+    """The element and its ancestors, nearest first."""
+    return element, *element.iterancestors()
+
+
 def holds(element: HtmlElement, *tags: str) -> bool:
     return next(element.iterdescendants(*tags), None) is not None
 
@@ -83,6 +88,12 @@ def raw_text(element: HtmlElement) -> str:
 def text_of(element: HtmlElement) -> str:
     """Quicker than `visible_text`: it has scripts, and no space for `br`."""
     return " ".join(raw_text(element).replace("\u200b", "").split())
+
+
+def text_before(element: HtmlElement) -> str:
+    """The text between an element and the tag before it."""
+    before = element.getprevious()
+    return (parent(element).text if before is None else before.tail) or ""
 
 
 def shows(element: HtmlElement) -> bool:
@@ -238,6 +249,14 @@ def put_after(element: HtmlElement, added: HtmlElement) -> None:
 def put_first(element: HtmlElement, added: HtmlElement) -> None:
     added.tail, element.text = element.text, None
     element.insert(0, added)
+
+
+def detach(element: HtmlElement) -> HtmlElement:
+    """Like `take`, but leaves no placeholder."""
+    if element.getparent() is not None:
+        element.drop_tree()
+    element.tail = None
+    return element
 
 
 def take(element: HtmlElement) -> HtmlElement:

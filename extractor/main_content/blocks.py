@@ -3,7 +3,7 @@
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.main_content.text_stats import INLINE, UNREAD, Measures
+from extractor.main_content.text_stats import INLINE, UNREAD, PageBlock
 
 # In a selector, a run of text that stands between blocks with no element.
 LOOSE_TEXT = "loose-text"
@@ -16,37 +16,27 @@ _LAYOUT_ROWS = 6
 _MENU_LINKS = 4
 
 
-def is_container(
-    element: HtmlElement, measures: Measures, holds_title: bool = False
-) -> bool:
-    """Whether an element arranges blocks, and is no construct itself."""
-    if element.tag == "table":
-        return _is_layout_table(element, measures, holds_title)
-    if element.tag in _TABLE_PARTS:
-        return True
-    is_custom = "-" in str(element.tag)
-    if element.tag not in CONTAINERS and not is_custom:
-        return False
-    return measures[element].blocks > (element.tag not in INLINE)
+def is_container(block: PageBlock, holds_title: bool = False) -> bool:
+    """Whether a block arranges other blocks, and is no construct itself."""
+    if block.tag == "table":
+        return _is_layout_table(block, holds_title)
+    if block.tag in CONTAINERS or "-" in block.tag:
+        return block.blocks > (block.tag not in INLINE)
+    return block.tag in _TABLE_PARTS
 
 
-def _is_layout_table(
-    table: HtmlElement, measures: Measures, holds_title: bool
-) -> bool:
+def _is_layout_table(table: PageBlock, holds_title: bool) -> bool:
     """It has few rows and no header, and a cell holds a part of the page."""
-    rows = table.xpath("*/tr")
-    if len(rows) > _LAYOUT_ROWS or table.xpath("caption | thead | */tr/th"):
+    has_header = table.find("caption | thead | */tr/th")
+    if has_header or len(table.find("*/tr")) > _LAYOUT_ROWS:
         return False
-    if holds_title:
-        return True
-    cells = [measures[cell] for cell in table.xpath("*/tr/td")]
-    if not cells or table.get("border", "0") != "0":
-        return False
+    cells = table.find("*/tr/td")
+    if holds_title or not cells or table.element.get("border", "0") != "0":
+        return holds_title
     largest = max(cells, key=lambda cell: cell.prose)
     has_menu = any(c.is_links and c.links >= _MENU_LINKS for c in cells)
-    return largest.prose > 0.8 * measures[table].prose and (
-        largest.blocks > 2 or has_menu
-    )
+    is_page_part = largest.blocks > 2 or has_menu
+    return is_page_part and largest.prose > 0.8 * table.prose
 
 
 def untable(element: HtmlElement) -> None:
@@ -57,11 +47,10 @@ def untable(element: HtmlElement) -> None:
             untable(child)
 
 
-def blocks_of(parent: HtmlElement, measures: Measures) -> list[HtmlElement]:
+def blocks_of(parent: PageBlock) -> list[PageBlock]:
     """The children that show something. Loose text gets a `div` first."""
-    for each in _wrap_loose_text(parent, "div"):
-        measures.take(each)
-    return [e for e in parent if e.tag == "hr" or not measures[e].is_blank]
+    _wrap_loose_text(parent.element, "div")
+    return [e for e in parent.children if e.tag == "hr" or not e.is_blank]
 
 
 def wrap_mixed_content(container: HtmlElement) -> None:
@@ -74,42 +63,29 @@ def wrap_mixed_content(container: HtmlElement) -> None:
 
 def _wrap_loose_text(parent: HtmlElement, tag: str) -> list[HtmlElement]:
     """Puts each run of text and inline elements into a new `tag`."""
-    run: HtmlElement | None = None
-    runs: list[HtmlElement] = []
-
-    def open_run(text: str | None) -> HtmlElement:
-        runs.append(tree.new(tag, text))
-        return runs[-1]
-
     children = list(parent)
-    if (parent.text or "").strip():
-        run, parent.text = open_run(parent.text), None
-        parent.insert(0, run)
+    runs: list[HtmlElement] = []
+    if is_open := bool((parent.text or "").strip()):
+        runs.append(tree.new(tag, parent.text))
+        parent.text = None
+        parent.insert(0, runs[-1])
     for child in children:
-        if child.tag in UNREAD - INLINE and run is not None:
-            run.append(child)
-        elif child.tag in INLINE and not tree.holds_blocks(child):
-            if run is None:
-                run = open_run(None)
-                child.addprevious(run)
-            run.append(child)
-            if _ends_paragraph(child):
-                run = None
-        elif (child.tail or "").strip():
-            run, child.tail = open_run(child.tail), None
-            child.addnext(run)
-        else:
-            run = None
+        if child.tag in INLINE and not tree.holds_blocks(child):
+            if not is_open:
+                runs.append(tree.new(tag))
+                child.addprevious(runs[-1])
+            is_open = not _ends_paragraph(child)
+            runs[-1].append(child)
+        elif is_open and child.tag in UNREAD - INLINE:
+            runs[-1].append(child)
+        elif is_open := bool((child.tail or "").strip()):
+            runs.append(tree.new(tag, child.tail))
+            child.tail = None
+            child.addnext(runs[-1])
     return runs
 
 
 def _ends_paragraph(element: HtmlElement) -> bool:
     """Whether this is a line break with an empty line after it."""
-    after = element.getparent()
-    after = None if after is None else after.getnext()
-    return (
-        element.tag == "br"
-        and not (element.tail or "").strip()
-        and after is not None
-        and after.tag == "br"
-    )
+    is_last = element.tag == "br" and not (element.tail or "").strip()
+    return is_last and tree.has_tag(element.getnext(), "br")

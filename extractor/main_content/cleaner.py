@@ -8,8 +8,8 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, names_within
 from extractor.dom.selecting import holds_phrase, outermost, visible_text
+from extractor.main_content.vocabulary import OUTSIDE
 
-OUTSIDE = "outside the content"
 # Stands in the document where the content stood.
 PLACE_OF_CONTENT = "vault-content"
 
@@ -49,7 +49,7 @@ class HTMLCleaner:
     ) -> None:
         """`found` has the matches of each selector."""
         selectors = {e: s for s in reversed(found) for e in found[s]}
-        matches = list(dict.fromkeys(e for s in found for e in found[s]))
+        matches = dict.fromkeys(e for s in found for e in found[s])
         unwanted = [e for e in matches if not holds_phrase(e, self.keep_text)]
         for element in outermost(unwanted):
             self.remove(element, f"{origin}: {selectors[element]}", author)
@@ -60,30 +60,26 @@ class HTMLCleaner:
         rule: str,
         author: Author = "finder",
         is_leading: bool = False,
+        place: HtmlElement | None = None,
     ) -> None:
         if self._explain:
             self.note(rule, visible_text(element) or f"<{element.tag!s}>")
         if element.getparent() is None or element.tag == "body":
-            emptied, element = element, element.makeelement("div")
-            element.text = emptied.text
-            element.extend(list(emptied))
+            emptied, element = element, tree.new("div", element.text, *element)
             emptied.clear()
-        else:
-            element.drop_tree()
-            element.tail = None
-        self.removals.append(Removal(element, rule, author, is_leading))
+        removal = Removal(
+            tree.detach(element), rule, author, is_leading, place
+        )
+        self.removals.append(removal)
 
     def remove_in_place(self, element: HtmlElement, rule: str) -> None:
         """Links to a place in the element land on what follows it."""
-        place = tree.new("div" if element.tag in BLOCKS else "span")
-        place.extend(
-            tree.new(tree.GONE, id=name) for name in names_within(element)
-        )
+        anchors = (tree.new(tree.GONE, id=e) for e in names_within(element))
+        place = tree.new("div" if element.tag in BLOCKS else "span", *anchors)
         if element.tag in ("td", "th"):
             place.tag = element.tag
         element.addprevious(place)
-        self.remove(element, rule)
-        self.removals[-1] = self.removals[-1]._replace(place=place)
+        self.remove(element, rule, place=place)
 
     def note(self, rule: str, text: str) -> None:
         if self._explain:

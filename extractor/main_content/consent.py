@@ -5,9 +5,7 @@ import re
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from extractor.dom.selecting import outermost, visible_text
-
-CONSENT = "consent dialog"
+from extractor.dom.selecting import visible_text
 
 _NAME = re.compile(r"cookie|consent|gdpr|privacy", re.IGNORECASE)
 # A section about cookies has that word for its id, and none of these with it.
@@ -21,7 +19,7 @@ _ANSWER = re.compile(
     r"|zustimm|accepter|acept|aceit|принять)",
     re.IGNORECASE,
 )
-_BOXES = ("div", "section", "aside", "dialog", "form", "footer")
+BOXES = ("div", "section", "aside", "dialog", "form", "footer")
 _IS_MANUAL = XPath(
     "boolean(descendant::*[self::pre or self::code or self::h1 or self::main]"
     " | ancestor::*[contains(@class, 'example') or contains(@class, 'demo')"
@@ -32,14 +30,9 @@ _ANSWER_SIZE = 30
 _BANNER_SIZE = 600
 
 
-def consent_dialogs(root: HtmlElement) -> list[HtmlElement]:
-    boxes = root.iterdescendants(*_BOXES)
-    return outermost([box for box in boxes if is_consent_dialog(box)])
-
-
 def is_consent_dialog(element: HtmlElement) -> bool:
     """By two of a dialog's form, its name and its buttons, and by its text."""
-    if element.tag not in _BOXES:
+    if element.tag not in BOXES:
         return False
     names = " ".join(element.values())
     is_dialog = (

@@ -5,18 +5,14 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
+from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.corrections import is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, select, visible_text
-from extractor.dom.tree import is_inside, put_after, retag
 from extractor.generators import Profile
+from extractor.main_content import blocks
 from extractor.main_content.audit import RemovalAudit
-from extractor.main_content.blocks import (
-    LOOSE_TEXT,
-    untable,
-    wrap_mixed_content,
-)
 from extractor.main_content.cleaner import PLACE_OF_CONTENT, HTMLCleaner
 from extractor.main_content.page_title import LEAD_IN, TitleWriter
 from extractor.main_content.template_lookup import TemplateLookup
@@ -62,7 +58,7 @@ class HTMLExtractor:
         template: TemplateLookup,
     ) -> None:
         self._document, self._resolver = document, resolver
-        self._cleaner, self._template = cleaner, template
+        self._cleaner = cleaner
         self.title = DocumentTitle(document, template)
         self.layout = template.choose_layout(document)
         self._title_slot: HtmlElement | None = None
@@ -96,8 +92,7 @@ class HTMLExtractor:
         chrome = {each: select(root, each) for each in profile.chrome}
         cleaner.remove_matches(chrome, f"profile {profile.name}", "profile")
         title = self.title.of_page(root) if has_title else self._title_of(root)
-        audit = RemovalAudit(root, self.title, title, cleaner, self._template)
-        audit.run()
+        audit = RemovalAudit(root, self.title, title, cleaner)
         return Extracted(root, title, rule, audit.doubts, audit.copyright)
 
     def _match_template(self, all_drops: bool) -> None:
@@ -105,40 +100,37 @@ class HTMLExtractor:
         for _, parts in self._matches([layout.content]):
             if not all(map(self._lacks_title_and_text, parts)):
                 self._slot = parts
-        selectors = [
-            drop.selector
-            for drop in layout.drops
-            if drop.is_inside or all_drops or not self._slot
-        ]
-        for selector in sorted(selectors, key=lambda s: LOOSE_TEXT in s):
-            parent, is_loose, _ = selector.partition(f" > {LOOSE_TEXT}")
+        all_drops |= not self._slot
+        drops = [d.selector for d in layout.drops if d.is_inside or all_drops]
+        # Loose text gets elements last, as they would mislead other selectors.
+        for selector in sorted(drops, key=lambda s: blocks.LOOSE_TEXT in s):
+            parent, is_loose, _ = selector.partition(f" > {blocks.LOOSE_TEXT}")
             for each in select(document, parent) if is_loose else ():
-                wrap_mixed_content(each)
+                blocks.wrap_mixed_content(each)
             self._drops |= dict.fromkeys(select(document, selector), selector)
-        if any(LOOSE_TEXT in selector for selector in selectors):
-            retag(document.iter(LOOSE_TEXT), "div")
+        tree.retag(document.iter(blocks.LOOSE_TEXT), "div")
 
     def _is_attached(self, element: HtmlElement | None) -> bool:
-        return element is not None and (
-            self._document in (element, *element.iterancestors())
-        )
+        return element is not None and self._document in tree.outward(element)
+
+    def _is_in_parts(self, element: HtmlElement) -> bool:
+        return not set(self.parts).isdisjoint(element.iterancestors())
 
     def _find_title_slot(self) -> HtmlElement | None:
-        if self.layout.title in ("", TITLE_TAG):
-            return None
-        matches = select(self._document, self.layout.title)
-        for match in [e for e in matches if not is_inside(e, "nav")][:1]:
+        is_slot = self.layout.title not in ("", TITLE_TAG)
+        matches = select(self._document, self.layout.title) if is_slot else []
+        for match in [e for e in matches if not tree.is_inside(e, "nav")][:1]:
             text = visible_text(match) or title_text(match)
-            is_common = self._template.has("heading", text)
+            is_common = self.title.template.has("heading", text)
             if letters(text) and len(text) < LONGEST and not is_common:
                 return match
         return None
 
     def _title_of(self, root: HtmlElement) -> str:
         url, slot = self._resolver.page_url, self._title_slot
-        writer = TitleWriter(root, self.title, self._template, url)
+        writer = TitleWriter(root, self.title, url)
         if slot is not None and root in slot.iterancestors():
-            return writer.from_slot(slot, may_be_section=True)
+            return writer.from_slot(slot)
         if self.layout.title == TITLE_TAG:
             return writer.from_title_tag()
         return writer.from_content(self.has_searched)
@@ -192,19 +184,16 @@ class HTMLExtractor:
     def _take(self, parts: list[HtmlElement]) -> None:
         """The content is `parts` and the title, less the template's drops."""
         self.parts, title = parts, self.heading
-        needed = {e for part in parts for e in (part, *part.iterancestors())}
+        needed = {e for part in parts for e in tree.outward(part)}
         if title is not None:
-            around = {title, *title.iterancestors()}
-            if around.isdisjoint(parts) and title not in needed:
+            if not (title in needed or self._is_in_parts(title)):
                 self.parts = [title, *parts]
-            needed |= around
+            needed.update(tree.outward(title))
         found = [
             match
-            for match in self._drops
+            for match in filter(self._is_in_parts, self._drops)
             if match not in needed
-            and not set(self.parts).isdisjoint(match.iterancestors())
-            and not is_protected(match)
-            and not _is_link_in_sentence(match)
+            and not (is_protected(match) or _is_link_in_sentence(match))
         ]
         for match in outermost(found):
             rule = f"template: {self._drops[match]}"
@@ -213,35 +202,29 @@ class HTMLExtractor:
             self.heading = self._title_slot = title = None
         # A table that holds the title and more is there for the layout.
         for table in () if title is None else title.iterancestors("table"):
-            if not set(parts).isdisjoint(table.iterancestors()):
-                untable(table)
+            if self._is_in_parts(table):
+                blocks.untable(table)
 
     def _comes_late(self, heading: HtmlElement) -> bool:
         """Whether the title slot has matched the heading of a section."""
-        before = (
-            size_of(visible_text(each))
-            for each in heading.xpath("preceding::p")
-            if not set(self.parts).isdisjoint(each.iterancestors())
-        )
-        return not self._is_title(heading) and sum(before) > LEAD_IN
+        if self._is_title(heading):
+            return False
+        before = filter(self._is_in_parts, heading.xpath("preceding::p"))
+        return sum(size_of(visible_text(each)) for each in before) > LEAD_IN
 
     def _trim(self, region: HtmlElement, is_marked: bool) -> None:
-        trimmer = Trimmer(
-            region, self.title, self._resolver, self._cleaner, is_marked
-        )
-        found = trimmer.trim(self.heading)
+        trimmer = Trimmer(self.title, self._resolver, self._cleaner)
+        found = trimmer.trim(region, self.heading, is_marked)
         self.heading = found if self.heading is None else self.heading
 
     def _lacks_title_and_text(self, region: HtmlElement) -> bool:
         """Whether the title, and most of the prose, are somewhere else."""
-        if self.heading in set(region.iter(*HEADINGS)) or any(
-            map(self._is_title, region.iter("h1", "h2"))
-        ):
+        if self.heading in set(region.iter(*HEADINGS)):
             return False
-        outside = sum(
-            len(visible_text(p)) for p in region.xpath(_PROSE_OUTSIDE)
-        )
-        return outside > len(visible_text(region))
+        if any(map(self._is_title, region.iter("h1", "h2"))):
+            return False
+        outside = map(visible_text, region.xpath(_PROSE_OUTSIDE))
+        return sum(map(len, outside)) > len(visible_text(region))
 
     def _add_title_outside(self, region: HtmlElement) -> None:
         if self.heading is not None and self._is_title(self.heading):
@@ -265,14 +248,10 @@ class HTMLExtractor:
 
 
 def _is_link_in_sentence(element: HtmlElement) -> bool:
-    if element.tag != "a" or element.get("href", "")[:1] == "#":
+    if element.tag != "a" or element.get("href", "").startswith("#"):
         return False
-    beside = element.xpath(
-        "string(preceding-sibling::node()[1][not(self::*)])"
-    )
-    return bool(letters(beside + (element.tail or ""))) and not (
-        is_inside(element, *HEADINGS)
-    )
+    beside = tree.text_before(element) + (element.tail or "")
+    return bool(letters(beside)) and not tree.is_inside(element, *HEADINGS)
 
 
 def _has_content(element: HtmlElement) -> bool:
@@ -296,7 +275,7 @@ def _gather(document: HtmlElement, parts: list[HtmlElement]) -> HtmlElement:
             holder.extend(document.iterfind("body"))
             continue
         if part.tag != "body":
-            put_after(part, document.makeelement(PLACE_OF_CONTENT))
+            tree.put_after(part, document.makeelement(PLACE_OF_CONTENT))
         if part.tag in _BOUND_TAGS:
             part.tag = "div"
         holder.append(part)

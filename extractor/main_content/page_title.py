@@ -2,7 +2,6 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import Any
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
@@ -10,18 +9,19 @@ from lxml.html import HtmlElement
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.selecting import visible_text
-from extractor.main_content.template_lookup import TemplateLookup, TextKind
+from extractor.main_content.template_lookup import TextKind
 from extractor.main_content.title_tag import (
     DocumentTitle,
     heading_text,
     title_text,
 )
 from utils import urls
-from utils.text import letters
+from utils.text import letters, without_spaces
 
 # How much text may stand ahead of a heading that titles the page.
 LEAD_IN = 200
-_LONGEST_LINE = 60
+# A short line that does not end as a sentence or a caption does.
+_LABEL = re.compile(".{0,59}[^.。:：、,]")
 _FIRST_TEXT = (
     "(.//text()[normalize-space()][not(parent::script or parent::style)])[1]"
     "[not(ancestor::a/@href or following-sibling::*[1][self::a])]"
@@ -35,27 +35,20 @@ class TitleWriter:
     """Chooses one page's title among its headings, `<title>` and address."""
 
     def __init__(
-        self,
-        root: HtmlElement,
-        title: DocumentTitle,
-        template: TemplateLookup,
-        url: str,
+        self, root: HtmlElement, title: DocumentTitle, url: str
     ) -> None:
-        self._root, self._title = root, title
-        self._template, self._url = template, url
+        self._root, self._url = root, url
+        self._title, self._template = title, title.template
 
-    def from_slot(
-        self, heading: HtmlElement, may_be_section: bool = False
-    ) -> str:
+    def from_slot(self, heading: HtmlElement) -> str:
         """For the element that the template's title slot matched."""
-        if (
-            may_be_section
-            and heading.tag == "h1"
-            and self._has_only_sections(is_slot=True)
-        ):
+        if heading.tag != "h1":
+            return self._make_title(self._own_h1_before(heading))
+        if self._has_only_sections(is_slot=True):
             return self._insert(self._title.own_part)
-        if may_be_section and heading.tag != "h1":
-            heading = self._own_h1_before(heading)
+        return self._make_title(heading)
+
+    def _make_title(self, heading: HtmlElement) -> str:
         if heading.tag in ("td", "th") or tree.is_inside(heading, *_NESTING):
             tree.put_first(self._root, tree.take(heading))
         for inner in heading.iterdescendants():
@@ -83,7 +76,7 @@ class TitleWriter:
         An `h1` that stands right above the title names the site or a chapter.
         """
         first = self._first_heading()
-        if first is None or first.tag != "h1":
+        if not tree.has_tag(first, "h1"):
             return heading
         text = heading_text(first)
         before = set(heading.xpath("preceding::*"))
@@ -97,11 +90,12 @@ class TitleWriter:
 
     def from_title_tag(self, keeps_only_h1: bool = True) -> str:
         """For a layout whose headings name sections, and not the page."""
-        headings = list(self._root.iter("h1"))
         first, name = self._first_heading(), self._title.own_part
         if first is not None and self._title.is_part(heading_text(first)):
-            return self.from_slot(first)
-        if not name or (keeps_only_h1 and headings == [first]):
+            return self._make_title(first)
+        if not name or (
+            keeps_only_h1 and self._root.findall(".//h1") == [first]
+        ):
             return self.from_content(has_searched=False)
         return self._insert(name)
 
@@ -110,7 +104,7 @@ class TitleWriter:
         title, first = self._title, self._first_heading()
         # A manual's front page may well be titled with the site's name.
         is_front = urls.page_key(self._url).endswith("/")
-        text = "" if first is None else heading_text(first)
+        text = heading_text(first)
         if text and not is_front and self._template.has("heading", text):
             names_site = letters(text) in letters(title.text)
             if first is not None and names_site:
@@ -128,13 +122,9 @@ class TitleWriter:
 
     def _promote(self, heading: HtmlElement | None) -> str:
         if heading is not None:
-            return self.from_slot(heading)
-        lines = self._root.xpath(_FIRST_TEXT)
-        line = " ".join("".join(lines).split())
-        is_label = (
-            0 < len(line) <= _LONGEST_LINE and line[-1] not in ".。:：、,"
-        )
-        if is_label and not self._template.has("text", line):
+            return self._make_title(heading)
+        line = " ".join("".join(self._root.xpath(_FIRST_TEXT)).split())
+        if _LABEL.fullmatch(line) and not self._template.has("text", line):
             # The converter makes a heading of the line that says the title.
             return line
         address = urls.split(self._url).path + self._url.partition("#")[2]
@@ -160,33 +150,28 @@ class TitleWriter:
 
     def _has_only_sections(self, is_slot: bool = False) -> bool:
         """Where each section has an h1, only `<title>` names the page."""
-        title = self._title
-        headings = [visible_text(each) for each in self._root.iter("h1")]
-        return (
-            len(headings) > 1
-            and title.parts == (title.own_part,)
-            and letters(title.own_part) not in letters(headings[0])
-            and not (
-                title.is_part(headings[0])
-                if is_slot
-                else any(map(title.likeness, headings))
-            )
+        title, name = self._title, self._title.own_part
+        texts = [visible_text(each) for each in self._root.iter("h1")]
+        if len(texts) < 2 or title.parts != (name,):
+            return False
+        is_named = (
+            title.is_part(texts[0])
+            if is_slot
+            else any(map(title.likeness, texts))
         )
+        return not is_named and letters(name) not in letters(texts[0])
 
     def _cut_site_name(self, heading: HtmlElement) -> None:
         text = visible_text(heading)
         start, end = self._title.span_without_site(text)
         if (start, end) == (0, len(text)) or not self._template.has("affix"):
             return
-        at, wanted = 0, range(_length(text[:start]), _length(text[:end]))
-        node: Any
+        # These count characters other than spaces, which the tree has more of.
+        first, last = (len(without_spaces(text[:at])) for at in (start, end))
+        at = 0
         for node in heading.xpath(".//text()"):
             kept = ""
             for character in node:
-                kept += character * (at in wanted)
+                kept += character * (first <= at < last)
                 at += not character.isspace()
             setattr(node.getparent(), "tail" if node.is_tail else "text", kept)
-
-
-def _length(text: str) -> int:
-    return len("".join(text.split()))

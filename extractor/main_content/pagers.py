@@ -1,92 +1,96 @@
-"""Bars of links to the previous and the next page."""
+"""Recognises bars of "previous" and "next" links, and breadcrumb trails.
+
+A block that is `outside_text` is not in the column of running text.
+"""
 
 from lxml.html import HtmlElement
 
+from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
-from extractor.main_content.text_stats import INLINE, Measures
-from extractor.main_content.vocabulary import (
-    ARROWS,
-    BAR_WORDS,
-    RETURNING,
-    TURNING,
-)
+from extractor.main_content import vocabulary
+from extractor.main_content.text_stats import INLINE, PageBlock
 from utils.text import size_of
 
-PAGER = "previous and next links"
-TRAIL = "breadcrumbs"
-BAR_LINKS = 14
-BAR_SIZE = 400
-
+_BAR_LINKS = 14
+_BAR_SIZE = 400
 _RELATIONS = {"next", "prev", "previous", "up"}
-_NOT_IN_A_BAR = "descendant-or-self::*[self::dl or self::pre or self::h1]"
 
 
-def is_pager(
-    block: HtmlElement, measures: Measures, outside_text: bool
-) -> bool:
-    """Whether a block is a bar of "previous" and "next" links.
-
-    `outside_text` says that the block is not in the column of running text.
-    """
-    measure = measures[block]
-    if not 0 < measure.links <= BAR_LINKS or measure.size > BAR_SIZE:
+def is_trail(block: PageBlock, outside_text: bool) -> bool:
+    element = block.element
+    if block.size > _BAR_SIZE or block.links > _BAR_LINKS:
         return False
-    links = list(block.iterfind(".//a[@href]"))
+    if not outside_text and block.tag == "p" and not element.keys():
+        # A path in a paragraph may go on from the sentence before it.
+        before = block.find("preceding-sibling::*[1][self::p]")
+        if before and before[0].sentences:
+            return False
+    if "breadcrumb" in element.get("aria-label", "").lower():
+        return True
+    if block.sentences or block.code_and_tables or block.has(*HEADINGS):
+        return False
+    if vocabulary.TRAIL_NAME.search(element.get("class", "")):
+        return True
+    gaps = [(a.tail or "").strip() for a in element.iterfind(".//a[@href]")]
+    parted = list(filter(vocabulary.TRAIL_SEPARATOR.match, gaps))
+    is_path = len(parted) >= max(1, len(gaps) - 1)
+    return is_path and block.page.resolver.leads_upward(block.hrefs[0])
+
+
+def is_pager(block: PageBlock, outside_text: bool) -> bool:
+    element = block.element
+    if not 0 < block.links <= _BAR_LINKS or block.size > _BAR_SIZE:
+        return False
+    if block.tag in HEADINGS or block.has("dl", "pre", "h1"):
+        return False
+    links = element.findall(".//a[@href]")
     declared = sum(map(_declares_turn, links))
     turning = declared or _count_turns(block, links, outside_text)
-    if not turning or block.tag in HEADINGS or block.xpath(_NOT_IN_A_BAR):
+    if not turning or _holds_more(block):
         return False
-    if _holds_more(block, measures):
+    if any(map(_beyond_bar_words, map(visible_text, element.iter(*HEADINGS)))):
         return False
-    if any(_beyond_bar_words(visible_text(h)) for h in block.iter(*HEADINGS)):
-        return False
-    unlinked = block.xpath(".//text()[not(ancestor::a[@href])]")
+    unlinked = element.xpath(".//text()[not(ancestor::a[@href])]")
     is_mostly = 2 * turning >= len(links)
     if _beyond_bar_words(" ".join(unlinked)):
         # The titles of the neighbouring pages may stand beside the links.
         if declared > 1:
-            return not any(measures[p].sentences for p in block.iter("p"))
-        return turning > 1 and is_mostly and not measure.sentences
-    if declared or next(block.iter("ul", "ol"), None) is None:
+            return not any(block.page[p].sentences for p in element.iter("p"))
+        return turning > 1 and is_mostly and not block.sentences
+    if declared or not block.has("ul", "ol"):
         return True
     # A list of members may hold a "next" and a "previous".
-    before = block.getprevious()
-    if before is not None and before.tag in HEADINGS[1:]:
-        return False
-    return is_mostly or (outside_text and turning > 1)
+    is_bar = is_mostly or (outside_text and turning > 1)
+    return is_bar and not block.follows(*HEADINGS[1:])
 
 
-def _holds_more(block: HtmlElement, measures: Measures) -> bool:
+def _holds_more(block: PageBlock) -> bool:
     """Whether this is a wrapper that a bar shares with something else."""
     if block.tag in ("table", "tbody", "tr", "ul", "ol"):
         return False
-    parts = [e for e in block if e.tag not in INLINE]
-    parts = [e for e in parts if not measures[e].is_blank]
-    others = [e for e in parts if not is_pager(e, measures, outside_text=True)]
+    parts = [e for e in block.children if not (e.tag in INLINE or e.is_blank)]
+    others = [part for part in parts if not is_pager(part, outside_text=True)]
+    if len(parts) == 2 and len(others) == 1 and not others[0].links:
+        return True
     return any(
-        measures[other].code_and_tables
-        or measures[other].figures
-        or next(other.iter("li", "td"), None) is not None
-        or (len(parts) == 2 and len(others) == 1 and not measures[other].links)
-        for other in others
+        e.code_and_tables or e.figures or e.has("li", "td") for e in others
     )
 
 
 def _count_turns(
-    block: HtmlElement, links: list[HtmlElement], outside_text: bool
+    block: PageBlock, links: list[HtmlElement], outside_text: bool
 ) -> int:
     turns = set(filter(_reads_as_turn, links))
-    returns = {link for link in links if RETURNING.search(_label(link))}
-    before = block.getprevious()
-    is_ruled_off = before is not None and before.tag == "hr"
-    if not (turns or outside_text or is_ruled_off):
+    returns = {a for a in links if vocabulary.RETURNING.search(_label(a))}
+    is_in_text = not (outside_text or block.follows("hr"))
+    if is_in_text and not turns:
         # In running text, a way back to another page is the author's own.
         returns = {a for a in returns if a.get("href", "").startswith("#")}
     others = [_label(link) for link in links if link not in returns]
-    is_in_doubt = len(others) == 1 or not (outside_text or is_ruled_off)
+    is_in_doubt = not turns and (is_in_text or len(others) == 1)
     # A way to the top may follow any entry, and makes no bar of it.
-    if not turns and is_in_doubt and any(map(_beyond_bar_words, others)):
+    if is_in_doubt and any(map(_beyond_bar_words, others)):
         return 0
     return len(turns | returns)
 
@@ -102,7 +106,7 @@ def _label(link: HtmlElement) -> str:
 
 
 def _beyond_bar_words(text: str) -> bool:
-    return size_of(BAR_WORDS.sub("", text)) > 0
+    return size_of(vocabulary.BAR_WORDS.sub("", text)) > 0
 
 
 def _declares_turn(link: HtmlElement) -> bool:
@@ -114,11 +118,11 @@ def _declares_turn(link: HtmlElement) -> bool:
 def _reads_as_turn(link: HtmlElement) -> bool:
     if not (label := _label(link)):
         return False
-    before = link.xpath("string(preceding-sibling::node()[1][not(self::*)])")
+    before = tree.text_before(link)
     return bool(
-        TURNING.search(label)
-        or TURNING.search(before)
-        or (ARROWS.search(label) and not {"<", ">"} <= set(label))
+        vocabulary.TURNING.search(label)
+        or vocabulary.TURNING.search(before)
+        or (vocabulary.ARROWS.search(label) and not {"<", ">"} <= set(label))
         or before.strip() in ("«", "≪", "←", "<<")
         # An arrow between two links is a step in a path.
         or (

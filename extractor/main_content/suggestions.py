@@ -1,11 +1,13 @@
 """Selectors that a person might put in `content_selectors`."""
 
 import re
+from heapq import nlargest
 
 from lxml.html import HtmlElement
 
+from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import select
-from extractor.main_content.text_stats import Measure, Measures
+from extractor.main_content.text_stats import MeasuredPage, PageBlock
 
 _TAGS = ("main", "article", "section", "div", "td", "body")
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
@@ -14,52 +16,35 @@ _MOST = 6
 
 def candidate_selectors(document: HtmlElement) -> tuple[str, ...]:
     """The likeliest containers, best first, each with what it holds."""
-    body = document.find("body")
-    if body is None:
+    if (body := document.find("body")) is None:
         return ()
-    measures = Measures(body)
-    whole = measures[body]
+    # No link is followed here, so the page needs no address.
+    whole = MeasuredPage(body, LinkResolver(document, ""))[body]
 
-    def merit(element: HtmlElement) -> float:
+    def merit(block: PageBlock) -> float:
         """High for all of the page's prose and none of the rest."""
-        measure = measures[element]
-        has_title = element.find(".//h1") is not None
-        share = measure.prose / max(whole.prose, 1)
-        rest = (measure.size - measure.prose) / max(
-            whole.size - whole.prose, 1
-        )
-        return share - rest / 2 + has_title / 4
+        share = block.prose / max(whole.prose, 1)
+        rest = (block.size - block.prose) / max(whole.size - whole.prose, 1)
+        return share - rest / 2 + block.has("h1") / 4
 
-    containers = [e for e in body.iter(*_TAGS) if measures[e].size]
-    best = sorted(containers, key=merit, reverse=True)[:_MOST]
+    containers = (whole.page[each] for each in body.iter(*_TAGS))
     return tuple(
-        f"{_selector(document, each)}  ({_summary(measures[each], whole)})"
-        for each in best
-    )
-
-
-def _summary(measure: Measure, whole: Measure) -> str:
-    return (
-        f"{measure.size / whole.size:.0%} of the text, "
-        f"{measure.linked / measure.size:.0%} of it links"
+        f"{_selector(document, block.element)}"
+        f"  ({block.size / whole.size:.0%} of the text,"
+        f" {block.linked / block.size:.0%} of it links)"
+        for block in nlargest(_MOST, (e for e in containers if e.size), merit)
     )
 
 
 def _selector(document: HtmlElement, element: HtmlElement) -> str:
     """One that matches this element alone, by name where it has one."""
-    tag = str(element.tag) if _PLAIN_NAME.fullmatch(str(element.tag)) else "*"
-    names = [(".", name) for name in element.get("class", "").split()]
-    choices = [
-        f"{tag}{mark}{name}"
-        for mark, name in (*names, ("#", element.get("id", "")))
-        if _PLAIN_NAME.fullmatch(name)
-    ]
-    if tag != "div":
-        choices.insert(0, tag)
-    for choice in choices:
+    tag, parent = str(element.tag), element.getparent()
+    tag = tag if _PLAIN_NAME.fullmatch(tag) else "*"
+    names = [*(f".{e}" for e in element.classes), f"#{element.get('id', '')}"]
+    named = [tag + name for name in names if _PLAIN_NAME.fullmatch(name, 1)]
+    for choice in named if tag == "div" else (tag, *named):
         if select(document, choice) == [element]:
             return choice
-    parent = element.getparent()
     if parent is None:
         return tag
     place = parent.index(element) + 1

@@ -1,17 +1,15 @@
 """How much text, and of what kind, each element of a page holds."""
 
-import re
 from dataclasses import dataclass
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
-from extractor.main_content.vocabulary import (
-    FOOTER_TEXT,
-    MENTIONS_COPYRIGHT,
-    SENTENCE,
-)
+from extractor.dom.links import LinkResolver
+from extractor.dom.selecting import follows, visible_text
+from extractor.main_content.vocabulary import SENTENCE, is_footer_text
 from utils.text import size_of
 
 _INLINE_NAMES = (
@@ -25,29 +23,26 @@ UNREAD = frozenset(
 )
 # A run of text this long is a paragraph even without a full stop.
 PARAGRAPH_SIZE = 60
-FOOTER_SIZE = 300
 
 _IS_PLAIN = XPath("not(.//*[not(self::span or self::code)])")
-# A line of a listing, perhaps after its number.
-_COMMENT = re.compile(r"[\s\d]*(//|/\*|# )")
+_HREFS = XPath("descendant::a/@href", smart_strings=False)
 
 
 def block_of(element: HtmlElement) -> HtmlElement:
     """The element, or the nearest one around it, that is not inline."""
-    outward = (e for e in element.iterancestors() if e.tag not in INLINE)
-    return next(outward, element) if element.tag in INLINE else element
+    return next(e for e in tree.outward(element) if e.tag not in INLINE)
 
 
-@dataclass(slots=True)
-class Measure:
-    """The amounts of each kind of text in one element.
+@dataclass(slots=True, eq=False)
+class PageBlock:
+    """An element, with the amount of each kind of text in it.
 
-    Sizes are by `size_of`.
-
-    `prose` is the unlinked text of sentences, code and table cells. Labels,
-    headings and copyright lines are not prose.
+    Sizes are by `size_of`. `prose` is the unlinked text of sentences, code and
+    table cells. Labels, headings and copyright lines are not prose.
     """
 
+    element: HtmlElement
+    page: "MeasuredPage"
     size: int = 0
     linked: int = 0
     links: int = 0
@@ -60,8 +55,11 @@ class Measure:
     figures: int = 0
     copyright_lines: int = 0
     blocks: int = 0
+    # What an inline element adds to the line of the block around it.
+    run: str = ""
+    linked_in_run: int = 0
 
-    def add(self, other: "Measure") -> None:
+    def add(self, other: "PageBlock") -> None:
         self.size += other.size
         self.linked += other.linked
         self.links += other.links
@@ -72,6 +70,37 @@ class Measure:
         self.figures += other.figures
         self.copyright_lines += other.copyright_lines
         self.blocks += other.blocks
+
+    @property
+    def tag(self) -> str:
+        return str(self.element.tag)
+
+    @property
+    def text(self) -> str:
+        return visible_text(self.element)
+
+    @property
+    def hrefs(self) -> list[str]:
+        return list(_HREFS(self.element))
+
+    def find(self, path: str) -> list["PageBlock"]:
+        """The blocks that an XPath expression finds from this one."""
+        return [self.page[each] for each in self.element.xpath(path)]
+
+    @property
+    def children(self) -> list["PageBlock"]:
+        return [self.page[child] for child in self.element]
+
+    @property
+    def neighbours(self) -> list["PageBlock"]:
+        return self.find("preceding-sibling::*[1] | following-sibling::*[1]")
+
+    def has(self, *tags: str) -> bool:
+        """Whether it is, or holds, an element with one of these tags."""
+        return next(self.element.iter(*tags), None) is not None
+
+    def follows(self, *tags: str) -> bool:
+        return follows(self.element, *tags)
 
     @property
     def is_blank(self) -> bool:
@@ -87,21 +116,12 @@ class Measure:
 
     @property
     def is_substantial(self) -> bool:
-        """More than a banner or a menu would say."""
+        """Whether it says more than a banner or a menu would."""
         return bool(self.code_and_tables) or self.prose > 2 * PARAGRAPH_SIZE
 
     @property
-    def is_text(self) -> bool:
-        """Sentences, code or tables, with few links and no copyright line."""
-        return (
-            bool(self.sentences or self.code_and_tables)
-            and not self.copyright_lines
-            and self.prose > 2 * self.linked
-        )
-
-    @property
     def is_links(self) -> bool:
-        """Links, with no more than labels between them."""
+        """Whether it holds links, with no more than labels between them."""
         return (
             self.links > 0
             and not self.code_and_tables
@@ -110,13 +130,13 @@ class Measure:
         )
 
 
-class Measures(dict[HtmlElement, Measure]):
-    """The measure of every element under a root, from one pass."""
+class MeasuredPage(dict[HtmlElement, PageBlock]):
+    """The block of every element under a root, measured in one pass."""
 
-    def __init__(self, root: HtmlElement) -> None:
-        super().__init__()
-        # The text of inline elements, which counts for the block around them.
-        self._runs: dict[HtmlElement, tuple[str, int]] = {}
+    def __init__(self, root: HtmlElement, resolver: LinkResolver) -> None:
+        self.resolver = resolver
+        # The `letters` of the page's title, once that is found.
+        self.name = ""
         # The spans of highlighted code are most of a page's elements.
         self._listings = {e for e in root.iter("pre") if _IS_PLAIN(e)}
         elements = [root]
@@ -124,104 +144,69 @@ class Measures(dict[HtmlElement, Measure]):
             if element not in self._listings:
                 elements.extend(element)
         for element in reversed(elements):
-            self.take(element)
+            self.measure(element)
 
-    def __missing__(self, element: HtmlElement) -> Measure:
-        """What lies inside a listing is measured once it is asked for."""
-        self.update(Measures(element))
-        return self[element]
+    def __missing__(self, element: HtmlElement) -> PageBlock:
+        """A new element, or one inside a listing, is measured on demand."""
+        return self.measure(element)
 
-    def retake(self, element: HtmlElement) -> None:
-        """Measure an element that has changed, and those around it."""
-        self._runs.pop(element, None)
-        self.take(element)
-        for ancestor in element.iterancestors():
-            if ancestor in self:
-                self.take(ancestor)
-
-    def take(self, element: HtmlElement) -> None:
-        """Measure an element whose children are measured."""
+    def measure(self, element: HtmlElement) -> PageBlock:
+        """Measures an element again, from the blocks of its children."""
         tag = element.tag
-        measure = self[element] = Measure()
+        block = self[element] = PageBlock(element, self)
         if tag in UNREAD:
-            return
+            return block
         if element in self._listings:
-            size = size_of(element.text_content())
-            self[element] = Measure(
-                size=size, prose=size, code_and_tables=int(size > 0), blocks=1
-            )
-            return
+            block.size = block.prose = size_of(element.text_content())
+            block.code_and_tables, block.blocks = int(block.size > 0), 1
+            return block
         own = [element.text or ""]
-        inner: list[str] = []
-        linked_in_run = 0
+        line, linked = own.copy(), 0
         for child in element:
-            measure.add(self[child])
+            block.add(inner := self[child])
             own.append(child.tail or "")
-            if run := self._runs.get(child):
-                inner += (run[0],)
-                linked_in_run += run[1]
-            inner.append(own[-1])
-        measure.size += size_of("".join(own))
-        text = own[0] + "".join(inner)
+            line += (inner.run, own[-1])
+            linked += inner.linked_in_run
+        block.size += size_of("".join(own))
         if tag == "a" and element.get("href") is not None:
-            measure.links += 1
-            measure.linked = measure.size
-            measure.prose = measure.sentences = measure.copyright_lines = 0
-            self._runs[element] = (" ", measure.size)
+            block.links += 1
+            block.linked = block.linked_in_run = block.size
+            block.prose = block.sentences = block.copyright_lines = 0
+            block.run = " "
         elif tag in INLINE:
-            measure.images += tag == "img"
-            self._runs[element] = (text, linked_in_run)
+            block.images += tag == "img"
+            block.run, block.linked_in_run = "".join(line), linked
         else:
-            measure.blocks += 1
-            measure.images += tag in ("iframe", "video", "object", "embed")
-            if measure.images and not (measure.size or measure.links):
-                measure.figures = 1
-            _weigh_run(element, text, linked_in_run, measure)
+            block.blocks += 1
+            block.images += tag in ("iframe", "video", "object", "embed")
+            if block.images and not (block.size or block.links):
+                block.figures = 1
+            _weigh_line(block, "".join(line), linked)
+        return block
 
 
-def _weigh_run(
-    block: HtmlElement, text: str, linked: int, measure: Measure
-) -> None:
-    """Count the unlinked text that stands directly in a block."""
-    size = size_of(text)
-    if block.tag == "pre":
-        measure.code_and_tables += size > linked
-        measure.prose += size
+def _weigh_line(block: PageBlock, text: str, linked: int) -> None:
+    """Counts the unlinked text that stands directly in a block."""
+    tag, size = block.element.tag, size_of(text)
+    if tag == "pre":
+        block.code_and_tables += size > linked
+        block.prose += size
     elif not size:
         return
-    elif block.tag in HEADINGS:
+    elif tag in HEADINGS:
         # The least of them serve as small type.
-        measure.copyright_lines += block.tag in HEADINGS[3:] and "©" in text
-    elif is_footer_text(text, size) and not _is_field(block):
-        measure.copyright_lines += 1
+        block.copyright_lines += tag in HEADINGS[3:] and "©" in text
+    # A reference gives a file's copyright in a `dd`, as it gives its author.
+    elif is_footer_text(text, size) and not (
+        tag == "dd" and block.follows("dt")
+    ):
+        block.copyright_lines += 1
     elif (size >= 8 and SENTENCE.search(text)) or (
         size >= PARAGRAPH_SIZE and size > linked
     ):
-        measure.prose += size
-        measure.sentences += 1
-    elif block.tag == "th" and _is_beside_header_cell(block):
-        measure.code_and_tables += 1
-    elif not linked and block.tag in ("p", "td", "dd"):
-        measure.prose += size
-
-
-def is_footer_text(text: str, size: int) -> bool:
-    if _COMMENT.match(text):
-        return False
-    if size >= FOOTER_SIZE:
-        return size < 2 * FOOTER_SIZE and text.lstrip().startswith("©")
-    text = " ".join(text.split())
-    return bool(
-        FOOTER_TEXT.search(text) and not MENTIONS_COPYRIGHT.search(text)
-    )
-
-
-def _is_field(block: HtmlElement) -> bool:
-    """A reference gives a file's copyright as it gives its author."""
-    before = block.getprevious()
-    return block.tag == "dd" and before is not None and before.tag == "dt"
-
-
-def _is_beside_header_cell(cell: HtmlElement) -> bool:
-    after = cell.getnext()
-    return after is not None and after.tag == "th"
+        block.prose += size
+        block.sentences += 1
+    elif tag == "th" and tree.has_tag(block.element.getnext(), "th"):
+        block.code_and_tables += 1
+    elif not linked and tag in ("p", "td", "dd"):
+        block.prose += size

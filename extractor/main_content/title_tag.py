@@ -33,6 +33,10 @@ def _key(text: str) -> str:
     return _NUMBERING.sub("", letters(text)) or letters(text)
 
 
+def _without_edition(text: str) -> str:
+    return EDITION.sub("", _VERSION.sub("", text))
+
+
 def site_key(text: str) -> str:
     """The same for every edition and version of a site's name."""
     return letters(_VERSION_NUMBER.sub("", EDITION.sub("", text)))
@@ -57,9 +61,11 @@ class DocumentTitle:
     def __init__(
         self, document: HtmlElement, template: TemplateLookup
     ) -> None:
-        text = document.xpath("string(.//title[not(ancestor::svg)])")
+        text = document.xpath(
+            "string(descendant::title[not(ancestor::svg)][1])"
+        )
         self.text = " ".join(text.split())[:LONGEST]
-        self._template = template
+        self.template = template
         declared = "string(head/meta[@property='og:site_name']/@content)"
         names = dict.fromkeys((self.text, *self.parts, *self.weak_parts))
         # The keys of the parts, any of which may be the site's name.
@@ -67,35 +73,32 @@ class DocumentTitle:
         is_site = partial(template.has, "site")
         self._site_names = set(filter(is_site, self.site_keys))
         self._site_names |= {site_key(document.xpath(declared))} - {""}
-        parts = [
-            EDITION.sub("", _VERSION.sub("", part)) for part in self.weak_parts
-        ]
-        self._starts = {
-            _key("".join(parts[:end])) for end in range(1, len(parts) + 1)
-        }
-        self._others = {
-            _key("".join(parts[start:end]))
-            for start in range(1, len(parts))
+
+    @cached_property
+    def _likenesses(self) -> dict[str, int]:
+        """The score of each run of the title's parts, by the run's key."""
+        parts = list(map(_without_edition, self.weak_parts))
+        return {
+            _key("".join(parts[start:end])): (
+                LATER_PART if start else SAME_START
+            )
+            for start in reversed(range(len(parts)))
             for end in range(start + 1, len(parts) + 1)
         }
 
     def likeness(self, text: str) -> int:
         """How much a line is like the title: one of the three scores, or 0."""
-        key = _key(EDITION.sub("", _VERSION.sub("", text)))
+        key, known = _key(_without_edition(text)), self._likenesses
         if not key or self._is_site(text):
             return 0
-        if key in self._starts:
-            return SAME_START
-        if key in self._others:
-            return LATER_PART
-        is_near = any(
-            (part in key or key in part)
-            and 2 * min(len(part), len(key)) >= max(len(part), len(key))
-            for part in self._starts
-        )
+        if key in known:
+            return known[key]
+        starts = [each for each in known if known[each] == SAME_START]
+        pairs = (sorted((key, start), key=len) for start in starts)
+        is_near = any(a in b and 2 * len(a) >= len(b) for a, b in pairs)
         # As "Class Box" is to "Box".
         names = [letters(name) for name in _NAME.findall(text)]
-        is_labelled = 0 < len(names) <= 2 and names[-1] in self._starts
+        is_labelled = 0 < len(names) <= 2 and names[-1] in starts
         return NEAR if is_near or is_labelled else 0
 
     def is_part(self, text: str) -> bool:
@@ -122,7 +125,7 @@ class DocumentTitle:
         start, end = self.span_without_site(text)
         gaps = list(_SEPARATOR.finditer(text))
         is_whole = (start, end) == (0, len(text))
-        if gaps and is_whole and not self._template.has("manual"):
+        if gaps and is_whole and not self.template.has("manual"):
             # With no other pages to tell, the last part is the likeliest.
             end = gaps[-1].start()
         own = text[start:end]
@@ -147,8 +150,7 @@ class DocumentTitle:
 
     def of_page(self, content: HtmlElement) -> str:
         """The title without the site's name or edition."""
-        first = next(content.iter(*HEADINGS), None)
-        heading = "" if first is None else heading_text(first)
+        heading = heading_text(next(content.iter(*HEADINGS), None))
         if self.is_part(heading):
             return EDITION.sub("", heading).strip() or heading
         return self.own_part or self.text or heading

@@ -14,9 +14,8 @@ from extractor.main_content import template_lookup as lookup
 from extractor.main_content.removed_lines import is_data_cell
 from extractor.main_content.text_stats import (
     PARAGRAPH_SIZE,
-    is_footer_text,
 )
-from extractor.main_content.vocabulary import SENTENCE
+from extractor.main_content.vocabulary import SENTENCE, is_footer_text
 from extractor.template.sample_page import Item, SamplePage
 from utils.records.template import ENOUGH_PAGES
 from utils.text import letters

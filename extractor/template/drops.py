@@ -8,8 +8,8 @@ from lxml.html import HtmlElement
 from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.selecting import follows, visible_text
 from extractor.main_content.blocks import CONTAINERS, LOOSE_TEXT
-from extractor.main_content.pagers import PAGER
 from extractor.main_content.text_stats import INLINE, PARAGRAPH_SIZE
+from extractor.main_content.vocabulary import PAGER
 from extractor.template.counting import COMMON, LayoutSample
 from extractor.template.link_blocks import Judgement
 from extractor.template.sample_page import Item, SamplePage, file_name

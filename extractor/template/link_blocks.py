@@ -12,10 +12,9 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import BLOCKS, HEADINGS
-from extractor.main_content import vocabulary
 from extractor.main_content.deletions import is_prose
-from extractor.main_content.pagers import PAGER, TRAIL
 from extractor.main_content.text_stats import INLINE
+from extractor.main_content.vocabulary import PAGER, SEE_ALSO, TRAIL
 from extractor.template.counting import ALL, COMMON, NEARLY_ALL
 from extractor.template.sample_page import Item
 from extractor.template.zones import Block, PageZones
@@ -44,7 +43,7 @@ def judge_navigation(block: Block) -> Judgement | None:
     words = [item for item in items if item.kind == "text"]
     if (
         not links
-        or vocabulary.SEE_ALSO.match(" ".join(item.text for item in items))
+        or SEE_ALSO.match(" ".join(item.text for item in items))
         or tree.holds(element, *CONSTRUCTS)
         or any(i.pattern_share < ALL and is_prose(i.text) for i in words)
     ):

@@ -13,10 +13,10 @@ from extractor.dom.selecting import select, visible_text
 from extractor.dom.tree import raw_text, retag, shows
 from extractor.generators import Profile
 from extractor.main_content import blocks
-from extractor.main_content.cleaner import OUTSIDE, HTMLCleaner
+from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
-from extractor.main_content.text_stats import is_footer_text
+from extractor.main_content.vocabulary import OUTSIDE, is_footer_text
 from utils.text import letters, size_of
 
 ItemKind = Literal["text", "code", "link", "picture", "control"]

@@ -1,14 +1,9 @@
 """The words of not-found pages, errors, bot checks and teasers."""
 
-import re
-
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
+from extractor.main_content.vocabulary import any_of
 
 # These two must be the whole of a heading, apart from a status code.
-MISSING_HEADING = _any_of(
+MISSING_HEADING = any_of(
     r"((the |this )?(page|file|document|resource) )?(was )?not found",
     r"(this |that )?page (does not|doesn.t) exist",
     r"(this )?page (could not|cannot|can.t) be found",
@@ -21,7 +16,7 @@ MISSING_HEADING = _any_of(
     r"p[aá]gina (no encontrada|não encontrada|non trovata)",
     r"страница не найдена",
 )
-DOWN_HEADING = _any_of(
+DOWN_HEADING = any_of(
     r"(the )?(service|site|server) (is )?(temporarily )?unavailable",
     r"temporarily unavailable",
     r"(site |website )?(is )?(down for|under(going)?) maintenance",
@@ -31,7 +26,7 @@ DOWN_HEADING = _any_of(
     r"(서비스|시스템)? ?점검 ?중(입니다)?",
     r"(site )?en (maintenance|mantenimiento)|em manutenção|in manutenzione",
 )
-MISSING_SENTENCE = _any_of(
+MISSING_SENTENCE = any_of(
     r"(page|url|document|file) (that )?you( a|.)?(re| were| have)?"
     r" (looking for|requested)[^.]{0,30}"
     r"(not|n.t|no longer|removed|moved)",
@@ -46,7 +41,7 @@ MISSING_SENTENCE = _any_of(
     r"página (solicitada|que (busca|você procura)s?).{0,20}(no|não) ",
     r"запрашиваемая страница.{0,20}не ",
 )
-DOWN_SENTENCE = _any_of(
+DOWN_SENTENCE = any_of(
     r"(we are|we.re|(site|service|server|system) is) (currently |temporarily )"
     r"(down|unavailable|offline|unable|undergoing|performing|under )",
     r"(we are|we.re|this (web)?site is) (down for|undergoing|performing)"
@@ -62,21 +57,21 @@ DOWN_SENTENCE = _any_of(
     r"ведутся технические работы|временно недоступен",
 )
 # A title that names no subject, so that the sentence below it may decide.
-PLAIN_HEADING = _any_of(
+PLAIN_HEADING = any_of(
     r"|error|oops|sorry|notice|(scheduled |site |system )?maintenance( mode)?",
     r"エラー|お知らせ|(システム|サーバー?)?メンテナンス(のお知らせ)?",
     r"错误|錯誤|오류|fehler|erreur|ошибка|wartung(sarbeiten)?",
     r"технические работы",
 )
 # How a manual speaks of an error, and a notice does not.
-EXPLAINING = _any_of(
+EXPLAINING = any_of(
     r"\b(returned|returns|raised|thrown|throws|occurs|means|indicates|shown"
     r"|displayed|when|status code|exception)\b",
     r"場合[にの]|とき|返[さしすり]|発生|表示され|表示し|示します|設定|例外|原因",
     r"返回(该|此|状态)|表示|抛出",
 )
 # What a notice speaks of: the page, the site, and coming back.
-TO_A_VISITOR = _any_of(
+TO_A_VISITOR = any_of(
     r"\b(pages?|url|links?|address|(web)?site|search|home(page)?|sorry|apolog"
     r"\w+|later|soon|shortly|back|maintenance|patience|thank|we|us|our|lost"
     r"|here|looking|administrator|webmaster|not found)\b",
@@ -85,14 +80,14 @@ TO_A_VISITOR = _any_of(
     r"页面|頁面|网页|網頁|网址|首页|首頁|抱歉|稍后|稍後|维护|維護|페이지|죄송|점검|잠시",
     r"seite|später|wartung|plus tard|p[aá]gina|tarde|tardi|страниц|позже",
 )
-SIGN_IN = _any_of(
+SIGN_IN = any_of(
     r"\b(log|sign)[ -]?[io]n\b|authenticat|session",
     r"ログイン|サインイン|ログオン|認証|登录|登入|로그인",
     r"anmeld|connexion|connecter|iniciar sesi|entrar|acced|вход|войти",
 )
 
 # Requests to the visitor, each of which starts where its sentence does.
-HUMAN_CHECK = _any_of(
+HUMAN_CHECK = any_of(
     r"(please |we need to |let us )?(verify(ing)?|confirm|prove|make sure)"
     r" (that )?you( a|.)re (a human|human|not a (ro)?bot)",
     r"are you (a )?(human|robot)|i( a|.)m not a robot",
@@ -107,24 +102,24 @@ HUMAN_CHECK = _any_of(
     r"(veuillez )?(vérifie|confirme)[rz] que vous êtes (un )?humain",
 )
 # What a script prints when it fails, under any title.
-SCRIPT_ERROR = _any_of(
+SCRIPT_ERROR = any_of(
     r"(php )?(fatal error|parse error|warning) ?: .{0,400} on line \d+",
     r"error establishing a database connection|sqlstate\[\w+\]",
 )
 # The pages that Tomcat, Spring Boot, IIS, Apache and others make themselves.
-SERVER_HEADING = _any_of(
+SERVER_HEADING = any_of(
     r"http ?(status|error|ステータス) ?5\d\d|whitelabel error page",
     r"server error in|'.*' アプリケーションでサーバー ?エラー",
     r"(5\d\d\W*)?(internal server error|proxy error)$",
 )
-SERVER_SENTENCE = _any_of(
+SERVER_SENTENCE = any_of(
     r"the server encountered an (internal error|unexpected condition)",
     r"has no explicit mapping for /error|apache tomcat/\d|powered by jetty",
     r"occurred (during the execution of the current web|on the server)",
     r"現在の web 要求を実行中に|the proxy server received an invalid",
 )
 # Headings that need a `WALL_PHRASE` below them to make a wall.
-WALL_HEADING = _any_of(
+WALL_HEADING = any_of(
     r"((internal|server|database|system|unexpected|5\d\d) )+error$",
     r"(an? )?(unexpected )?error (has )?occurred$|something went wrong$",
     r"(50[24] )?(bad gateway|gateway time-?out)$|(429 )?too many requests$",
@@ -136,7 +131,7 @@ WALL_HEADING = _any_of(
     r"アクセス(制限|拒否|が集中しています)$|しばらくお待ちください$|セキュリティ(確認|チェック)$",
 )
 # Sentences that a server says to its visitor, and a manual only quotes.
-WALL_PHRASE = _any_of(
+WALL_PHRASE = any_of(
     HUMAN_CHECK.pattern,
     SCRIPT_ERROR.pattern,
     SERVER_SENTENCE.pattern,
@@ -155,7 +150,7 @@ WALL_PHRASE = _any_of(
     r"请稍后[再重]试|잠시 후 다시|versuchen sie es später|réessayer plus tard",
 )
 # Single words that a wall is likely to have, and a real page may have too.
-WALL_HINT = _any_of(
+WALL_HINT = any_of(
     r"\b(error|exception|fatal|fail(ed|ure)|unavailable|denied|forbidden"
     r"|blocked|refused|timed? ?out|sorry|oops|apolog\w+|maintenance|captcha"
     r"|(sign|log)[ -]?in|subscri\w+|expired|suspended|try again|not found"
@@ -166,7 +161,7 @@ WALL_HINT = _any_of(
     r"fehler|wartung|anmelden|erreur|désolé|errore|\berro\b|ошибка",
 )
 # How a release tells that a page's subject has gone, or gone elsewhere.
-RETIREMENT = _any_of(
+RETIREMENT = any_of(
     r"\b(removed|dropped|deprecated|discontinued|obsolete|moved|merged"
     r"|replaced|superseded|renamed|no longer (supported|needed|used))\b",
     r"廃止|非推奨|(削除|移動|移行|統合)(し|され)ました|提供を?終了",
