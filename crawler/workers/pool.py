@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -52,19 +52,19 @@ async def _no_sheet(url: str) -> None:
 class _Worker:
     """One worker process, which starts when it is first needed."""
 
-    def __init__(self, plugins: object) -> None:
-        self._plugins = plugins
+    def __init__(self, plugins: object, seconds_for_a_job: float) -> None:
+        self._plugins, self._seconds = plugins, seconds_for_a_job
         self._process: asyncio.subprocess.Process | None = None
-        self.errors: IO[bytes] | None = None
+        self._errors: IO[bytes] | None = None
 
     async def start(self) -> asyncio.subprocess.Process:
         if self._process is None:
-            self.errors = TemporaryFile()  # noqa: SIM115
+            self._errors = TemporaryFile()  # noqa: SIM115
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-c", _PROGRAM, _ROOT),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self.errors,
+                stderr=self._errors,
                 limit=1 << 22,
                 # A process group of its own ignores Ctrl-C, and can be killed
                 # with its Pandoc.
@@ -77,7 +77,31 @@ class _Worker:
             self._process.stdin.write(frame(self._plugins))
         return self._process
 
-    async def ask(self, job: tuple[object, ...]) -> Any:
+    async def run(self, *job: object) -> Any:
+        """Call the method of `JobRunner` that the first argument names."""
+        try:
+            async with asyncio.timeout(self._seconds):
+                reply = await self._ask(job)
+        except BaseException as error:
+            said = stderr_tail(self._errors)
+            await self.stop()
+            if isinstance(error, TimeoutError):
+                raise TransientError(
+                    "not converted within limits.convert_seconds "
+                    f"({self._seconds:g} s)"
+                ) from None
+            if isinstance(error, asyncio.IncompleteReadError):
+                raise TransientError(
+                    f"the converter process died{said}"
+                ) from None
+            raise
+        if isinstance(reply, Exception):
+            for note in getattr(reply, "__notes__", ()):
+                logger.debug("{}", note)
+            raise reply
+        return reply
+
+    async def _ask(self, job: tuple[object, ...]) -> Any:
         process = await self.start()
         assert process.stdin and process.stdout
         process.stdin.write(frame(job))
@@ -94,8 +118,8 @@ class _Worker:
                 else:
                     process.kill()
             await process.communicate()
-        if self.errors:
-            self.errors.close()
+        if self._errors:
+            self._errors.close()
 
 
 class Workers:
@@ -111,9 +135,12 @@ class Workers:
         self._templates_for: FindTemplates = lambda url: {}
         self._limits, self._options_for = limits, options_for
         self._plugins, self._most = plugins, min(count, _MOST_WORKERS)
-        self._all = [_Worker(plugins)]
-        self._idle = list(self._all)
-        self._free = asyncio.Semaphore(1)
+        self._all: list[_Worker] = []
+        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._add_worker()
+        # Only the first job in this line asks for a worker, so an urgent job
+        # that skips the line waits for one other job at most.
+        self._waiting_line = asyncio.Lock()
         self._jobs = 0
         self._find_sheet: FindSheet = _no_sheet
         self._generation = 0
@@ -143,44 +170,43 @@ class Workers:
         """`options` stand in for those that the settings give the page."""
         options = options or self._options_for(source.url)
         options = replace(options, explain=explain)
-
-        def context() -> ManualContext:
-            templates = self._templates_for(source.url)
-            return ManualContext(templates, known_extraction)
-
         sheets: dict[str, Source | None] = {}
-        while True:
-            try:
-                analysis: Analysis = await self._run(
-                    "analyze",
-                    source,
-                    options,
-                    context,
-                    sheets,
-                    self._generation,
-                )
-            except SheetsNeeded as needed:
-                found = await asyncio.gather(
-                    *map(self._find_sheet, needed.args)
-                )
-                sheets.update(zip(needed.args, found, strict=True))
-            else:
-                return analysis
+        # The page keeps its worker while its sheets are fetched. Otherwise
+        # each waiting page would be parsed only to ask for the same sheets.
+        async with self._free_worker() as worker:
+            # A template may have been learnt while the job was waiting.
+            templates = self._templates_for(source.url)
+            job = (source, options, ManualContext(templates, known_extraction))
+            while True:
+                try:
+                    analysis: Analysis = await worker.run(
+                        "analyze", *job, sheets, self._generation
+                    )
+                    return analysis
+                except SheetsNeeded as needed:
+                    urls = needed.args
+                found = await asyncio.gather(*map(self._find_sheet, urls))
+                sheets.update(zip(urls, found, strict=True))
 
     async def learn(
         self, sources: list[Source], fronts: set[str]
     ) -> ManualTemplate:
-        """The template of some pages. `fronts` are keys of front pages."""
+        """The template of some pages. `fronts` are keys of front pages.
+
+        It is learnt ahead of the waiting pages, so that they can use it.
+        """
         pages = [(each, self._options_for(each.url)) for each in sources]
-        template: ManualTemplate = await self._run("learn", pages, fronts)
+        async with self._free_worker(is_urgent=True) as worker:
+            template: ManualTemplate = await worker.run("learn", pages, fronts)
         return template
 
     async def read_index(self, reader: str, source: Source) -> Listing:
         limit = self._limits.max_page_bytes
         try:
-            found: Listing = await self._run(
-                "read_index", reader, source, limit
-            )
+            async with self._free_worker() as worker:
+                found: Listing = await worker.run(
+                    "read_index", reader, source, limit
+                )
         except PageError as error:
             raise Declined(
                 Cause.UNREADABLE, f"not a readable {reader} file: {error}"
@@ -188,46 +214,22 @@ class Workers:
         return found
 
     @asynccontextmanager
-    async def _free_worker(self) -> AsyncIterator[None]:
+    async def _free_worker(
+        self, *, is_urgent: bool = False
+    ) -> AsyncIterator[_Worker]:
         if self._jobs >= _BACKLOG and len(self._all) < self._most:
-            self._all.append(_Worker(self._plugins))
-            self._idle.append(self._all[-1])
-            self._free.release()
+            self._add_worker()
         self._jobs += 1
         try:
-            async with self._free:
-                yield
+            async with nullcontext() if is_urgent else self._waiting_line:
+                worker = await self._idle.get()
+            try:
+                yield worker
+            finally:
+                self._idle.put_nowait(worker)
         finally:
             self._jobs -= 1
 
-    async def _run(self, *job: object) -> Any:
-        async with self._free_worker():
-            worker = self._idle.pop()
-            # A template may have been learnt while the job was waiting.
-            job = tuple(part() if callable(part) else part for part in job)
-            try:
-                reply = await self._ask(worker, job)
-            except BaseException:
-                await worker.stop()
-                raise
-            finally:
-                self._idle.append(worker)
-        if isinstance(reply, Exception):
-            for note in getattr(reply, "__notes__", ()):
-                logger.debug("{}", note)
-            raise reply
-        return reply
-
-    async def _ask(self, worker: _Worker, job: tuple[object, ...]) -> Any:
-        seconds = self._limits.convert_seconds
-        try:
-            async with asyncio.timeout(seconds):
-                return await worker.ask(job)
-        except TimeoutError:
-            raise TransientError(
-                f"not converted within limits.convert_seconds ({seconds:g} s)"
-            ) from None
-        except asyncio.IncompleteReadError:
-            raise TransientError(
-                f"the converter process died{stderr_tail(worker.errors)}"
-            ) from None
+    def _add_worker(self) -> None:
+        self._all.append(_Worker(self._plugins, self._limits.convert_seconds))
+        self._idle.put_nowait(self._all[-1])

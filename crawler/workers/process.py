@@ -96,6 +96,8 @@ def _as_page_error(error: Exception) -> Exception:
 
 
 def main() -> None:
+    # Imports and pages make many objects and few cycles.
+    gc.set_threshold(50_000)
     # Whatever a plugin prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -107,9 +109,7 @@ def main() -> None:
         jobs = JobRunner(listed)
     except Exception as error:
         jobs = _as_page_error(error)
-    # A page makes many objects and few cycles.
     gc.freeze()
-    gc.set_threshold(50_000)
     while True:
         name, *arguments = pickle.loads(inbox.get())
         try:
