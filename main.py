@@ -3,6 +3,7 @@
 Each command imports what it needs, so that the quick ones start at once.
 """
 
+import gc
 import io
 import os
 import sqlite3
@@ -68,6 +69,8 @@ def dispatch(arguments: Arguments, secrets: Secrets) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Imports and crawls make many objects and few cycles.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

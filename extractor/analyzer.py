@@ -34,7 +34,7 @@ from extractor.survey.menu_frames import is_frame_holder
 from extractor.survey.menus import read_navigation
 from extractor.survey.notices.bot_checks import is_bot_check
 from extractor.survey.notices.error_pages import notice_kind
-from extractor.survey.script_groups import script_group
+from extractor.survey.script_groups import ScriptGroup, script_group
 from extractor.survey.scripts import PageScripts
 from extractor.template.learner import learn_template
 from extractor.template.sample_page import SamplePage
@@ -155,6 +155,9 @@ class PageAnalyzer:
             looks_empty=looks_empty and kind == "page",
             has_loose_fragments=bool(loose),
         )
+        if kind == "index" and page_kinds.awaits_query(source.url):
+            # Its scripts would only load the search index.
+            group = ScriptGroup()
         analysis = replace(
             analysis,
             script_group=group.name,

@@ -108,6 +108,12 @@ def is_generated_index(
     )
 
 
+def awaits_query(url: str) -> bool:
+    """Whether an address is that of a search page with nothing to search."""
+    parts = urls.split(url)
+    return bool(_SEARCH_PATH.search(parts.path)) and not parts.query
+
+
 def is_search_page(url: str, content: HtmlElement, sample: str) -> bool:
     """A search box with no more than a few words around it, or its results."""
     parts = urls.split(url)
