@@ -27,6 +27,9 @@ _FINISHING_KINDS = (TaskKind.ASSET, TaskKind.VERIFY, TaskKind.REBUILD)
 _MAX_EARLY_VERIFICATIONS = 16
 _WINDOW_PER_REQUEST = 12
 _WIDENING_PER_PAGE = 4
+# Reading a whole window from the queue is slow, so it is not done for each
+# commit, but when the window has emptied to this share.
+_NEARLY_FULL = 0.8
 
 
 class TaskVisitor(Protocol):
@@ -132,6 +135,11 @@ class DocumentationCrawler:
         """Start visits to fill the window. Return the next task to commit."""
         if self._pages_left == 0:
             kinds = [kind for kind in kinds if kind in _FINISHING_KINDS]
+        if len(self._running) > _NEARLY_FULL * self._max_window:
+            for task in self._queue.head(1, kinds):
+                is_running = (task.kind, task.key) in self._running
+                if is_running and task.priority == self._priority:
+                    return task
         ahead = self._queue.head(self._window, kinds)
         # A task of lower priority does not start until the others are done.
         ahead = [t for t in ahead if t.priority == ahead[0].priority]
