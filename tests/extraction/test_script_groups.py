@@ -93,3 +93,13 @@ def test_javadoc_s_frameset_needs_no_browser(analyze):
         "<frameset><frame src=overview-summary.html name=classFrame>"
     )
     assert not analyze(html, ROOT + "index.html?depot/Shelf.html").script_group
+
+
+def test_a_search_page_without_a_query_needs_no_browser(analyze):
+    html = (
+        "<h1>Search</h1><input type=search><div id=results></div>"
+        '<script>fetch("index.json").then(show)</script>'
+    )
+    assert not analyze(html, ROOT + "search.html").script_group
+    assert analyze(html, ROOT + "search.html?q=shelf").script_group
+    assert analyze(html, ROOT + "shelves.html").script_group
