@@ -5,7 +5,6 @@ from heapq import nlargest
 
 from lxml.html import HtmlElement
 
-from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import select
 from extractor.main_content.text_stats import MeasuredPage, PageBlock
 
@@ -18,8 +17,7 @@ def candidate_selectors(document: HtmlElement) -> tuple[str, ...]:
     """The likeliest containers, best first, each with what it holds."""
     if (body := document.find("body")) is None:
         return ()
-    # No link is followed here, so the page needs no address.
-    whole = MeasuredPage(body, LinkResolver(document, ""))[body]
+    whole = MeasuredPage(body)[body]
 
     def merit(block: PageBlock) -> float:
         """High for all of the page's prose and none of the rest."""

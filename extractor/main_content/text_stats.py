@@ -131,12 +131,16 @@ class PageBlock:
 
 
 class MeasuredPage(dict[HtmlElement, PageBlock]):
-    """The block of every element under a root, measured in one pass."""
+    """The block of every element under a root, measured in one pass.
 
-    def __init__(self, root: HtmlElement, resolver: LinkResolver) -> None:
-        self.resolver = resolver
-        # The `letters` of the page's title, once that is found.
-        self.name = ""
+    For its rules, the content finder adds the `resolver` of the page's links,
+    and the `letters` of the page's title as `name`.
+    """
+
+    resolver: LinkResolver
+    name = ""
+
+    def __init__(self, root: HtmlElement) -> None:
         # The spans of highlighted code are most of a page's elements.
         self._listings = {e for e in root.iter("pre") if _IS_PLAIN(e)}
         elements = [root]

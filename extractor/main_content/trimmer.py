@@ -60,7 +60,8 @@ class Trimmer:
         dialogs = filter(is_consent_dialog, root.iterdescendants(*BOXES))
         for dialog in outermost(list(dialogs)):
             self._cleaner.remove(dialog, f"structure: {vocabulary.CONSENT}")
-        page = MeasuredPage(root, self._resolver)
+        page = MeasuredPage(root)
+        page.resolver = self._resolver
         if heading is not None and root in heading.iterancestors():
             title: PageBlock | None = page[heading]
         elif title := find_title(page[root], self._title_tag):
