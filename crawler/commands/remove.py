@@ -3,7 +3,7 @@
 from crawler.commands.arguments import Arguments
 from crawler.commands.plan import make_plan
 from crawler.scope import URLManager
-from storage.copies.folding import CopyFolder
+from storage.copies.folding import fold_copies
 from storage.db.meta import Meta
 from storage.linker import Linker
 from storage.mirror import open_mirror
@@ -31,11 +31,11 @@ def remove(arguments: Arguments) -> int:
         with mirror.db.transaction():
             paths = ManualRemoval(mirror).remove(manuals)
         # A page that was left out as a copy of a removed one is needed now.
-        CopyFolder(
+        fold_copies(
             mirror,
             lambda url: True,
             lambda url: urls.settings_for(url).always_save,
-        ).fold_copies()
+        )
         Linker(mirror).link()
         forget_dropped_assets(mirror, all_unused=True)
         write_records(mirror)

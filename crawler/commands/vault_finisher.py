@@ -10,7 +10,7 @@ from crawler.commands.unused_patterns import (
     remember_used_patterns,
 )
 from crawler.context import RunContext
-from storage.copies.folding import CopyFolder
+from storage.copies.folding import fold_copies
 from storage.db.meta import Meta
 from storage.linker import Linker
 from storage.mirror import Mirror
@@ -105,11 +105,11 @@ class VaultFinisher:
 
     def _fold_copies(self) -> None:
         urls = self._context.urls
-        CopyFolder(
+        fold_copies(
             self._mirror,
             lambda url: urls.judge(url).in_scope,
             lambda url: urls.settings_for(url).always_save,
-        ).fold_copies()
+        )
 
     def _link(self) -> None:
         if self._changes.has_undecided_pages():

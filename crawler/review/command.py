@@ -1,12 +1,11 @@
 """`review`: serves the review page on loopback until it is interrupted."""
 
-import asyncio
 import errno
 import socket
 import sys
 import threading
 import webbrowser
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 
 from aiohttp import web
 
@@ -22,20 +21,9 @@ from utils.terminal import show
 def review(arguments: Arguments, secrets: Secrets) -> int:
     log_to_terminal(secrets)
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(arguments, secrets))
-    return 0
-
-
-async def _serve(arguments: Arguments, secrets: Secrets) -> None:
-    workspace = Workspace(arguments, secrets)
-    async with AsyncExitStack() as stack:
-        stack.push_async_callback(workspace.close)
-        listener = stack.enter_context(_listen(arguments.port or 0))
+        workspace = Workspace(arguments, secrets)
+        listener = _listen(arguments.port or 0)
         server = ReviewServer(workspace, listener.getsockname()[1])
-        runner = web.AppRunner(server.application(), access_log=None)
-        await runner.setup()
-        stack.push_async_callback(runner.cleanup)
-        await web.SockSite(runner, listener).start()
         show(server.address)
         show("Open this address to review. Press Ctrl-C to stop.", sys.stderr)
         if not arguments.no_open:
@@ -43,7 +31,8 @@ async def _serve(arguments: Arguments, secrets: Secrets) -> None:
             threading.Thread(
                 target=webbrowser.open, args=(server.address,), daemon=True
             ).start()
-        await asyncio.Event().wait()
+        web.run_app(server.app, sock=listener, print=None, access_log=None)
+    return 0
 
 
 def _listen(port: int) -> socket.socket:

@@ -3,6 +3,7 @@
 import re
 import stat
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from crawler.review.rule_editor import RuleEditor
 from storage.db.meta import Meta
 from storage.mirror import Mirror, open_mirror
 from utils.config.loading import load_config, parse_config
-from utils.config.settings import Config, Rule
+from utils.config.settings import Rule
 from utils.errors import ConfigError, Docs2VaultError
 from utils.files import read_bytes, write_atomically
 from utils.logs import log_to_files
@@ -68,14 +69,10 @@ class Correction(NamedTuple):
 
 
 def corrections_in(rule: Rule) -> list[Correction]:
-    return [
-        *(
-            Correction(kind, selector)
-            for kind, name in _SETTINGS.items()
-            for selector in getattr(rule, name)
-        ),
-        *(Correction(kind, key) for key, kind in rule.treat_as.items()),
-    ]
+    found = []
+    for kind, name in _SETTINGS.items():
+        found += [Correction(kind, each) for each in getattr(rule, name)]
+    return found + [Correction(kind, s) for s, kind in rule.treat_as.items()]
 
 
 def url_pattern(root: str, own: set[str], keys: Iterable[str]) -> str:
@@ -143,48 +140,29 @@ def config_path(arguments: Arguments, plan: Plan, mirror: Mirror) -> Path:
     return own
 
 
-class CorrectionWriter:
+def change_rules(
+    arguments: Arguments,
+    secrets: Secrets,
+    removes: Callable[[Rule], bool],
+    added: Sequence[dict[str, Any]],
+) -> list[str]:
     """Changes the config file, and converts the pages that this affects.
 
-    It holds the mirror's lock meanwhile, so it fails during a crawl.
+    It holds the mirror's lock meanwhile, so it fails during a crawl. It
+    returns what the user should know about the conversion.
     """
-
-    def __init__(self, arguments: Arguments, secrets: Secrets) -> None:
-        self._arguments = arguments._replace(command="rebuild")
-        self._secrets = secrets
-
-    def save(self, match: str, correction: Correction) -> list[str]:
-        def is_replaced(rule: Rule) -> bool:
-            return rule.match == match and all(
-                map(correction.replaces, corrections_in(rule))
-            )
-
-        return self._change(is_replaced, [correction.as_rule(match)])
-
-    def undo(self, match: str, corrections: list[Correction]) -> list[str]:
-        return self._change(
-            lambda r: (r.match, corrections_in(r)) == (match, corrections), []
-        )
-
-    def _change(
-        self, removes: Callable[[Rule], bool], added: Sequence[dict[str, Any]]
-    ) -> list[str]:
-        """Returns what the user should know about the conversion."""
-        arguments = self._arguments
-        with open_mirror(arguments.dir, writable=True) as mirror:
-            plan = make_plan(arguments, mirror.db)
-            path = config_path(arguments, plan, mirror)
-            if (
-                not path.exists()
-                and mirror.db.get_meta(Meta.OWN_URLS) is not None
-            ):
-                # A shared vault uses no config file that it was not given.
-                mirror.db.set_meta(Meta.CONFIG_PATH, path.name)
-            _edit(path, removes, added)
-            plan, context = prepare(arguments, mirror.db, self._secrets)
-            with log_to_files(arguments.dir / "logs", context.bus):
-                run = MirrorRun(arguments, plan, context, mirror)
-                return run.convert_changed_pages()
+    arguments = arguments._replace(command="rebuild")
+    with open_mirror(arguments.dir, writable=True) as mirror:
+        path = config_path(arguments, make_plan(arguments, mirror.db), mirror)
+        is_shared = mirror.db.get_meta(Meta.OWN_URLS) is not None
+        if is_shared and not path.exists():
+            # A shared vault uses no config file that it was not given.
+            mirror.db.set_meta(Meta.CONFIG_PATH, path.name)
+        _edit(path, removes, added)
+        plan, context = prepare(arguments, mirror.db, secrets)
+        with log_to_files(arguments.dir / "logs", context.bus):
+            run = MirrorRun(arguments, plan, context, mirror)
+            return run.convert_changed_pages()
 
 
 def _edit(
@@ -205,17 +183,16 @@ def _edit(
     rules = [r for at, r in enumerate(before.rules) if at not in gone]
     rules += [file.validate(Rule, rule) for rule in added]
     editor = RuleEditor(data)
-    after: Config | None
-    try:
+    expected = before.model_copy(update={"rules": tuple(rules)}).model_dump()
+    is_safe = False
+    with suppress(ConfigError, yaml.YAMLError, LookupError):
         for index in reversed(gone):
             editor.remove(index)
         for rule in added:
             editor.append(rule)
         after = parse_config(editor.to_bytes(), path)[0]
-    except (ConfigError, yaml.YAMLError, LookupError):
-        after = None
-    expected = before.model_copy(update={"rules": tuple(rules)})
-    if after is None or after.model_dump() != expected.model_dump():
+        is_safe = after.model_dump() == expected
+    if not is_safe:
         raise Docs2VaultError(
             f"{path} was left as it is, because its `rules` cannot be edited "
             "safely. Write them as a plain list, without aliases."

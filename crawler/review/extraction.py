@@ -22,6 +22,7 @@ from extractor.main_content.vocabulary import OUTSIDE
 from extractor.page_reader import read_page
 from utils.records.analysis import ExtractOptions, Source
 from utils.records.template import ManualTemplate
+from utils.text import without_spaces
 
 # Other rewrites put something in the place of what they take out.
 _REMOVING_REWRITES = ("rewrite clutter", "rewrite pinned-outlines")
@@ -41,13 +42,7 @@ class Mark(NamedTuple):
     text: str = ""
 
 
-def parse(
-    source: Source, options: ExtractOptions, profiles: Sequence[Profile]
-) -> HtmlElement:
-    return _prepared(source, options, profiles)[0]
-
-
-def _prepared(
+def prepared(
     source: Source, options: ExtractOptions, profiles: Sequence[Profile]
 ) -> tuple[HtmlElement, Profile]:
     """The tree that the user's selectors are matched against."""
@@ -65,8 +60,15 @@ class PageMarks:
         options: ExtractOptions,
         profiles: Sequence[Profile],
         template: ManualTemplate,
+        rewritten: Iterable[tuple[str, str]],
     ) -> None:
-        document, profile = _prepared(source, options, profiles)
+        """`rewritten` pairs rules with the start of the text they took out."""
+        self._rewritten = {
+            without_spaces(text)[:40]: rule
+            for rule, text in rewritten
+            if rule in _REMOVING_REWRITES and text.strip()
+        }
+        document, profile = prepared(source, options, profiles)
         self._uncut = deepcopy(document)
         twins = dict(zip(document.iter(), self._uncut.iter(), strict=True))
         self._numbers = {each: at for at, each in enumerate(twins.values())}
@@ -89,7 +91,7 @@ class PageMarks:
             self._kept.update(self._title.iter())
         self._holders = {a for e in self._kept for a in e.iterancestors()}
         self._kept_pieces = set(found.root.itertext())
-        self._kept_text = _bare(raw_text(found.root) + found.title)
+        self._kept_text = without_spaces(raw_text(found.root) + found.title)
         self._reasons: dict[HtmlElement | str | None, str] = {}
         plainer = {
             f"template: {drop.selector}": f"template: {drop.reason}"
@@ -98,23 +100,15 @@ class PageMarks:
         for removal in cleaner.removals:
             reason = plainer.get(removal.rule, removal.rule)
             inside = map(twins.get, removal.element.iter())
-            texts = map(_bare, removal.element.itertext())
+            texts = map(without_spaces, removal.element.itertext())
             for each in (*inside, *texts):
                 self._reasons.setdefault(each, reason)
 
-    def all(self, rewritten: Iterable[tuple[str, str]]) -> list[Mark]:
-        """`rewritten` pairs rules with the start of the text they took out."""
-        by_text = {
-            _bare(text)[:40]: rule
-            for rule, text in rewritten
-            if rule in _REMOVING_REWRITES and text.strip()
-        }
+    def all(self) -> list[Mark]:
         bodies = self._uncut.iter("body")
-        return [m for b in bodies for m in self._marks(b, False, by_text)]
+        return [mark for body in bodies for mark in self._marks(body, False)]
 
-    def _marks(
-        self, element: HtmlElement, is_inside: bool, by_text: dict[str, str]
-    ) -> Iterator[Mark]:
+    def _marks(self, element: HtmlElement, is_inside: bool) -> Iterator[Mark]:
         number, is_kept = self._numbers[element], element in self._kept
         if element.tag in _NOT_SHOWN:
             return
@@ -124,24 +118,22 @@ class PageMarks:
             if shows(element):
                 reason = self._reasons.get(element, OUTSIDE)
                 yield Mark(number, "removed", reason)
-        elif is_inside and (
-            rule := by_text and by_text.get(_bare(visible_text(element))[:40])
-        ):
+        elif is_inside and (rule := self._removing_rewrite(element)):
             yield Mark(number, "removed", rule)
         else:
             if is_kept and not is_inside:
                 yield Mark(number, "content", self._rule)
             for text in (element.text, *(child.tail for child in element)):
                 if text and text not in self._kept_pieces:
-                    yield from self._loose_text(number, _bare(text))
+                    yield from self._loose_text(number, without_spaces(text))
             for child in element:
-                yield from self._marks(child, is_inside or is_kept, by_text)
+                yield from self._marks(child, is_inside or is_kept)
+
+    def _removing_rewrite(self, element: HtmlElement) -> str | None:
+        text = visible_text(element) if self._rewritten else ""
+        return self._rewritten.get(without_spaces(text)[:40])
 
     def _loose_text(self, number: int, text: str) -> Iterator[Mark]:
         if text not in self._kept_text:
             reason = self._reasons.get(text, OUTSIDE)
             yield Mark(number, "removed", reason, text)
-
-
-def _bare(text: str) -> str:
-    return "".join(text.split())

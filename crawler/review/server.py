@@ -4,14 +4,11 @@ import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from aiohttp import web
 
-from crawler.review.corrections import Correction
-from crawler.review.workspace import PageView, Workspace
-from utils.config.values import TREATMENTS, check_selector
+from crawler.review.workspace import ACTIONS, Query, Workspace
 from utils.errors import Docs2VaultError, PageError, TransientError
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -19,7 +16,6 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 _STATIC = Path(__file__).with_name("static")
 # Python's own table reads the Windows registry, which may be wrong about .js.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_KINDS = ("content", "remove", "keep", *TREATMENTS)
 _LOADS_NOTHING = (
     "default-src 'none'; img-src 'self' data:; base-uri 'none'; "
     "style-src 'self' 'unsafe-inline'; form-action 'none'; "
@@ -48,26 +44,6 @@ _TOLD_TO_THE_USER = (
 )
 
 
-class _ApiRequest(msgspec.Struct):
-    """The body of a request to the API. Each action uses some fields."""
-
-    key: str = ""
-    rendered: bool = False
-    whole_site: bool = False
-    element: int = 0
-    kind: str = ""
-    selector: str = ""
-    words: str = ""
-    manual: str = ""
-    match: str = ""
-    entries: list[Correction] = []
-
-    def correction(self) -> Correction:
-        if self.kind not in _KINDS:
-            raise ValueError(f"Choose one of {', '.join(_KINDS)}.")
-        return Correction(self.kind, check_selector(self.selector.strip()))
-
-
 class ReviewServer:
     """Answers only requests that come from its own page and know `secret`."""
 
@@ -79,15 +55,13 @@ class ReviewServer:
             for name in ("127.0.0.1", "localhost")
         }
         self.address = f"http://127.0.0.1:{port}/{self._secret}/"
-
-    def application(self) -> web.Application:
-        app = web.Application(middlewares=[self._guard])
+        self.app = app = web.Application(middlewares=[self._guard])
         app.router.add_get("/{secret}/", self._static)
         app.router.add_get("/{secret}/static/{name}", self._static)
         app.router.add_get("/{secret}/original", self._original)
         app.router.add_get("/{secret}/file", self._file)
         app.router.add_post("/{secret}/api/{action}", self._api)
-        return app
+        app.on_cleanup.append(lambda _: workspace.close())
 
     @web.middleware
     async def _guard(
@@ -122,11 +96,8 @@ class ReviewServer:
         return web.Response(text=text, content_type=_TYPES[file.suffix])
 
     async def _original(self, request: web.Request) -> web.Response:
-        key, is_rendered = (
-            request.query.get("key", ""),
-            "rendered" in request.query,
-        )
-        html = self._workspace.original(key, is_rendered)
+        key = request.query.get("key", "")
+        html = self._workspace.original(key, "rendered" in request.query)
         return _from_the_site(html.encode(), "text/html; charset=utf-8")
 
     async def _file(self, request: web.Request) -> web.Response:
@@ -136,34 +107,11 @@ class ReviewServer:
         return _from_the_site(*found)
 
     async def _api(self, request: web.Request) -> web.Response:
-        query = msgspec.json.decode(await request.read(), type=_ApiRequest)
+        query = msgspec.json.decode(await request.read(), type=Query)
+        if (action := ACTIONS.get(request.match_info["action"])) is None:
+            raise web.HTTPNotFound
         async with self._one_at_a_time:
-            result = await self._answer(request.match_info["action"], query)
-        return web.json_response(result)
-
-    async def _answer(self, action: str, query: _ApiRequest) -> Any:
-        workspace = self._workspace
-        view = PageView(query.key, query.rendered, query.whole_site)
-        match action:
-            case "overview":
-                screen = workspace.first_screen()
-                # The converter starts while the user reads the screen.
-                await workspace.start()
-                return screen
-            case "search":
-                return workspace.overview.search(query.words, query.manual)
-            case "preview":
-                correction = query.correction() if query.kind else None
-                return await workspace.preview(query.key, correction)
-            case "selectors":
-                return workspace.selectors(view, query.element, query.kind)
-            case "count":
-                return workspace.count(view, query.correction().selector)
-            case "save":
-                return await workspace.save(view, query.correction())
-            case "undo":
-                return await workspace.undo(query.match, query.entries)
-        raise web.HTTPNotFound
+            return web.json_response(await action(self._workspace, query))
 
 
 def _from_the_site(body: bytes, content_type: str) -> web.Response:

@@ -2,25 +2,26 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any
 
 from lxml.html import HtmlElement
+from msgspec import Struct
 
 from crawler.commands.arguments import Arguments
 from crawler.commands.crawl import make_context
 from crawler.commands.plan import make_plan
-from crawler.review import extraction
 from crawler.review.corrections import (
     Correction,
-    CorrectionWriter,
+    change_rules,
     config_path,
     corrections_in,
     url_pattern,
 )
+from crawler.review.extraction import PageMarks, prepared
 from crawler.review.overview import Json, Overview
 from crawler.review.safe_html import markdown_html, original_html
 from crawler.review.selector_choice import choose_selectors, describe
@@ -31,6 +32,8 @@ from extractor.dom.selecting import select
 from storage.db.sources import KeptSource
 from storage.mirror import is_in_use, open_mirror
 from storage.vault.hrefs import absolute
+from utils.config.settings import Rule
+from utils.config.values import TREATMENTS, check_selector
 from utils.errors import Docs2VaultError, PageError
 from utils.records.analysis import Analysis, ExtractOptions, Source
 from utils.secrets import Secrets
@@ -40,22 +43,36 @@ _SMALLEST_SAMPLE = 8
 _SAMPLE_SECONDS = 0.4
 _COUNT_SECONDS = 1.2
 _EXAMPLES = 3
+_KINDS = ("content", "remove", "keep", *TREATMENTS)
 _BUSY = (
     "Another run is writing to this mirror. You can look at pages, but you "
     "cannot save until that run ends."
 )
 
 
-class PageView(NamedTuple):
-    """The page that the user is correcting.
+class Query(Struct):
+    """What the review page sends with an action. Each uses some fields.
 
-    `is_rendered`: its rendering is shown, and not its plain source.
-    `whole_site`: the correction is for all manuals on the page's host.
+    `key` is the page that the user is correcting. With `rendered`, its
+    rendering is shown, and not its plain source. With `whole_site`, the
+    correction is for all manuals on the page's host.
     """
 
-    key: str
-    is_rendered: bool
-    whole_site: bool
+    key: str = ""
+    rendered: bool = False
+    whole_site: bool = False
+    element: int = 0
+    kind: str = ""
+    selector: str = ""
+    words: str = ""
+    manual: str = ""
+    match: str = ""
+    entries: list[Correction] = []
+
+    def correction(self) -> Correction:
+        if self.kind not in _KINDS:
+            raise ValueError(f"Choose one of {', '.join(_KINDS)}.")
+        return Correction(self.kind, check_selector(self.selector.strip()))
 
 
 class Workspace:
@@ -66,9 +83,7 @@ class Workspace:
 
     def __init__(self, arguments: Arguments, secrets: Secrets) -> None:
         self._arguments, self.secrets = arguments, secrets
-        self._writer = CorrectionWriter(arguments, secrets)
         self._stack = ExitStack()
-        self._workers: Workers | None = None
         self._load()
 
     def _load(self) -> None:
@@ -83,27 +98,23 @@ class Workspace:
             self._mirror, self._plan = mirror, plan
             self._stack.close()
             self._stack = stack.pop_all()
-        self.overview = Overview(mirror)
+        self._overview = Overview(mirror)
         self.files = SiteFiles(mirror, self._context.urls)
         self._document = lru_cache(maxsize=2 * _SAMPLE_SIZE)(self._parse)
-        if self._workers is None:
-            self._workers = self._context.make_workers(1)
         self._workers.take_sheets_from(mirror.sheets.kept_source)
         self._workers.take_templates_from(mirror.templates.for_url)
 
-    async def start(self) -> None:
-        """Starts the converter, so that the first page need not wait."""
-        assert self._workers
-        await self._workers.start()
+    @cached_property
+    def _workers(self) -> Workers:
+        return self._context.make_workers(1)
 
     async def close(self) -> None:
-        if self._workers:
-            await self._workers.close()
+        await self._workers.close()
         self._stack.close()
 
-    def first_screen(self) -> Json:
+    async def overview(self, query: Query) -> Json:
         self._load()
-        manuals = self.overview.manuals()
+        manuals = self._overview.manuals()
         for manual in manuals:
             manual["corrections"] = [
                 {"match": rule.match, "entries": corrections_in(rule)}
@@ -116,27 +127,31 @@ class Workspace:
             config = str(path.resolve())
         except Docs2VaultError as error:
             notice = str(error)
+        # The converter starts while the user reads the screen.
+        await self._workers.start()
         return {"manuals": manuals, "config": config, "notice": notice}
+
+    async def search(self, query: Query) -> Json:
+        return self._overview.search(query.words, query.manual)
 
     def original(self, key: str, is_rendered: bool) -> str:
         document = self._document(key, is_rendered)
         url = self._kept(key).fetched.url
         return original_html(document, url, self.files.has_picture)
 
-    async def preview(self, key: str, correction: Correction | None) -> Json:
+    async def preview(self, query: Query) -> Json:
         """A page as the settings give it, with one unsaved correction."""
-        kept = self._kept(key)
-        options = self._options(kept.fetched)
-        if correction:
-            options = correction.applied_to(options)
+        key, kept = query.key, self._kept(query.key)
+        options = self._context.extract_options(kept.fetched.url)
+        if query.kind:
+            options = query.correction().applied_to(options)
         source, analysis = await self._convert(kept, options)
         profiles = self._context.registry.profiles
         template = self._mirror.templates.of_page(key)
-        marks = extraction.PageMarks(source, options, profiles, template).all(
-            analysis.explanation.removed if analysis.explanation else ()
-        )
-        manual, page = self.overview.pages.manual_of[key], analysis.compiled
-        return self.overview.page(key) | {
+        removed = analysis.explanation.removed if analysis.explanation else ()
+        marks = PageMarks(source, options, profiles, template, removed).all()
+        manual, page = self._overview.pages.manual_of[key], analysis.compiled
+        return self._overview.page(key) | {
             "manual": manual.root,
             "path": self._mirror.catalog.page_path(key),
             "rendered": source.rendered,
@@ -145,27 +160,28 @@ class Workspace:
             "html": markdown_html(page) if page else "",
         }
 
-    def selectors(self, view: PageView, number: int, kind: str) -> list[str]:
-        """Selectors for the element with this number, best first."""
-        here, *others = islice(
-            self._sample(view, _SAMPLE_SECONDS), _SAMPLE_SIZE
-        )
-        return choose_selectors(list(here.iter())[number], kind, others)
+    async def selectors(self, query: Query) -> list[str]:
+        """Selectors for the element with the query's number, best first."""
+        sample = self._sample(query, _SAMPLE_SECONDS)
+        here, *others = islice(sample, _SAMPLE_SIZE)
+        element = list(here.iter())[query.element]
+        return choose_selectors(element, query.kind, others)
 
-    def count(self, view: PageView, selector: str) -> Json:
+    async def count(self, query: Query) -> Json:
         """On how many pages a selector matches, and what it matches there.
 
         In a large manual only a sample is read, and the number is estimated.
         """
-        here = self._document(view.key, view.is_rendered)
+        selector = query.correction().selector
+        here = self._document(query.key, query.rendered)
         numbers = {element: at for at, element in enumerate(here.iter())}
         read = touched = 0
         texts: dict[str, None] = {}
-        for document in self._sample(view, _COUNT_SECONDS):
+        for document in self._sample(query, _COUNT_SECONDS):
             matches = select(document, selector)
             read, touched = read + 1, touched + bool(matches)
             texts |= dict.fromkeys(filter(None, map(describe, matches[:3])))
-        total = len(self._scope(view)[1])
+        total = len(self._scope(query)[1])
         return {
             "pages": round(touched * total / read),
             "total": total,
@@ -174,19 +190,31 @@ class Workspace:
             "elements": [numbers[each] for each in select(here, selector)],
         }
 
-    async def save(self, view: PageView, correction: Correction) -> list[str]:
-        root, keys = self._scope(view)
-        match = url_pattern(root, set(keys), self.overview.urls)
-        return await self._write(lambda: self._writer.save(match, correction))
+    async def save(self, query: Query) -> list[str]:
+        correction, (root, keys) = query.correction(), self._scope(query)
+        match = url_pattern(root, set(keys), self._overview.urls)
 
-    async def undo(self, match: str, entries: list[Correction]) -> list[str]:
-        return await self._write(lambda: self._writer.undo(match, entries))
+        def is_replaced(rule: Rule) -> bool:
+            replaced = map(correction.replaces, corrections_in(rule))
+            return rule.match == match and all(replaced)
 
-    async def _write(self, change: Callable[[], list[str]]) -> list[str]:
+        return await self._write(is_replaced, correction.as_rule(match))
+
+    async def undo(self, query: Query) -> list[str]:
+        gone = (query.match, query.entries)
+        return await self._write(
+            lambda r: (r.match, corrections_in(r)) == gone
+        )
+
+    async def _write(
+        self, removes: Callable[[Rule], bool], *added: dict[str, Any]
+    ) -> list[str]:
         if is_in_use(self._mirror.root):
             raise Docs2VaultError(_BUSY)
         try:
-            return await asyncio.to_thread(change)
+            return await asyncio.to_thread(
+                change_rules, self._arguments, self.secrets, removes, added
+            )
         finally:
             self._load()
 
@@ -194,7 +222,6 @@ class Workspace:
         self, kept: KeptSource, options: ExtractOptions
     ) -> tuple[Source, Analysis]:
         """Also says whether the plain page or its rendering gave the text."""
-        assert self._workers
         analyze = partial(self._workers.analyze, explain=True, options=options)
         plain = await analyze(kept.fetched)
         if not kept.rendered:
@@ -207,36 +234,46 @@ class Workspace:
         loaded = policy.combine(kept, plain, rendered)
         return kept.best if loaded.is_drawn else kept.fetched, loaded.analysis
 
-    def _scope(self, view: PageView) -> tuple[str, list[str]]:
+    def _scope(self, query: Query) -> tuple[str, list[str]]:
         """The folder and the pages that a correction is meant for."""
-        pages = self.overview.pages
-        manual = pages.manual_of[view.key]
-        if not view.whole_site:
+        pages = self._overview.pages
+        manual = pages.manual_of[query.key]
+        if not query.whole_site:
             return manual.root, pages.keys[manual]
         root = manual.root.partition("/")[0] + "/"
         return root, [key for key in pages.manual_of if key.startswith(root)]
 
-    def _sample(self, view: PageView, seconds: float) -> Iterator[HtmlElement]:
+    def _sample(self, query: Query, seconds: float) -> Iterator[HtmlElement]:
         """This page, then others in its scope for as long as time allows."""
         deadline = time.monotonic() + seconds
-        keys = dict.fromkeys([view.key, *self._scope(view)[1]])
+        keys = dict.fromkeys([query.key, *self._scope(query)[1]])
         for at, key in enumerate(keys):
             if at >= _SMALLEST_SAMPLE and time.monotonic() > deadline:
                 return
             parse = self._document if at < _SAMPLE_SIZE else self._parse
-            yield parse(key, view.is_rendered)
+            yield parse(key, query.rendered)
 
     def _parse(self, key: str, is_rendered: bool) -> HtmlElement:
         kept = self._kept(key)
         source = kept.best if is_rendered else kept.fetched
         profiles = self._context.registry.profiles
-        return extraction.parse(source, self._options(source), profiles)
-
-    def _options(self, source: Source) -> ExtractOptions:
-        return self._context.extract_options(source.url)
+        options = self._context.extract_options(source.url)
+        return prepared(source, options, profiles)[0]
 
     def _kept(self, key: str) -> KeptSource:
         kept = self._mirror.sources.load(key)
-        if kept is None or key not in self.overview.urls:
+        if kept is None or key not in self._overview.urls:
             raise PageError("The mirror does not hold this page.")
         return kept
+
+
+# What the page can ask for, by the last part of the request's path.
+ACTIONS: dict[str, Callable[[Workspace, Query], Awaitable[object]]] = {
+    "overview": Workspace.overview,
+    "search": Workspace.search,
+    "preview": Workspace.preview,
+    "selectors": Workspace.selectors,
+    "count": Workspace.count,
+    "save": Workspace.save,
+    "undo": Workspace.undo,
+}

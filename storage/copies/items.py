@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from utils.records.compiled import SLOT, CompiledPage, Reference
@@ -10,8 +10,7 @@ from utils.text import bare_line, fingerprint, word_fingerprint
 from utils.urls import is_web, page_key
 
 _LINK = re.compile(r"\[[^\]]*\]\(\)")
-_LINK_SIZE = 20
-_IMAGE_SIZE = 1000
+_LETTER = re.compile(r"[^\W\d]")
 _HEADING = re.compile("#+ ")
 # All that a print view may say of itself: the date, its address, its buttons.
 _PRINT_LABEL = re.compile(
@@ -27,17 +26,17 @@ Kind = Literal["heading", "text", "label", "link", "image"]
 
 
 class ContentItem(NamedTuple):
-    """One line, link or image of a page, reduced to hashes and a size.
+    """One line, link or image of a page, reduced to hashes.
 
     The `loose` hash ignores spacing and numbering, which a book changes.
-    A `label` is a line of nothing but links.
+    A `label` is a line of nothing but links. `size` is a line's length.
     """
 
     kind: Kind
     exact: int
     loose: int
-    size: int
     is_print_label: bool = False
+    size: int = 0
 
 
 def target_of(key: str, reference: Reference) -> str:
@@ -56,9 +55,11 @@ def items_of(
     found: list[ContentItem] = []
     for line in page.markdown.split("\n"):
         text = SLOT.sub("", line).rstrip()
-        own = list(_line_item(_kind_of(text), text))
-        is_print_label = any(each.is_print_label for each in own)
-        found += own
+        is_print_label = False
+        # A line of mere syntax is no item. A tick or a circle is no syntax.
+        if re.search(r"\w", text) or not text.isascii():
+            found.append(_line_item(text))
+            is_print_label = found[-1].is_print_label
         for kind, index in SLOT.findall(line):
             if kind != "r":
                 continue
@@ -66,40 +67,29 @@ def items_of(
             target = target_of(key, reference)
             if reference.kind == "image":
                 image = fingerprint(target)
-                found.append(ContentItem("image", image, image, _IMAGE_SIZE))
+                found.append(ContentItem("image", image, image))
                 continue
             if here and target.startswith(here):
                 target = there + target.removeprefix(here)
             if target not in ("", as_at):
                 link = fingerprint(target)
-                found.append(
-                    ContentItem("link", link, link, _LINK_SIZE, is_print_label)
-                )
+                found.append(ContentItem("link", link, link, is_print_label))
     return found
 
 
-def _kind_of(line: str) -> Kind:
+def _line_item(line: str) -> ContentItem:
+    kind: Kind = "text"
     if _HEADING.match(line):
-        return "heading"
-    if "](" in line and not re.search(r"[^\W\d]", _LINK.sub("", line)):
-        return "label"
-    return "text"
-
-
-def _line_item(kind: Kind, line: str) -> Iterator[ContentItem]:
-    """Nothing for a line of mere syntax. A tick or a circle is no syntax."""
-    if re.search(r"\w", line) or not line.isascii():
-        exact = fingerprint(line.lstrip("#") if kind == "heading" else line)
-        bare = bare_line(line)
-        yield ContentItem(
-            kind,
-            exact,
-            word_fingerprint(bare) or exact,
-            len(bare),
-            kind != "heading"
-            and bool(re.search(r"[^\W\d]", line))
-            and bool(_PRINT_LABEL.fullmatch(line)),
-        )
+        kind = "heading"
+    elif "](" in line and not _LETTER.search(_LINK.sub("", line)):
+        kind = "label"
+    exact = fingerprint(line.lstrip("#") if kind == "heading" else line)
+    bare = bare_line(line)
+    is_print_label = kind != "heading" and bool(
+        _LETTER.search(line) and _PRINT_LABEL.fullmatch(line)
+    )
+    loose = word_fingerprint(bare) or exact
+    return ContentItem(kind, exact, loose, is_print_label, len(bare))
 
 
 def _differing_folders(key: str, other: str) -> tuple[str, str]:

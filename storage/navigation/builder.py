@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
-from storage.navigation.folders import FolderHomes, folder_of
+from storage.navigation.folders import folder_of
 from storage.navigation.nodes import Node, PageInfo, descend
-from storage.navigation.ordering import ChildOrder
+from storage.navigation.ordering import arrange
 from storage.navigation.outlines import OutlineJoiner
 from storage.navigation.placements import (
     CAPTION,
@@ -33,9 +33,8 @@ def build_tree(
 ) -> SiteTree:
     """`navigations` come sorted by the key of the page they were read on."""
     by_key = {page.key: page for page in pages}
-    folders = FolderHomes(by_key)
-    placements = Placements(by_key, folders, resolve)
-    outlines = OutlineJoiner()
+    placements = Placements(by_key, lambda url: resolve(url) or page_key(url))
+    folders, outlines = placements.folders, OutlineJoiner()
     starts = [resolve(url) or page_key(url) for url in start_urls]
     # Whether a start page is its folder's home depends on the others' menus.
     undecided = {k for k in starts if k in by_key and not folders.is_home(k)}
@@ -54,21 +53,18 @@ def build_tree(
             folders.offer(key)
     for url, navigation in waiting:
         placements.add(url, navigation)
-    _place_unlisted_pages(sorted(by_key), placements, folders)
-    children = _children(sorted(by_key), placements, folders)
+    _place_unlisted_pages(placements)
+    children = _children(placements)
     hosts = dict.fromkeys(map(host_of, [*starts, *sorted(by_key)]))
-    builder = _Builder(by_key, children, placements)
-    return SiteTree(
-        [builder.site(host) for host in hosts if host in children], language
-    )
+    roots = [_site(h, children, placements) for h in hosts if h in children]
+    return SiteTree(roots, language)
 
 
-def _place_unlisted_pages(
-    keys: list[str], placements: Placements, folders: FolderHomes
-) -> None:
+def _place_unlisted_pages(placements: Placements) -> None:
     """Put many pages that no menu names under siblings that list them."""
+    folders = placements.folders
     unlisted_by_home: dict[str, set[str]] = defaultdict(set)
-    for key in keys:
+    for key in sorted(placements.pages):
         if not placements.is_placed(key):
             home = folders.parent(key)
             if key not in placements.listings.get(home, ()):
@@ -84,21 +80,18 @@ def _place_unlisted_pages(
                 placements.listings.setdefault(lister, {})[key] = listed
 
 
-def _children(
-    keys: list[str], placements: Placements, folders: FolderHomes
-) -> dict[str, list[str]]:
+def _children(placements: Placements) -> dict[str, list[str]]:
     """The children of each node. A parent that closes a cycle is dropped."""
     claims = {name: claim[2] for name, claim in placements.parents.items()}
     parents: dict[str, str] = {}
-    for key in keys:
+    for name in sorted(placements.pages):
         path: dict[str, str] = {}
-        name = key
         while name not in parents and name != host_of(name):
             if name in path:
                 name = _break_cycle(name, path, claims)
                 continue
             path[name] = claims.get(name) or (
-                name.rpartition(CAPTION)[0] or folders.parent(name)
+                name.rpartition(CAPTION)[0] or placements.folders.parent(name)
             )
             name = path[name]
         parents.update(path)
@@ -125,92 +118,70 @@ def _break_cycle(
     return top
 
 
-class _Builder:
-    def __init__(
-        self,
-        pages: dict[str, PageInfo],
-        children: dict[str, list[str]],
-        placements: Placements,
-    ) -> None:
-        self._pages = pages
-        self._children = children
-        self._placements = placements
-        self._ordering = ChildOrder(placements)
-
-    def site(self, host: str) -> Node:
-        """A host with one page at its top is that page."""
-        root = Node(host)
-        stack = [(host, root)]
-        made = []
-        while stack:
-            name, node = stack.pop()
-            made.append((name, node))
-            below = self._below(name)
-            node.children = [child for _, child in below]
-            stack.extend(below)
-        for name, node in reversed(made):
-            if len(node.children) > MAX_UNGROUPED:
-                node.children = self._grouped(name, node.children)
-            elif len(node.children) == 1 and not node.children[0].page:
-                node.children = node.children[0].children
-        if len(root.children) == 1:
-            root = root.children[0]
-        _flatten_below(root, MAX_DEPTH)
-        return root
-
-    def _below(self, parent: str) -> list[tuple[str, Node]]:
-        names = self._children.get(parent)
-        if not names:
-            return []
-        nodes = []
-        for name, label in self._ordering.arrange(parent, names):
-            page = self._pages.get(name)
+def _site(
+    host: str, children: dict[str, list[str]], placements: Placements
+) -> Node:
+    """The tree of one host. A host with one page at its top is that page."""
+    root = Node(host)
+    # The list grows as it is read, so each parent precedes its children.
+    made = [(host, root)]
+    for parent, node in made:
+        if parent not in children:
+            continue
+        for name, label in arrange(parent, children[parent], placements):
+            page = placements.pages.get(name)
             title = label or (page.title if page else "") or _last_part(name)
-            nodes.append((name, Node(title, page)))
+            node.children.append(Node(title, page))
+            made.append((name, node.children[-1]))
+    for name, node in reversed(made):
+        if len(node.children) > MAX_UNGROUPED:
+            node.children = _grouped(name, node.children, placements)
+        elif len(node.children) == 1 and not node.children[0].page:
+            node.children = node.children[0].children
+    if len(root.children) == 1:
+        root = root.children[0]
+    for depth, node in descend([root]):
+        if depth == MAX_DEPTH - 2:
+            flat = [each for _, each in descend(node.children) if each.page]
+            node.children = [Node(each.title, each.page) for each in flat]
+    return root
+
+
+def _grouped(
+    parent: str, nodes: list[Node], placements: Placements
+) -> list[Node]:
+    """Group a long list by the portal's headings, or else by folder."""
+    listing = placements.listings.get(parent, {})
+    manuals = sum(bool(node.children) for node in nodes) > MAX_UNGROUPED
+    base = folder_of(parent) or parent + "/"
+    folders = (folder_of(node.page.key) for node in nodes if node.page)
+    visits = Counter(folder for folder, _ in groupby(folders))
+
+    def caption(node: Node) -> str:
+        if not node.page:
+            return ""
+        key = node.page.key
+        if key in listing:
+            return listing[key].heading if manuals else ""
+        place = placements.places.get(key)
+        # A flat list is divided only where it keeps a folder together.
+        in_menu = place and (
+            place.rank < ListKind.FLAT_LIST or visits[folder_of(key)] > 1
+        )
+        if in_menu or not key.startswith(base):
+            return ""
+        return folder_of(key).removeprefix(base).rstrip("/")
+
+    runs = [(title, list(run)) for title, run in groupby(nodes, caption)]
+    if len(runs) == 1:
         return nodes
-
-    def _grouped(self, parent: str, nodes: list[Node]) -> list[Node]:
-        """Group a long list by the portal's headings, or else by folder."""
-        listing = self._placements.listings.get(parent, {})
-        manuals = sum(bool(node.children) for node in nodes) > MAX_UNGROUPED
-        base = folder_of(parent) or parent + "/"
-        folders = (folder_of(node.page.key) for node in nodes if node.page)
-        visits = Counter(folder for folder, _ in groupby(folders))
-
-        def caption(node: Node) -> str:
-            if not node.page:
-                return ""
-            key = node.page.key
-            if key in listing:
-                return listing[key].heading if manuals else ""
-            place = self._placements.places.get(key)
-            # A flat list is divided only where it keeps a folder together.
-            in_menu = place and (
-                place.rank < ListKind.FLAT_LIST or visits[folder_of(key)] > 1
-            )
-            if in_menu or not key.startswith(base):
-                return ""
-            return folder_of(key).removeprefix(base).rstrip("/")
-
-        runs = [(title, list(run)) for title, run in groupby(nodes, caption)]
-        if len(runs) == 1:
-            return nodes
-        grouped: list[Node] = []
-        for title, run in runs:
-            grouped += [Node(title, None, run)] if title and run[1:] else run
-        return grouped
+    grouped: list[Node] = []
+    for title, run in runs:
+        grouped += [Node(title, None, run)] if title and run[1:] else run
+    return grouped
 
 
 def _last_part(name: str) -> str:
     if CAPTION in name:
         return name.rpartition(CAPTION)[2] or "…"
     return (folder_if_index(name) or name).rstrip("/").rpartition("/")[2]
-
-
-def _flatten_below(root: Node, levels: int) -> None:
-    level = [root]
-    for _ in range(levels - 2):
-        level = [child for node in level for child in node.children]
-    for node in level:
-        flat = [each for _, each in descend(node.children) if each.page]
-        node.children = [Node(each.title, each.page) for each in flat]

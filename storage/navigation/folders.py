@@ -38,25 +38,25 @@ class FolderHomes:
 
     def __init__(self, pages: Collection[str]) -> None:
         self._pages = pages
-        self._homes: dict[str, str | None] = {}
+        self._homes: dict[str, str] = {}
         self._in_use: set[str] = set()
         for folder in map(folder_of, pages):
             while folder and folder not in self._in_use:
                 self._in_use.add(folder)
                 folder = above(folder)
 
-    def home(self, folder: str) -> str | None:
+    def home(self, folder: str) -> str:
+        """The key of a folder's home, or "" if it has none."""
         if folder not in self._homes:
             names = [folder + name for name in _HOME_NAMES]
             names += [folder[:-1] + end for end in (".html", ".htm", "")]
-            self._homes[folder] = next(
-                (name for name in names if name in self._pages), None
-            )
+            found = (name for name in names if name in self._pages)
+            self._homes[folder] = next(found, "")
         return self._homes[folder]
 
     def offer(self, key: str) -> None:
         """Make `key` the home of its folder, if that has none."""
-        if self.home(folder_of(key)) is None:
+        if not self.home(folder_of(key)):
             self._homes[folder_of(key)] = key
 
     def is_home(self, key: str) -> bool:
@@ -67,23 +67,20 @@ class FolderHomes:
         folder = key.rsplit(".htm", 1)[0] + "/"
         return folder in self._in_use and self.home(folder) == key
 
-    def owner(self, folder: str) -> str:
-        """The nearest home at or above a folder, else the host's name."""
-        return self._nearest(folder, "")
-
     def parent(self, key: str) -> str:
-        return self._nearest(folder_of(key), key)
+        return self.owner(folder_of(key), key)
 
-    def _nearest(self, folder: str, key: str) -> str:
+    def owner(self, folder: str, key: str = "") -> str:
+        """The nearest home at or above a folder, else the host's name.
+
+        With `key`, it is a home that can be the parent of that page.
+        """
         host = folder.partition("/")[0]
         while folder:
             home = self.home(folder)
             # Java packages are siblings, however their folders nest.
-            if home and home != key and not _both_packages(home, key):
+            is_package = home.endswith(_PACKAGE) and key.endswith(_PACKAGE)
+            if home and home != key and not is_package:
                 return home
             folder = above(folder)
         return host
-
-
-def _both_packages(one: str, other: str) -> bool:
-    return one.endswith(_PACKAGE) and other.endswith(_PACKAGE)

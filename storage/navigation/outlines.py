@@ -43,18 +43,15 @@ class OutlineJoiner:
     def trees(self) -> Iterator[tuple[str, list[NavEntry]]]:
         """Each tree with the key of its first file, which uses them up."""
         # Files that refer to each other in a circle have no first one.
-        for key in sorted(
-            self._files, key=lambda key: (key in self._referred, len(key))
-        ):
+        keys = sorted(self._files, key=lambda k: (k in self._referred, len(k)))
+        for key in keys:
             tree = self._joined(self._files.pop(key, ()), 0)
-            places: dict[str, NavEntry] = {}
-            for entry in walk(tree):
-                page = entry.url.partition("#")[0]
-                rival = places.setdefault(page, entry)
-                if _is_better(entry, rival):
-                    places[page] = entry
+            # Prefer an entry with a title, and then one for the whole page.
+            entries = list(walk(tree))
+            entries.sort(key=lambda each: (not each.title, "#" in each.url))
+            best = {e.url.partition("#")[0]: id(e) for e in reversed(entries)}
             if tree:
-                yield key, _once(tree, set(map(id, places.values())))
+                yield key, _once(tree, set(best.values()))
 
     def _joined(
         self, entries: Sequence[NavEntry], depth: int
@@ -78,14 +75,6 @@ class OutlineJoiner:
 def _address(base: str, href: str) -> str:
     url = href and resolve(base, href)
     return url if url and is_web(url) else ""
-
-
-def _is_better(entry: NavEntry, earlier: NavEntry) -> bool:
-    """Prefer an entry with a title, and then one for the whole page."""
-    return (not entry.title, "#" in entry.url) < (
-        not earlier.title,
-        "#" in earlier.url,
-    )
 
 
 def _once(entries: Sequence[NavEntry], best: set[int]) -> list[NavEntry]:

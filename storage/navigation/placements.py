@@ -4,11 +4,13 @@ A node is named by a page's key or by a host. A caption is named by its
 parent's name, `CAPTION` and its title.
 """
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from storage.navigation.folders import FolderHomes, common_folder, folder_of
+from storage.navigation.nodes import PageInfo
 from utils.records.navigation import Menu, NavEntry, Navigation, walk
 from utils.urls import folder_if_index, is_web, page_key
 
@@ -54,78 +56,77 @@ class Placements:
     """Collects the parent and the position that menus give each page."""
 
     def __init__(
-        self,
-        pages: Container[str],
-        folders: FolderHomes,
-        resolve: Callable[[str], str | None],
+        self, pages: Mapping[str, PageInfo], key_of: Callable[[str], str]
     ) -> None:
+        self.pages, self.folders = pages, FolderHomes(pages)
         self.parents: dict[str, tuple[ListKind, int, str]] = {}
         self.places: dict[str, MenuPosition] = {}
         self.listings: dict[str, dict[str, ListingPosition]] = {}
         # For each page, the longest listing that names it outside a home.
         self.catalogued: dict[str, tuple[int, str, ListingPosition]] = {}
-        self.following: dict[str, str] = {}
-        self._pages = pages
-        self._folders = folders
-        self._resolve = resolve
-        self._keys: dict[str, str] = {}
+        self._following: dict[str, str] = {}
+        self._key = cache(lambda url: key_of(url) if is_web(url) else "")
         self._menus_read: set[int] = set()
-        self._lists = 0
-        self._position = 0
+        self._lists = self._position = 0
 
     def add(self, url: str, navigation: Navigation) -> None:
         key = page_key(url)
-        saved = key in self._pages
+        saved = key in self.pages
         if not saved and folder_if_index(key):
             # A frameset or a bare index stands for its folder as a caption.
-            self._folders.offer(key)
-        home = self._folders.is_home(key)
+            self.folders.offer(key)
+        home = self.folders.is_home(key)
+        owner = key if saved else self.folders.owner(folder_of(key))
         if navigation.contents:
-            owner = key if saved else self._folders.owner(folder_of(key))
-            self._read(navigation.contents, owner, ListKind.CONTENTS, True)
+            self._read(navigation.contents, owner, ListKind.CONTENTS)
         for menu in navigation.menus:
             if menu.certain or not menu.into_pages or (home and saved):
                 self._read_if_menu(menu, key, home or not saved)
-        speaks_for_folder = home or not saved or self._folders.leads(key)
+        speaks_for_folder = home or not saved or self.folders.leads(key)
         if navigation.listing and speaks_for_folder:
-            self._list(navigation.listing, key, saved)
+            self._list(navigation.listing, owner, saved)
         elif navigation.listing:
             self._catalogue(navigation.listing, key)
         if saved and navigation.next:
-            self.following[key] = self._key(navigation.next)
-        if saved and navigation.up:
-            up = self._key(navigation.up)
-            if up in self._pages:
-                self._claim(key, up, ListKind.UP_LINK, 0)
+            self._following[key] = self._key(navigation.next)
+        if saved and (up := self._key(navigation.up)) in self.pages:
+            self._claim(key, up, ListKind.UP_LINK, 0)
 
     def add_outline(self, key: str, entries: Sequence[NavEntry]) -> None:
         """The tree of a manual's contents files, of which `key` is one."""
-        keys = (self._key(each.url) for each in walk(entries))
-        host = host_of(key) + "/"
-        inside = [k for k in keys if k in self._pages and k.startswith(host)]
+        inside = self._pages_in(entries, host_of(key) + "/")
         while len(entries) == 1 and not entries[0].url:
             entries = entries[0].children
         if inside:
             folder = common_folder([key, *inside])
-            self._folders.offer(folder)
-            owner = self._folders.owner(folder)
-            self._read(entries, owner, ListKind.CONTENTS, True)
+            self.folders.offer(folder)
+            self._read(entries, self.folders.owner(folder), ListKind.CONTENTS)
 
     def is_placed(self, key: str) -> bool:
-        """Whether a menu places a page. A short flat list may be a
-        breadcrumb.
+        """Whether a menu places a page.
+
+        A short flat list does not, as it may be a breadcrumb.
         """
         if key in self.parents:
             return True
         place = self.places.get(key)
         return place is not None and -place.minus_size >= _MIN_CATALOGUE
 
-    def _key(self, url: str) -> str:
-        key = self._keys.get(url)
-        if key is None:
-            key = (self._resolve(url) or page_key(url)) if is_web(url) else ""
-            self._keys[url] = key
-        return key
+    @cached_property
+    def steps(self) -> dict[str, tuple[int, int]]:
+        """For each page, the number of its `rel=next` chain and its place."""
+        steps: dict[str, tuple[int, int]] = {}
+        starts = self._following.keys() - set(self._following.values())
+        for chain, key in enumerate(sorted(starts)):
+            while key and key not in steps:
+                steps[key] = (chain, len(steps))
+                key = self._following.get(key, "")
+        return steps
+
+    def _pages_in(self, entries: Sequence[NavEntry], folder: str) -> list[str]:
+        """The mirrored pages under a folder that the entries name."""
+        keys = (self._key(each.url) for each in walk(entries))
+        return [k for k in keys if k in self.pages and k.startswith(folder)]
 
     def _read_if_menu(self, menu: Menu, source: str, is_hub: bool) -> None:
         """Take a list for a menu if it names the page that it stands on.
@@ -144,53 +145,44 @@ class Placements:
             within = folder_of(source)
         else:
             return
-        inside = [k for k in keys if k in self._pages and k.startswith(within)]
+        inside = [k for k in keys if k in self.pages and k.startswith(within)]
         if not inside:
             return
+        # A link up to the portal does not make it the portal's menu.
+        own = [key for key in inside if not self._is_above(key, source)]
+        folder = common_folder(inside if own == inside else [source, *own])
         # Pages that are missing or still to come do not count against it.
-        folder = self._folder_of_menu(inside, source)
         near = sum(key.startswith(folder) for key in keys)
         if not menu.certain and near * 2 < len(keys):
             return
-        owner = self._folders.owner(folder)
+        owner = self.folders.owner(folder)
         nested = any(each.children for each in menu.entries)
         if menu.exact:
-            self._read(menu.entries, owner, ListKind.TOCTREE, False)
+            self._read(menu.entries, owner, ListKind.TOCTREE)
         elif nested and len(set(inside)) > 1:
-            self._read(menu.entries, owner, ListKind.MENU, False)
+            self._read(menu.entries, owner, ListKind.MENU)
         elif len(set(inside)) > (1 if menu.certain else 2):
-            self._read(menu.entries, owner, ListKind.FLAT_LIST, False)
-
-    def _folder_of_menu(self, keys: list[str], source: str) -> str:
-        """A link up to the portal does not make it the portal's menu."""
-        own = [key for key in keys if not self._is_above(key, source)]
-        return common_folder(keys if own == keys else [source, *own])
+            self._read(menu.entries, owner, ListKind.FLAT_LIST)
 
     def _is_above(self, key: str, other: str) -> bool:
-        return other.startswith(folder_of(key)) and self._folders.is_home(key)
+        return other.startswith(folder_of(key)) and self.folders.is_home(key)
 
     def _read(
-        self,
-        entries: Sequence[NavEntry],
-        owner: str,
-        rank: ListKind,
-        own: bool,
+        self, entries: Sequence[NavEntry], owner: str, rank: ListKind
     ) -> None:
-        """With `own`, the top entries are surely the owner's children."""
         self._lists += 1
-        size = sum(self._key(e.url) in self._pages for e in walk(entries))
-        branches = sum(
-            any(self._key(e.url) in self._pages for e in walk([top]))
-            for top in entries
-        )
+        sizes = [len(self._pages_in([entry], "")) for entry in entries]
+        size, branches = sum(sizes), sum(map(bool, sizes))
         host = host_of(owner)
-        top = rank if own else max(rank, ListKind.TOP_OF_MENU)
+        # Only in contents are the top entries surely the owner's children.
+        is_sure = rank is ListKind.CONTENTS
+        top = rank if is_sure else max(rank, ListKind.TOP_OF_MENU)
         stack = [(entry, owner, top) for entry in reversed(entries)]
         while stack:
             entry, parent, strength = stack.pop()
             entry = self._with_home(entry)
             name = self._key(entry.url)
-            if name not in self._pages or not name.startswith(host + "/"):
+            if name not in self.pages or not name.startswith(host + "/"):
                 if not entry.children:
                     continue
                 name = parent + CAPTION + entry.title
@@ -214,16 +206,12 @@ class Placements:
             return entry
         first, *rest = entry.children
         key = self._key(first.url)
-        folder = folder_of(key)
+        others = (self._key(each.url) for each in walk(rest) if each.url)
         if (
-            key in self._pages
-            and self._folders.is_home(key)
-            and "/" in self._folders.parent(key)
-            and all(
-                self._key(each.url).startswith(folder)
-                for each in walk(rest)
-                if each.url
-            )
+            key in self.pages
+            and self.folders.is_home(key)
+            and "/" in self.folders.parent(key)
+            and all(other.startswith(folder_of(key)) for other in others)
         ):
             return NavEntry(entry.title, first.url, (*first.children, *rest))
         return entry
@@ -231,7 +219,7 @@ class Placements:
     def _claim(
         self, name: str, parent: str, rank: ListKind, size: int
     ) -> None:
-        if self._folders.is_home(name) and parent.startswith(folder_of(name)):
+        if self.folders.is_home(name) and parent.startswith(folder_of(name)):
             return  # A link back up, such as "Home" in a submenu.
         if host_of(name) != host_of(parent):
             return
@@ -240,13 +228,12 @@ class Placements:
             self.parents[name] = (rank, -size, parent)
 
     def _list(
-        self, listing: Sequence[NavEntry], key: str, saved: bool
+        self, listing: Sequence[NavEntry], owner: str, saved: bool
     ) -> None:
         """Use a menu frame or a class list as the listing of its folder."""
-        owner = key if saved else self._folders.owner(folder_of(key))
         found = self._listed(listing)
         known = self.listings.get(owner)
-        longer = owner not in self._pages and len(found) > len(known or ())
+        longer = owner not in self.pages and len(found) > len(known or ())
         if known is None or saved or longer:
             self.listings[owner] = found
 
@@ -266,11 +253,7 @@ class Placements:
         for section in listing:
             for entry in section.children:
                 name = self._key(entry.url)
-                if name in self._pages or folder_if_index(name):
-                    found.setdefault(
-                        name,
-                        ListingPosition(
-                            len(found), entry.title, section.title
-                        ),
-                    )
+                if name in self.pages or folder_if_index(name):
+                    place = (len(found), entry.title, section.title)
+                    found.setdefault(name, ListingPosition(*place))
         return found

@@ -37,12 +37,11 @@ class SiteTree:
         self, flavor: Flavor, editions: Mapping[str, str] = {}
     ) -> dict[str, str]:
         """`editions` go by the key of each manual's front page."""
-        tree = [_as_json(root) for root in self.roots]
+        tree = json.dumps([*map(_as_json, self.roots)], ensure_ascii=False)
         return {
             "index.md": self._index(flavor, dict(editions)),
             "SUMMARY.md": self._summary(flavor),
-            "navigation_tree.json": json.dumps(tree, ensure_ascii=False)
-            + "\n",
+            "navigation_tree.json": tree + "\n",
         }
 
     @cached_property
@@ -67,7 +66,8 @@ class SiteTree:
             lines.append(_item(depth, node, flavor) + _take(editions, node))
             # Some sites hang nearly everything below one "Contents" page.
             is_trunk = depth == 1 and _size(node.children) > total * 0.9
-            if not depth or is_trunk or (not node.page and _has_manuals(node)):
+            has_manuals = any(child.children for child in node.children)
+            if not depth or is_trunk or (has_manuals and not node.page):
                 stack.extend((depth + 1, n) for n in reversed(node.children))
             elif not node.page:
                 first = next(n.page for _, n in descend([node]) if n.page)
@@ -94,10 +94,6 @@ def _size(nodes: list[Node]) -> int:
 def _take(editions: dict[str, str], node: Node) -> str:
     edition = editions.pop(node.page.key, "") if node.page else ""
     return "" if edition in node.title else f" ({escape(edition)})"
-
-
-def _has_manuals(node: Node) -> bool:
-    return any(child.children for child in node.children)
 
 
 def _item(depth: int, node: Node, flavor: Flavor) -> str:
