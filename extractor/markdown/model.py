@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # A mark is an HTML tag name, or LINK followed by a destination. They are
 # listed from the outside in, and CODE is always the last.
@@ -28,6 +29,10 @@ class Run(Struct, gc=False):
     kind: RunKind = "text"
     names: tuple[str, ...] = ()
     target: str = ""
+
+    @property
+    def is_linked(self) -> bool:
+        return any(mark[0] == LINK for mark in self.marks)
 
 
 class Paragraph(Struct):
@@ -138,15 +143,13 @@ def with_mark(marks: Marks, mark: str) -> Marks:
 
 def emboldened(runs: list[Run]) -> list[Run]:
     return [
-        Run(
-            run.text,
-            ("strong", *(mark for mark in run.marks if mark != "strong")),
-            run.kind,
-            run.names,
-            run.target,
-        )
+        replace(run, marks=("strong", *without(run.marks, "strong")))
         for run in runs
     ]
+
+
+def without(marks: Marks, mark: str) -> Marks:
+    return tuple(each for each in marks if each != mark)
 
 
 def descend(blocks: list[Block]) -> Iterator[Block]:

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from extractor.dom import canonical
+from extractor.dom import canonical, tree
 from extractor.markdown.model import (
     Block,
     Cell,
@@ -122,11 +122,8 @@ def _items(
             if number is not None:
                 number = _number(child, "value", number)
                 # The dots of a slide show are empty items too, but act.
-                if (
-                    not item
-                    and not len(child)
-                    and _PLAIN.issuperset(child.keys())
-                ):
+                is_blank = not (item or len(child))
+                if is_blank and _PLAIN.issuperset(child.keys()):
                     item = [Paragraph([Run("<!-- -->", (), "html")])]
             if item:
                 _list_for(outer, number).items.append(item)
@@ -166,11 +163,8 @@ def _quote(reader: Reader, element: HtmlElement, marks: Marks) -> None:
 
 def _callout(reader: Reader, element: HtmlElement, marks: Marks) -> None:
     kind = element.get("kind")
-    titled = (
-        len(element) > 0
-        and element[0].tag == canonical.CALLOUT_TITLE
-        and "".join(element[0].itertext()).strip()
-    )
+    titles = (e for e in element[:1] if e.tag == canonical.CALLOUT_TITLE)
+    titled = any(tree.raw_text(title).strip() for title in titles)
     blocks = reader.blocks_of(element, marks)
     title: list[Run] = []
     if titled and blocks and isinstance(blocks[0], Paragraph):

@@ -72,9 +72,6 @@ class LineBuilder:
         if self.runs:
             self._start(Run("", (), "break"))
 
-    def ends_in_break(self) -> bool:
-        return bool(self.runs) and self.runs[-1].kind == "break"
-
     def take_names(self) -> tuple[str, ...]:
         names = tuple(self.names)
         self.names.clear()
@@ -152,14 +149,10 @@ class LineBuilder:
 
 
 def _shared(one: Marks, other: Marks) -> Marks:
-    if one == other:
-        return one
-    length = 0
-    for mine, theirs in zip(one, other, strict=False):
-        if mine != theirs:
-            break
-        length += 1
-    return one[:length]
+    """The marks with which both begin."""
+    while one != other[: len(one)]:
+        one = one[:-1]
+    return one
 
 
 def _code_spaces(text: str) -> str:

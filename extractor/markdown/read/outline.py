@@ -20,9 +20,7 @@ def arrange(blocks: list[Block], page_title: str) -> list[HeadingBlock]:
     """Changes `blocks` in place, and gives their headings in order."""
     title = _take_title(blocks, page_title)
     blocks[:] = [title, *_without_redundant_rules(blocks)]
-    titles = [
-        block for block in descend(blocks) if isinstance(block, HeadingBlock)
-    ]
+    titles = [e for e in descend(blocks) if isinstance(e, HeadingBlock)]
     ranks: list[int] = []
     for each in titles[1:]:
         while ranks and ranks[-1] >= each.rank:
@@ -56,10 +54,9 @@ def _take_title(blocks: list[Block], page_title: str) -> HeadingBlock:
             return title
     for at, block in enumerate(blocks[:3]):
         if isinstance(block, Paragraph | HeadingBlock) and wanted:
-            plain = all(run.kind == "text" for run in block.runs)
-            linked = any(m[0] == "@" for r in block.runs for m in r.marks)
-            text = plain_text(block.runs)
-            if plain and not linked and _comparable(text) == wanted:
+            runs, text = block.runs, plain_text(block.runs)
+            plain = all(r.kind == "text" and not r.is_linked for r in runs)
+            if plain and _comparable(text) == wanted:
                 del blocks[at]
                 names = [name for run in block.runs for name in run.names]
                 names += block.names if isinstance(block, HeadingBlock) else ()

@@ -117,20 +117,20 @@ class Reader:
             is_file = element.get("download") is not None
             kind: Kind = "download" if is_file else "link"
             if destination := self._references.link(href, kind):
-                if marks:
-                    marks = tuple(m for m in marks if m[0] != LINK)
+                marks = marks and tuple(m for m in marks if m[0] != LINK)
                 marks = with_mark(marks, LINK + destination)
         self.children(element, marks)
 
     def _image(self, element: HtmlElement, marks: Marks) -> None:
         alt = " ".join(element.get("alt", "").split())
         if target := self._references.image(element.get("src", "")):
-            self.line.add(Run(alt, _uncoded(marks), "image", (), target))
+            marks = tuple(mark for mark in marks if mark != CODE)
+            self.line.add(Run(alt, marks, "image", (), target))
         else:
             self.line.add_text(alt, marks)
 
     def _break(self, element: HtmlElement, marks: Marks) -> None:
-        if self.line.ends_in_break():
+        if self.line.runs and self.line.runs[-1].kind == "break":
             self.end_paragraph()
         else:
             self.line.add_break()
@@ -152,9 +152,8 @@ class Reader:
                 language = ""
             lit = element.get(canonical.HIGHLIGHTED, "")
             lit = lit if _LINE_RANGES.fullmatch(lit) else ""
-            self.blocks.append(
-                CodeBlock(text, language, self.line.take_names(), lit)
-            )
+            names = self.line.take_names()
+            self.blocks.append(CodeBlock(text, language, names, lit))
 
     def _math(self, element: HtmlElement, marks: Marks) -> None:
         source = "".join(element.itertext()).strip()
@@ -174,10 +173,6 @@ class Reader:
         if number.isdecimal():
             self.line.add(Run(number, (), "note"))
         self.children(element, marks)
-
-
-def _uncoded(marks: Marks) -> Marks:
-    return marks[:-1] if marks and marks[-1] == CODE else marks
 
 
 _LEAVES: dict[str, Handler] = {

@@ -1,13 +1,12 @@
-"""Names the places that links may point at, as each flavour can reach them."""
+"""Names a page's link targets in the way that each flavour can reach them."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter
 
 from extractor.markdown.model import CODE, HeadingBlock, plain_text
 from utils.escaping import escape_page_text
-from utils.records.compiled import Anchor, Flavor, slot
+from utils.records.compiled import Flavor
 
 Names = tuple[str, ...]
 
@@ -31,103 +30,7 @@ def _source_text(title: HeadingBlock, flavor: Flavor) -> str:
     )
 
 
-class PortableAnchors:
-    """The anchors of a portable page: an `<a id>` ahead of each target."""
-
-    def __init__(self, titles: list[HeadingBlock]) -> None:
-        self.anchors: list[Anchor] = []
-        # Renderers give every heading an id too, which must not be shadowed.
-        self._owners: dict[str, HeadingBlock | None] = {}
-        self._tries: Counter[str] = Counter()
-        seen: Counter[str] = Counter()
-        for title in titles:
-            text = plain_text(title.runs).lower()
-            slug = _NOT_IN_SLUGS.sub("", text).replace(" ", "-")
-            numbered = f"{slug}-{seen[slug]}" if seen[slug] else slug
-            self._owners.setdefault(numbered, title)
-            seen[slug] += 1
-        self._headings = {
-            id(title): self._unique(_source_text(title, "portable"), title)
-            for title in titles
-        }
-
-    def heading(self, title: HeadingBlock) -> str:
-        return self._add(title.names, self._headings[id(title)], "b")
-
-    def block(self, names: Names) -> str:
-        return self._add(names, self._named(names), "b") if names else ""
-
-    def inline(self, names: Names) -> str:
-        return self._add(names, self._named(names), "a")
-
-    def _named(self, names: Names) -> str:
-        telling = (name for name in names if not _NUMBERED.fullmatch(name))
-        return self._unique(next(telling, names[0]), None)
-
-    def _unique(self, text: str, title: HeadingBlock | None) -> str:
-        # Python-Markdown takes an apostrophe for the start of a link's title.
-        stem = _dotted(text.replace("'", ""))[:120].rstrip(".") or "section"
-        stem = "".join(c for c in stem if unicodedata.category(c)[0] != "C")
-        while True:
-            tries = self._tries[stem]
-            self._tries[stem] += 1
-            fragment = f"{stem}-{tries}" if tries else stem
-            is_own = title is not None and self._owners.get(fragment) is title
-            if is_own or fragment not in self._owners:
-                self._owners[fragment] = None
-                return fragment
-
-    def _add(self, names: Names, fragment: str, kind: str) -> str:
-        if not names:
-            return ""
-        self.anchors.append(
-            Anchor(names, fragment, f'<a id="{fragment}"></a>')
-        )
-        return slot("a" if kind == "a" else "b", len(self.anchors) - 1)
-
-
-class ObsidianAnchors:
-    """The anchors of an Obsidian page.
-
-    Each is a heading's text if that is unambiguous, or else a block id.
-    """
-
-    def __init__(self, titles: list[HeadingBlock]) -> None:
-        self.anchors: list[Anchor] = []
-        self._ids: set[str] = set()
-        self._paths = _heading_paths(titles)
-
-    def heading(self, title: HeadingBlock) -> bool:
-        """False if the heading needs a block id."""
-        path = self._paths.get(id(title))
-        if path and title.names:
-            self.anchors.append(Anchor(title.names, path))
-        return bool(path)
-
-    def path_of(self, title: HeadingBlock) -> str:
-        return self._paths[id(title)]
-
-    def line_end(self, names: Names) -> str:
-        block_id = self._block_id(names)
-        self.anchors.append(Anchor(names, block_id, " " + block_id))
-        return slot("a", len(self.anchors) - 1)
-
-    def own_line(self, names: Names) -> str:
-        block_id = self._block_id(names)
-        self.anchors.append(Anchor(names, block_id, block_id))
-        return slot("b", len(self.anchors) - 1)
-
-    def _block_id(self, names: Names) -> str:
-        # From a name, so that it outlasts edits elsewhere on the page.
-        digest = hashlib.sha256(names[0].encode()).hexdigest()
-        length = 6
-        while digest[:length] in self._ids:
-            length += 1
-        self._ids.add(digest[:length])
-        return "^" + digest[:length]
-
-
-def _heading_paths(titles: list[HeadingBlock]) -> dict[int, str]:
+def heading_paths(titles: list[HeadingBlock]) -> dict[int, str]:
     """The shortest `Parent#Child` that leads Obsidian to each heading.
 
     For each part of a path it takes the next heading that has the part's
@@ -164,3 +67,42 @@ def _is_literal(title: HeadingBlock) -> bool:
         and (bool(run.marks) or not re.search(r"://|www\.", run.text))
         for run in title.runs
     )
+
+
+class Fragments:
+    """Gives each target of a portable page a fragment of its own."""
+
+    def __init__(self, titles: list[HeadingBlock]) -> None:
+        # Renderers give every heading an id too, which must not be shadowed.
+        self._owners: dict[str, HeadingBlock | None] = {}
+        self._tries: Counter[str] = Counter()
+        seen: Counter[str] = Counter()
+        for title in titles:
+            text = plain_text(title.runs).lower()
+            slug = _NOT_IN_SLUGS.sub("", text).replace(" ", "-")
+            numbered = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            self._owners.setdefault(numbered, title)
+            seen[slug] += 1
+        # The fragment of each heading, by the `id` of its block.
+        self.of_headings = {
+            id(title): self._unique(_source_text(title, "portable"), title)
+            for title in titles
+        }
+
+    def named(self, names: Names) -> str:
+        """A new fragment, after the first name that is more than a number."""
+        telling = (name for name in names if not _NUMBERED.fullmatch(name))
+        return self._unique(next(telling, names[0]), None)
+
+    def _unique(self, text: str, title: HeadingBlock | None) -> str:
+        # Python-Markdown takes an apostrophe for the start of a link's title.
+        stem = _dotted(text.replace("'", ""))[:120].rstrip(".") or "section"
+        stem = "".join(c for c in stem if unicodedata.category(c)[0] != "C")
+        while True:
+            tries = self._tries[stem]
+            self._tries[stem] += 1
+            fragment = f"{stem}-{tries}" if tries else stem
+            is_own = title is not None and self._owners.get(fragment) is title
+            if is_own or fragment not in self._owners:
+                self._owners[fragment] = None
+                return fragment

@@ -38,17 +38,15 @@ _PLAIN = ((), ("strong",), ("em",))
 class BlockWriter(ABC):
     """The base class of the writers that turn blocks into Pandoc nodes.
 
-    `within` names the containers around the block that is being written.
+    `within` names the containers around the block that is being written, and
+    `anchors` collects the places that a link may point at.
     """
 
     def __init__(self, flavor: Flavor) -> None:
         self.inlines = InlineWriter(flavor, self.inline_anchor)
         self._flavor = flavor
         self.within: list[str] = []
-
-    @property
-    @abstractmethod
-    def anchors(self) -> list[Anchor]: ...
+        self.anchors: list[Anchor] = []
 
     @abstractmethod
     def inline_anchor(self, names: Names) -> str:
@@ -74,10 +72,18 @@ class BlockWriter(ABC):
         self.within.pop()
         return nodes
 
+    def alert(self, marker: list[Node], blocks: list[Block]) -> list[Node]:
+        """A call-out's blocks, after the line that marks it as one."""
+        nodes = self.write_in("quote", blocks)
+        if not (blocks and isinstance(blocks[0], Paragraph)):
+            return [node("Para", marker), *nodes]
+        nodes[0]["c"][:0] = (*marker, raw("\n"))
+        return nodes
+
     def bare(self, block: Block) -> Node:
         match block:
             case Paragraph(runs):
-                return self.paragraph(runs)
+                return node("Para", self.inlines.write(runs, "paragraph"))
             case HeadingBlock(runs, level=level):
                 text = self.inlines.write(runs, "heading")
                 return node("Header", (level, NO_ATTRIBUTES, text))
@@ -99,19 +105,14 @@ class BlockWriter(ABC):
             case HorizontalRule():
                 return {"t": "HorizontalRule"}
 
-    def paragraph(self, runs: list[Run]) -> Node:
-        return {"t": "Para", "c": self.inlines.write(runs, "paragraph")}
-
     def _code(self, block: CodeBlock) -> Node:
         info = block.language
         if block.highlighted:
             # MkDocs colours these lines, and the others pass over the option.
             info = f'{info or "text"} hl_lines="{block.highlighted}"'
-        text = (
-            escaping.inert(block.text, "portable")
-            if self._flavor == "obsidian"
-            else block.text
-        )
+        text = block.text
+        if self._flavor == "obsidian":
+            text = escaping.inert(text, "portable")
         return node("CodeBlock", (attributes(info), text))
 
     def _formula(self, source: Run) -> Node:
@@ -141,17 +142,14 @@ class BlockWriter(ABC):
 
 def _is_tight(block: ListBlock) -> bool:
     """Whether each item is one line, with at most a tight list under it."""
-    for first, *rest in block.items:
-        if not isinstance(first, Paragraph) or len(rest) > 1:
-            return False
-        for inner in rest:
-            if not (
-                isinstance(inner, ListBlock)
-                and inner.start in (None, 1)
-                and _is_tight(inner)
-            ):
-                return False
-    return True
+    return all(map(_is_one_line, block.items))
+
+
+def _is_one_line(item: list[Block]) -> bool:
+    match item:
+        case [Paragraph(), ListBlock(start=None | 1) as inner]:
+            return _is_tight(inner)
+    return len(item) == 1 and isinstance(item[0], Paragraph)
 
 
 def repeats_kind(quote: Quote) -> bool:

@@ -26,8 +26,8 @@ _MISREAD = re.compile(r"[<$]|&(?=#|\w+;)|([%=~[])(?=\1)|(?<!\w)#|\^(?=\S)")
 
 
 def one_line(blocks: list[Block]) -> list[Run]:
-    if len(blocks) == 1 and isinstance(blocks[0], Paragraph):
-        return blocks[0].runs
+    if _is_one_paragraph(blocks):
+        return _runs(blocks[0])
     runs: list[Run] = []
     for block in blocks:
         _add_line(runs, _runs(block))

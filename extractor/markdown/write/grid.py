@@ -1,6 +1,8 @@
 """Lays a table's cells out in columns, as their spans demand."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from extractor.markdown.model import Cell, Table
@@ -20,13 +22,11 @@ class GridPosition(NamedTuple):
     beside: bool = False
 
 
-class _Placed(NamedTuple):
-    row: int
-    column: int
-    cell: Cell
+Row = list[GridPosition | None]
 
 
-def _place(table: Table) -> Iterator[_Placed]:
+def _place(table: Table) -> Iterator[tuple[int, int, Cell]]:
+    """Each cell, with the row and the column in which it starts."""
     # Cells that reach down from above: first column -> (width, last row).
     hanging: dict[int, tuple[int, int]] = {}
     for at, row in enumerate(table.rows):
@@ -34,7 +34,7 @@ def _place(table: Table) -> Iterator[_Placed]:
         for cell in row:
             while (above := hanging.get(column)) and above[1] >= at:
                 column += above[0]
-            yield _Placed(at, column, cell)
+            yield at, column, cell
             if cell.rows > 1:
                 hanging[column] = (cell.columns, at + cell.rows - 1)
             column += cell.columns
@@ -44,33 +44,21 @@ def is_sparse(table: Table) -> bool:
     """Whether filling the grid out would make far more cells than it has."""
     cells = sum(map(len, table.rows))
     widest = (_PLACES_PER_CELL * cells + 1000) // len(table.rows)
-    columns = set()
-    for placed in _place(table):
-        columns.add(placed.column)
-        if len(columns) > widest:
-            return True
-    return False
+    return len({column for _, column, _ in _place(table)}) > widest
 
 
-def fill(table: Table) -> list[list[GridPosition | None]]:
+def fill(table: Table) -> list[Row]:
     """The grid, without the columns in which no cell starts."""
     cells = list(_place(table))
-    starts = sorted({placed.column for placed in cells})
-    index = {column: at for at, column in enumerate(starts)}
-    grid: list[list[GridPosition | None]] = [
-        [None] * len(starts) for _ in table.rows
-    ]
+    starts = sorted({column for _, column, _ in cells})
+    grid: list[Row] = [[None] * len(starts) for _ in table.rows]
     for row, column, cell in cells:
-        first = last = index[column]
-        while (
-            last + 1 < len(starts) and starts[last + 1] < column + cell.columns
-        ):
-            last += 1
+        first = bisect_left(starts, column)
         grid[row][first] = GridPosition(cell)
-        if cell.rows > 1 or last > first:
-            for down in range(row, row + cell.rows):
-                for across in range(first, last + 1):
-                    if grid[down][across] is None:
-                        place = GridPosition(cell, down > row, across > first)
-                        grid[down][across] = place
+        if cell.rows > 1 or cell.columns > 1:
+            end = bisect_left(starts, column + cell.columns)
+            spanned = product(range(row, row + cell.rows), range(first, end))
+            for down, across in spanned:
+                place = GridPosition(cell, down > row, across > first)
+                grid[down][across] = grid[down][across] or place
     return grid

@@ -18,7 +18,7 @@ from extractor.markdown.read.references import direct_destination
 from utils import escaping
 from utils.records.compiled import Flavor
 
-GridPosition = Literal["paragraph", "heading", "cell"]
+Place = Literal["paragraph", "heading", "cell"]
 
 _EMPHASIS = {"strong": "Strong", "em": "Emph", "del": "Strikeout"}
 _DELIMITERS = {"strong": "**", "em": "**", "del": "~~"}
@@ -48,10 +48,10 @@ class InlineWriter:
         self._flavor = flavor
         self._anchor = anchor
         self._runs: list[Run] = []
-        self._place: GridPosition = "paragraph"
+        self._place: Place = "paragraph"
         self._unpaired: str | None = None
 
-    def write(self, runs: list[Run], place: GridPosition) -> list[Node]:
+    def write(self, runs: list[Run], place: Place) -> list[Node]:
         self._runs, self._place = runs, place
         self._unpaired = None
         return self._nest(0, len(runs), 0)
@@ -68,16 +68,11 @@ class InlineWriter:
         at = start
         while at < stop:
             run, end = runs[at], at + 1
-            names = run.names
-            if len(run.marks) > depth:
-                mark = run.marks[depth]
-                while end < stop and runs[end].marks[depth : depth + 1] == (
-                    mark,
-                ):
-                    names += runs[end].names
-                    end += 1
-            else:
-                mark = ""
+            own, names = run.marks[depth : depth + 1], run.names
+            while own and end < stop and runs[end].marks[depth:][:1] == own:
+                names += runs[end].names
+                end += 1
+            mark = own[0] if own else ""
             if names and not depth and (slot := self._anchor(names)):
                 nodes.append(raw(slot))
             if not mark:
@@ -134,23 +129,24 @@ class InlineWriter:
             guarded = self._guard_ends(text, at)
             is_plain = guarded == text and (at or not _COUNTED.match(text))
             nodes.append({"t": "Str", "c": text} if is_plain else raw(guarded))
-        elif any(mark[0] == LINK for mark in run.marks):
+        elif run.is_linked:
             nodes.append(raw(self._guard_ends(self._escape(text, True), at)))
         else:
-            pieces = _BARE_URL.split(text)
-            for index, piece in enumerate(pieces):
-                if index % 2:
-                    nodes.append(self._bare_link(piece))
-                elif piece:
-                    is_last = (at + 1, index + 1) == (
-                        len(self._runs),
-                        len(pieces),
-                    )
-                    escaped = self._escape(piece, is_last=is_last)
-                    if index + 1 < len(pieces) and escaped.endswith("!"):
-                        escaped = escaped[:-1] + escaping.entity("!")
-                    first = index == 0
-                    nodes.append(raw(self._guard_ends(escaped, at, first)))
+            self._text_with_addresses(at, nodes)
+
+    def _text_with_addresses(self, at: int, nodes: list[Node]) -> None:
+        """Escapes a run's text, and makes a link of each address in it."""
+        pieces = _BARE_URL.split(self._runs[at].text)
+        for index, piece in enumerate(pieces):
+            if index % 2:
+                nodes.append(self._bare_link(piece))
+            elif piece:
+                ends_run = index + 1 == len(pieces)
+                is_last = ends_run and at + 1 == len(self._runs)
+                escaped = self._escape(piece, is_last=is_last)
+                if not ends_run and escaped.endswith("!"):
+                    escaped = escaped[:-1] + escaping.entity("!")
+                nodes.append(raw(self._guard_ends(escaped, at, index == 0)))
 
     def _bare_link(self, url: str) -> Node:
         full = f"http://{url}" if url.startswith("www.") else url

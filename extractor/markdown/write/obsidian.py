@@ -4,8 +4,9 @@ A block id ends a paragraph or a list item's first line. For any other block
 it stands on a line after it, and it cannot point inside a quote or a table.
 """
 
+import hashlib
+
 from extractor.markdown.model import (
-    LINK,
     Block,
     CodeBlock,
     Footnote,
@@ -18,11 +19,11 @@ from extractor.markdown.model import (
 )
 from extractor.markdown.pandoc.ast import Node, node, raw, raw_block
 from extractor.markdown.write import tables
-from extractor.markdown.write.anchors import Names, ObsidianAnchors
+from extractor.markdown.write.anchors import Names, heading_paths
 from extractor.markdown.write.blocks import BlockWriter, repeats_kind
 from extractor.markdown.write.cells import as_html
 from extractor.markdown.write.grid import is_sparse
-from utils.records.compiled import Anchor
+from utils.records.compiled import Anchor, slot
 
 
 class ObsidianWriter(BlockWriter):
@@ -30,23 +31,22 @@ class ObsidianWriter(BlockWriter):
 
     def __init__(self, titles: list[HeadingBlock]) -> None:
         super().__init__("obsidian")
-        self._anchors = ObsidianAnchors(titles)
+        self._paths = heading_paths(titles)
+        self._ids: set[str] = set()
+        # The names that the next block id will stand for.
         self._waiting: list[str] = []
-
-    @property
-    def anchors(self) -> list[Anchor]:
-        return self._anchors.anchors
 
     def inline_anchor(self, names: Names) -> str:
         self._waiting += names
         return ""
 
     def anchored(self, block: Block) -> list[Node]:
-        if isinstance(block, HeadingBlock):
-            if self.within or not self._anchors.heading(block):
+        if isinstance(block, HeadingBlock | CodeBlock | Formula):
+            path = self._paths.get(id(block))
+            if path and block.names and not self.within:
+                self.anchors.append(Anchor(block.names, path))
+            else:
                 self._waiting += block.names
-        elif isinstance(block, CodeBlock | Formula):
-            self._waiting += block.names
         written = self.bare(block)
         if self.within or not self._waiting:
             return [written]
@@ -55,8 +55,7 @@ class ObsidianWriter(BlockWriter):
         elif isinstance(block, Footnote):
             self._end_line(written["c"][1][0])
         else:
-            slot = self._anchors.own_line(self._take_waiting())
-            return [written, node("Para", [raw(slot)])]
+            return [written, node("Para", [raw(slot("b", self._add_id("")))])]
         return [written]
 
     def write_in(self, container: str, blocks: list[Block]) -> list[Node]:
@@ -70,37 +69,35 @@ class ObsidianWriter(BlockWriter):
         return nodes
 
     def callout(self, quote: Quote) -> list[Node]:
-        line = [raw(f"[!{quote.kind.upper()}]")]
+        marker = [raw(f"[!{quote.kind.upper()}]")]
         title = self.inlines.write(quote.title, "heading")
         if title and not repeats_kind(quote):
-            line += (raw(" "), *title)
-        nodes = self.write_in("quote", quote.blocks)
-        if not (nodes and isinstance(quote.blocks[0], Paragraph)):
-            return [node("Para", line), *nodes]
-        nodes[0]["c"][:0] = (*line, raw("\n"))
-        return nodes
+            marker += (raw(" "), *title)
+        return self.alert(marker, quote.blocks)
 
     def table(self, table: Table) -> Node:
         # Obsidian reads no Markdown inside HTML, so links need a pipe table.
-        if is_sparse(table) or (
-            tables.holds_blocks(table) and _is_text_only(table)
-        ):
+        is_text_only = tables.holds_blocks(table) and all(
+            run.kind in ("text", "break") and not run.is_linked
+            for run in runs_in([table])
+        )
+        if is_text_only or is_sparse(table):
             html, names = as_html(table)
             self._waiting += names
             return raw_block(html)
         return tables.pipe_table(table, self.inlines)
 
     def _end_line(self, paragraph: Node) -> None:
-        slot = self._anchors.line_end(self._take_waiting())
-        paragraph["c"] = [*paragraph["c"], raw(slot)]
+        paragraph["c"] = [*paragraph["c"], raw(slot("a", self._add_id(" ")))]
 
-    def _take_waiting(self) -> Names:
+    def _add_id(self, space: str) -> int:
+        """Adds a block id for the waiting names, and gives its number."""
         names, self._waiting = tuple(self._waiting), []
-        return names
-
-
-def _is_text_only(table: Table) -> bool:
-    return all(
-        run.kind in ("text", "break") and all(m[0] != LINK for m in run.marks)
-        for run in runs_in([table])
-    )
+        # It comes from a name, so that it outlasts edits elsewhere.
+        digest = hashlib.sha256(names[0].encode()).hexdigest()
+        length = 6
+        while (block_id := f"^{digest[:length]}") in self._ids:
+            length += 1
+        self._ids.add(block_id)
+        self.anchors.append(Anchor(names, block_id, space + block_id))
+        return len(self.anchors) - 1

@@ -1,66 +1,65 @@
 """The flavour for GitHub, MkDocs, Zensical and Docusaurus."""
 
+from functools import partial
+
 from extractor.markdown.model import (
     Block,
-    Cell,
     CodeBlock,
     Formula,
     HeadingBlock,
-    Paragraph,
     Quote,
     Table,
 )
 from extractor.markdown.pandoc.ast import Node, node, raw
 from extractor.markdown.write import tables
-from extractor.markdown.write.anchors import Names, PortableAnchors
+from extractor.markdown.write.anchors import Fragments, Names
 from extractor.markdown.write.blocks import (
     BlockWriter,
     repeats_kind,
     title_paragraph,
 )
 from extractor.markdown.write.grid import is_sparse
-from utils.records.compiled import Anchor
+from utils.records.compiled import Anchor, slot
 
 
 class PortableWriter(BlockWriter):
-    """Writes blocks in the portable flavour."""
+    """Writes the portable flavour, with an `<a id>` ahead of each target."""
 
     def __init__(self, titles: list[HeadingBlock]) -> None:
         super().__init__("portable")
-        self._anchors = PortableAnchors(titles)
-
-    @property
-    def anchors(self) -> list[Anchor]:
-        return self._anchors.anchors
+        self._fragments = Fragments(titles)
 
     def inline_anchor(self, names: Names) -> str:
-        return self._anchors.inline(names)
+        return slot("a", self._add_anchor(names))
+
+    def _add_anchor(self, names: Names, fragment: str | None = None) -> int:
+        """Adds an anchor, and gives its number."""
+        if fragment is None:
+            fragment = self._fragments.named(names)
+        tag = f'<a id="{fragment}"></a>'
+        self.anchors.append(Anchor(names, fragment, tag))
+        return len(self.anchors) - 1
 
     def anchored(self, block: Block) -> list[Node]:
-        slot = ""
-        if isinstance(block, HeadingBlock):
-            slot = self._anchors.heading(block)
+        names: Names = ()
+        if isinstance(block, HeadingBlock | CodeBlock | Formula):
+            names = block.names
         elif isinstance(block, Quote) and self._drops_title(block):
-            slot = self._anchors.block(block.title[0].names)
-        elif isinstance(block, CodeBlock | Formula):
-            slot = self._anchors.block(block.names)
-        if slot:
-            return [node("Para", [raw(slot)]), self.bare(block)]
-        return [self.bare(block)]
+            names = block.title[0].names
+        if not names:
+            return [self.bare(block)]
+        fragment = self._fragments.of_headings.get(id(block))
+        anchor = slot("b", self._add_anchor(names, fragment))
+        return [node("Para", [raw(anchor)]), self.bare(block)]
 
     def callout(self, quote: Quote) -> list[Node]:
         titled = [title_paragraph(quote), *quote.blocks]
         if self.within:
             # GitHub knows alerts only at the top level.
             return self.write_in("quote", titled)
-        marker = f"[!{quote.kind.upper()}]"
+        marker = [raw(f"[!{quote.kind.upper()}]")]
         is_titled = quote.title and not self._drops_title(quote)
-        blocks = titled if is_titled else quote.blocks
-        nodes = self.write_in("quote", blocks)
-        if not isinstance(blocks[0], Paragraph):
-            return [node("Para", [raw(marker)]), *nodes]
-        nodes[0]["c"].insert(0, raw(marker + "\n"))
-        return nodes
+        return self.alert(marker, titled if is_titled else quote.blocks)
 
     def _drops_title(self, quote: Quote) -> bool:
         return bool(quote.blocks) and not self.within and repeats_kind(quote)
@@ -69,8 +68,5 @@ class PortableWriter(BlockWriter):
         # MkDocs reads Markdown in HTML only outside lists and quotes.
         may_be_html = all(place == "cell" for place in self.within)
         if is_sparse(table) or (may_be_html and tables.holds_blocks(table)):
-            return tables.html_table(table, self._cell)
+            return tables.html_table(table, partial(self.write_in, "cell"))
         return tables.pipe_table(table, self.inlines)
-
-    def _cell(self, cell: Cell) -> list[Node]:
-        return self.write_in("cell", cell.blocks)

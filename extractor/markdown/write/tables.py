@@ -1,8 +1,12 @@
 """Builds Pandoc tables: with pipes where that can be, else as HTML."""
 
 from collections.abc import Callable
+from itertools import compress, islice
+
+from msgspec.structs import replace
 
 from extractor.markdown.model import (
+    Block,
     Cell,
     CodeBlock,
     HeadingBlock,
@@ -14,49 +18,37 @@ from extractor.markdown.model import (
 from extractor.markdown.pandoc.ast import NO_ATTRIBUTES, Node, attributes, node
 from extractor.markdown.write import grid
 from extractor.markdown.write.cells import one_line, span_attributes
+from extractor.markdown.write.grid import Row
 from extractor.markdown.write.inlines import InlineWriter
 
 # A spanned value is repeated in each of its places, up to these lengths.
 _REPEAT_BESIDE = 40
 _REPEAT_BELOW = 400
 _SEE_ABOVE = [Run("↑")]
-_ALIGNMENTS = {
-    "": {"t": "AlignDefault"},
-    "center": {"t": "AlignCenter"},
-    "right": {"t": "AlignRight"},
-}
-
-Row = list[grid.GridPosition | None]
+_UNALIGNED = {"t": "AlignDefault"}
 
 
 def holds_blocks(table: Table) -> bool:
     """Whether a cell has something that only HTML can show."""
-    return any(
-        isinstance(block, CodeBlock | Table | HeadingBlock)
-        for row in table.rows
-        for cell in row
-        for block in descend(cell.blocks)
-    )
+    inner = islice(descend([table]), 1, None)
+    return any(isinstance(e, CodeBlock | Table | HeadingBlock) for e in inner)
 
 
 def pipe_table(table: Table, inlines: InlineWriter) -> Node:
     rows = grid.fill(table)
-    filled = [
-        at
-        for at in range(len(rows[0]))
-        if any(
-            (p := row[at]) and not p.beside and p.cell.blocks for row in rows
-        )
-    ]
     if not table.header_rows:
-        rows = [[row[at] for at in filled] for row in rows]
+        used = [
+            any(p and not p.beside and p.cell.blocks for p in column)
+            for column in zip(*rows, strict=True)
+        ]
+        rows = [list(compress(row, used)) for row in rows]
     head, body = rows[: table.header_rows], rows[table.header_rows :]
     columns = range(len(rows[0]))
-    lines = _Lines()
     head = [
         [row[0], *[None] * len(row[1:])] if _is_caption(row) else row
         for row in head
     ]
+    lines = _Lines()
     texts = [[_header([row[at] for row in head], lines) for at in columns]]
     texts += (
         [lines.at(place, row) for place in row]
@@ -64,28 +56,27 @@ def pipe_table(table: Table, inlines: InlineWriter) -> Node:
         if any(p and not p.below and p.cell.blocks for p in row)
     )
     written = [
-        [
-            _cell([node("Plain", inlines.write(runs, "cell"))] if runs else [])
-            for runs in row
-        ]
+        (NO_ATTRIBUTES, [_cell(runs, inlines) for runs in row])
         for row in texts
     ]
-    alignments = [_alignment([row[at] for row in body]) for at in columns]
-    return _table(alignments, written[:1], written[1:])
+    looks = [_column([row[at] for row in body]) for at in columns]
+    header, footer = (NO_ATTRIBUTES, written[:1]), (NO_ATTRIBUTES, ())
+    bodies = [(NO_ATTRIBUTES, 0, (), written[1:])]
+    caption = (None, ())
+    parts = (NO_ATTRIBUTES, caption, looks, header, bodies, footer)
+    return node("Table", parts)
 
 
-def html_table(table: Table, write: Callable[[Cell], list[Node]]) -> Node:
-    """Cells keep their spans, so they are handed over as a flat list."""
-    rows = []
-    for at, row in enumerate(table.rows):
-        cells = []
-        for cell in row:
-            tag = "th" if cell.header or at < table.header_rows else "td"
-            settings = attributes("", tag=tag, spans=span_attributes(cell))
-            cells.append(node("Div", (settings, write(cell))))
-        rows.append(node("Div", (NO_ATTRIBUTES, cells)))
-    settings = attributes("table", head=str(table.header_rows))
-    return node("Div", (settings, rows))
+def _cell(runs: list[Run], inlines: InlineWriter) -> tuple[object, ...]:
+    blocks = [node("Plain", inlines.write(runs, "cell"))] if runs else []
+    return (NO_ATTRIBUTES, _UNALIGNED, 1, 1, blocks)
+
+
+def _column(places: Row) -> tuple[Node, Node]:
+    """A column's alignment, which all its cells must share, and its width."""
+    found = {p.cell.align for p in places if p and p.cell.columns == 1}
+    align = found.pop().title() if len(found) == 1 else ""
+    return {"t": f"Align{align or 'Default'}"}, {"t": "ColWidthDefault"}
 
 
 class _Lines:
@@ -99,10 +90,8 @@ class _Lines:
             return copy[0]
         runs = one_line(cell.blocks)
         if cell.rows > 1 or cell.columns > 1:
-            self._copies[id(cell)] = (
-                [Run(r.text, r.marks, r.kind, (), r.target) for r in runs],
-                sum(len(run.text) for run in runs),
-            )
+            unnamed = [replace(run, names=()) for run in runs]
+            self._copies[id(cell)] = unnamed, sum(len(r.text) for r in runs)
         return runs
 
     def at(self, place: grid.GridPosition | None, row: Row) -> list[Run]:
@@ -118,6 +107,22 @@ class _Lines:
             is_picture = any(run.kind == "image" for run in runs)
             return _SEE_ABOVE if is_picture or length > _REPEAT_BELOW else runs
         return [] if _is_caption(row) or length > _REPEAT_BESIDE else runs
+
+
+def html_table(
+    table: Table, write: Callable[[list[Block]], list[Node]]
+) -> Node:
+    """Cells keep their spans, so they are handed over as a flat list."""
+    rows = []
+    for at, row in enumerate(table.rows):
+        cells = []
+        for cell in row:
+            tag = "th" if cell.header or at < table.header_rows else "td"
+            settings = attributes("", tag=tag, spans=span_attributes(cell))
+            cells.append(node("Div", (settings, write(cell.blocks))))
+        rows.append(node("Div", (NO_ATTRIBUTES, cells)))
+    settings = attributes("table", head=str(table.header_rows))
+    return node("Div", (settings, rows))
 
 
 def _is_caption(row: Row) -> bool:
@@ -137,31 +142,3 @@ def _header(column: Row, lines: _Lines) -> list[Run]:
     for run in runs:
         run.marks = tuple(mark for mark in run.marks if mark != "strong")
     return runs
-
-
-def _alignment(column: Row) -> str:
-    found = {p.cell.align for p in column if p and p.cell.columns == 1}
-    return found.pop() if len(found) == 1 else ""
-
-
-def _cell(blocks: list[Node]) -> tuple[object, ...]:
-    return (NO_ATTRIBUTES, _ALIGNMENTS[""], 1, 1, blocks)
-
-
-def _table(
-    alignments: list[str],
-    head: list[list[tuple[object, ...]]],
-    body: list[list[tuple[object, ...]]],
-) -> Node:
-    width = {"t": "ColWidthDefault"}
-    return node(
-        "Table",
-        (
-            NO_ATTRIBUTES,
-            (None, ()),
-            [(_ALIGNMENTS[alignment], width) for alignment in alignments],
-            (NO_ATTRIBUTES, [(NO_ATTRIBUTES, row) for row in head]),
-            [(NO_ATTRIBUTES, 0, (), [(NO_ATTRIBUTES, row) for row in body])],
-            (NO_ATTRIBUTES, ()),
-        ),
-    )
