@@ -8,9 +8,9 @@ element anew, which makes the conversion of a page with sheets a fifth slower.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import cssselect
@@ -23,7 +23,8 @@ from tinycss2.ast import WhitespaceToken
 # that starts with a hyphen is one browser's own.
 _NEVER = re.compile(r"hover|focus|active|visited|target|first-l|host|-")
 _PARTS = {"before": "::before", "marker": "::before", "after": "::after"}
-_SIBLINGS_TRIED = 20
+# How many ancestors or siblings are tried for each combinator.
+_REACH = {" ": None, ">": 1, "+": 1, "~": 20}
 _END = WhitespaceToken(0, 0, " ")
 
 
@@ -38,6 +39,19 @@ class CompoundSelector(NamedTuple):
     rest: str
     combinator: str
     implied: frozenset[str]
+
+    def matches(self, element: HtmlElement) -> bool:
+        if self.names and not self.names <= names_of(element):
+            return False
+        test = self.rest and _compile(self.rest)
+        return not test or bool(test(element))
+
+    def left_of(self, element: HtmlElement) -> Iterator[HtmlElement]:
+        """The elements to which the combinator leads."""
+        most = _REACH[self.combinator]
+        if self.combinator in " >":
+            return islice(element.iterancestors(), most)
+        return islice(element.itersiblings(preceding=True), most)
 
 
 class Selector(NamedTuple):
@@ -65,41 +79,33 @@ class Selector(NamedTuple):
         """If not, `matches` tells only whether the selector might match."""
         return all(not s.rest or _compile(s.rest) for s in self.steps)
 
-    def matches(self, element: HtmlElement, by_names: bool = False) -> bool:
-        """With `by_names`, whether its names and its ancestors' allow it."""
-        found: Iterable[HtmlElement] = (element,)
+    def matches(self, element: HtmlElement) -> bool:
+        found = {element}
         for step in self.steps:
-            found = [
-                each
-                for each in found
-                if step.names <= names_of(each)
-                and (by_names or not step.rest or _passes(each, step.rest))
-            ]
-            way = step.combinator
-            if (
-                not found
-                or step is self.steps[-1]
-                or (by_names and way in "+~")
-            ):
+            found = set(filter(step.matches, found))
+            if not found or step is self.steps[-1]:
                 break
-            found = {other for each in found for other in _left_of(each, way)}
+            found = {other for each in found for other in step.left_of(each)}
         return bool(found)
 
+    def may_match(
+        self, element: HtmlElement, own: frozenset[str], around: frozenset[str]
+    ) -> bool:
+        """Whether it can match an element with these names and ancestors.
 
-def _left_of(element: HtmlElement, combinator: str) -> Iterator[HtmlElement]:
-    if combinator in " >":
-        return islice(
-            element.iterancestors(), 1 if combinator == ">" else None
-        )
-    most = 1 if combinator == "+" else _SIBLINGS_TRIED
-    return islice(element.itersiblings(preceding=True), most)
+        `own` holds the element's names, and `around` those of its ancestors.
+        """
+        if not self.steps[0].names <= own:
+            return False
+        for step, left in pairwise(self.steps):
+            if step.combinator in " >" and not left.names <= around:
+                return False
+        return not self.asks_names_only or self.matches(element)
 
 
 def names_of(element: HtmlElement) -> frozenset[str]:
-    get = element.get
-    return _names(
-        str(element.tag), get("class", ""), get("id"), *element.keys()
-    )
+    tag, get = str(element.tag), element.get
+    return _names(tag, get("class", ""), get("id"), *element.keys())
 
 
 @lru_cache(maxsize=8192)
@@ -111,11 +117,6 @@ def _names(
         + [f".{each}" for each in classes.split()]
         + [f"[{each}" for each in attributes]
     )
-
-
-def _passes(element: HtmlElement, rest: str) -> bool:
-    test = _compile(rest)
-    return test is None or bool(test(element))
 
 
 @lru_cache(maxsize=2048)
@@ -147,15 +148,9 @@ def split_list(tokens: Sequence[Any]) -> Iterator[Sequence[Any]]:
             start = at + 1
 
 
-def read_selectors(texts: Iterable[str]) -> Iterator[Selector]:
-    """The selectors that can match an element which nobody points at."""
-    tokens = map(tinycss2.parse_component_value_list, texts)
-    return filter(None, map(_read_selector, tokens))
-
-
 @lru_cache(maxsize=512)
 def read_list(css: str) -> tuple[Selector, ...]:
-    """The selectors of a list that commas separate."""
+    """The selectors of a list, without those that can match nothing here."""
     parts = split_list(tinycss2.parse_component_value_list(css))
     return tuple(filter(None, map(_read_selector, parts)))
 
@@ -171,9 +166,8 @@ def _read_selector(tokens: Sequence[Any]) -> Selector | None:
         if kind == "whitespace" or literal in (">", "+", "~"):
             if names or rest:
                 asked, rest = frozenset(names | implied), rest.lstrip("*")
-                steps.append(
-                    CompoundSelector(asked, rest, combinator, asked - names)
-                )
+                step = CompoundSelector(asked, rest, combinator, asked - names)
+                steps.append(step)
                 names, implied, rest, combinator = set(), set(), "", " "
             combinator = literal or combinator
         elif literal in (".", ":"):

@@ -10,8 +10,9 @@ override another rule, the property goes back to the browser's default.
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
@@ -20,7 +21,13 @@ from extractor.dom.css_selectors import Selector, names_of, specificity
 from extractor.dom.style import MEDIUM, PLAIN, Style, Styles
 from extractor.styles.attributes import HAS_STYLE_ATTRIBUTES, attribute_css
 from extractor.styles.properties import VARIES, computed, longhands
-from extractor.styles.sheets import Layer, Sheet, StyleRule, read_attribute
+from extractor.styles.sheets import (
+    Declaration,
+    Layer,
+    Sheet,
+    StyleRule,
+    read_attribute,
+)
 from extractor.styles.values import with_absolute_addresses
 
 # Nothing inside these is read by its look. A menu may be most of a page.
@@ -42,25 +49,23 @@ class LinkedSheet(NamedTuple):
 
 
 class _RuleMatch(NamedTuple):
-    """A rule that may apply to an element. Matches sort by their strength."""
+    """A rule that may apply to an element, from the sheet at `url`.
+
+    `rank` holds its specificity, and then its place among all rules.
+    """
 
     source: int
-    layer: tuple[float, ...]
-    specificity: tuple[int, ...]
-    sheet: int
-    order: int
     rule: StyleRule
-
-
-class _AppliedValue(NamedTuple):
-    """A declaration that applies to an element, or that may apply."""
-
-    strength: tuple[bool, int, tuple[float, ...]]
-    part: str
-    name: str
-    value: str
-    is_certain: bool = True
+    layer: tuple[float, ...] = ()
+    rank: tuple[int, ...] = ()
     url: str = ""
+
+
+def _strength(entry: tuple[_RuleMatch, Declaration]) -> tuple[object, ...]:
+    """`!important` comes before all else, and reverses the layers' order."""
+    match, (_, _, important) = entry
+    layer = [-rank if important else rank for rank in match.layer]
+    return important, match.source, layer, match.rank
 
 
 @dataclass
@@ -86,12 +91,12 @@ class Cascade:
     def __init__(self, sheets: Sequence[LinkedSheet]) -> None:
         """The first of `sheets` is the browser's own."""
         self._sheets = sheets
-        self._ids = set().union(*(each.sheet.ids for each in sheets))
+        names = (name for each in sheets for name in each.sheet.names)
+        self._ids = {name[1:] for name in names if name[0] == "#"}
         self._layers: dict[Layer, int] = {}
         for each in sheets:
-            for layer in (
-                each.layer + own for own in ((), *each.sheet.layers)
-            ):
+            for own in ((), *each.sheet.layers):
+                layer = each.layer + own
                 for depth in range(1, len(layer) + 1):
                     self._layers.setdefault(layer[:depth], len(self._layers))
         self._top, self._paths = _Path(PLAIN), 0
@@ -121,135 +126,91 @@ class Cascade:
         return styles, paths[drawing].variables
 
     def _path(self, element: HtmlElement, parent: _Path) -> _Path:
-        tag, get = element.tag, element.get
-        name, own = get("id"), get("style")
-        keys = element.keys()
+        tag, get, keys = element.tag, element.get, element.keys()
+        name, own = get("id"), get("style", "")
         old = attribute_css(element) if tag in HAS_STYLE_ATTRIBUTES else ""
         key = (tag, get("class"), own, old, name in self._ids and name, *keys)
         choice = parent.children.get(key)
         if choice is None:
-            choice = parent.children[key] = self._choice(element)
-        outcome = (
-            tuple([test.matches(element) for test in choice.tests])
-            if choice.tests
-            else ()
-        )
+            choice = parent.children[key] = self._choice(element, old, own)
+        tests = choice.tests
+        outcome = tuple([t.matches(element) for t in tests]) if tests else ()
         path = choice.outcomes.get(outcome)
         if path is None:
             self._paths += 1
-            results = dict(zip(choice.tests, outcome, strict=True))
-            matches = (
-                m for m in choice.matches if results.get(m.rule.selector, True)
-            )
-            entries = self._entries(matches, old, own or "")
-            path = choice.outcomes[outcome] = _apply(str(tag), entries, parent)
+            failed = set(tests).difference(compress(tests, outcome))
+            held = [m for m in choice.matches if m.rule.selector not in failed]
+            path = choice.outcomes[outcome] = _apply(str(tag), held, parent)
         return path
 
-    def _choice(self, element: HtmlElement) -> _Choice:
-        keys = ("", *names_of(element))
-        matches = sorted(
+    def _choice(self, element: HtmlElement, old: str, own: str) -> _Choice:
+        """`old` and `own` are the CSS that the element's attributes give."""
+        names = names_of(element)
+        around = frozenset().union(*map(names_of, element.iterancestors()))
+        matches = [
             _RuleMatch(
                 _SHEET if at else _BROWSER,
-                self._layer_rank(linked.layer + rule.layer),
-                specificity(rule.selector),
-                at,
-                rule.order,
                 rule,
+                self._layer_rank(linked.layer + rule.layer),
+                (*specificity(rule.selector), at, rule.order),
+                linked.url,
             )
             for at, linked in enumerate(self._sheets)
-            for key in keys
+            for key in ("", *names)
             for rule in linked.sheet.rules.get(key, ())
-            if rule.selector.matches(element, by_names=True)
-        )
+            if rule.selector.may_match(element, names, around)
+        ]
         selectors = dict.fromkeys(match.rule.selector for match in matches)
-        return _Choice(
-            matches, [each for each in selectors if not each.asks_names_only]
-        )
+        for source, css in ((_HTML_ATTRIBUTE, old), (_STYLE_ATTRIBUTE, own)):
+            rule = StyleRule(Selector((), ""), read_attribute(css))
+            matches.append(_RuleMatch(source, rule))
+        tests = [each for each in selectors if not each.asks_names_only]
+        return _Choice(matches, tests)
 
     def _layer_rank(self, layer: Layer) -> tuple[float, ...]:
         """A rule in a layer yields to the rules around that layer."""
         depths = range(1, len(layer) + 1)
         return (*(self._layers[layer[:depth]] for depth in depths), math.inf)
 
-    def _entries(
-        self, matches: Iterable[_RuleMatch], old: str, own: str
-    ) -> list[_AppliedValue]:
-        """The weakest first. `old` and `own` come from attributes."""
-        entries = [
-            _AppliedValue(
-                # `!important` reverses the order of the layers.
-                (
-                    important,
-                    match.source,
-                    (
-                        tuple(-n for n in match.layer)
-                        if important
-                        else match.layer
-                    ),
-                ),
-                match.rule.selector.part,
-                name,
-                value,
-                match.rule.is_certain,
-                self._sheets[match.sheet].url,
-            )
-            for match in matches
-            for name, value, important in match.rule.declarations
-        ]
-        entries += (
-            _AppliedValue((important, source, ()), "", name, value)
-            for source, css in (
-                (_HTML_ATTRIBUTE, old),
-                (_STYLE_ATTRIBUTE, own),
-            )
-            for name, value, important in read_attribute(css)
-        )
-        return sorted(entries, key=lambda entry: entry.strength)
 
-
-def _apply(tag: str, entries: list[_AppliedValue], parent: _Path) -> _Path:
-    variables = _variables(entries, parent.variables)
+def _apply(tag: str, matches: list[_RuleMatch], parent: _Path) -> _Path:
+    entries = [(m, each) for m in matches for each in m.rule.declarations]
+    entries.sort(key=_strength)
+    own = {
+        name: value if match.rule.is_certain else "initial"
+        for match, (name, value, _) in entries
+        if name.startswith("--") and not match.rule.selector.part
+    }
+    variables = parent.variables
+    if own:
+        variables = variables | own
+        variables |= {n: _filled(v, variables) for n, v in own.items()}
     values: dict[str, str] = {}
     defaults: dict[str, str] = {}
-    for strength, part, name, value, is_certain, url in entries:
+    for match, (name, value, _) in entries:
         if name.startswith("--"):
             continue
-        value = with_absolute_addresses(_filled(value, variables), url)
+        value = with_absolute_addresses(_filled(value, variables), match.url)
         for longhand, text in longhands(name, value).items():
-            key = part + longhand
-            is_unknown = not is_certain and text != values.get(key)
+            key = match.rule.selector.part + longhand
+            is_unknown = not match.rule.is_certain and text != values.get(key)
             if text.startswith("revert") or (is_unknown and name != VARIES):
                 text = defaults.get(key, "initial")
             values[key] = text
-            if strength[1] == _BROWSER:
+            if match.source == _BROWSER:
                 defaults[key] = text
     style = computed(tag, values, parent.style, parent.rem)
     return _Path(style, style.size if tag == "html" else parent.rem, variables)
 
 
-def _variables(
-    entries: list[_AppliedValue], inherited: dict[str, str]
-) -> dict[str, str]:
-    own = {
-        entry.name: entry.value if entry.is_certain else "initial"
-        for entry in entries
-        if entry.name.startswith("--") and not entry.part
-    }
-    if not own:
-        return inherited
-    variables = inherited | own
-    return variables | {n: _filled(v, variables) for n, v in own.items()}
-
-
 def _filled(value: str, variables: dict[str, str]) -> str:
     """A value with an undefined variable is `unset`, as in a browser."""
+
+    def fill(use: re.Match[str]) -> str:
+        return variables.get(use[1].lower(), use[2] or use[0]).strip()
+
     for _ in range(_VARIABLE_DEPTH):
         if "var(" not in value:
             return value
-        value = _VARIABLE.sub(
-            lambda use: variables.get(
-                use[1].lower(), use[2] or use[0]
-            ).strip(),
-            value[:_LONGEST_VALUE],
-        )
+        value = _VARIABLE.sub(fill, value[:_LONGEST_VALUE])
     return "unset"

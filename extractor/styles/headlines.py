@@ -53,9 +53,8 @@ def mark_headlines(styles: Styles, is_whole_page: bool) -> None:
         and not any(part.monospace for part in parts)
     }
     for line, look in looks.items():
-        beside = (tree.neighbour(line), tree.neighbour(line, back=True))
         # Several such lines in a row are text in large type.
-        if all(other is None or looks.get(other) != look for other in beside):
+        if look not in map(looks.get, tree.neighbours(line)):
             line.set(HEADLINE, str(look))
 
 
@@ -93,20 +92,11 @@ def reads_as_a_heading(line: HtmlElement) -> bool:
         return False
     if not any(map(str.isalpha, text)) or tree.holds_blocks(line):
         return False
-    if tree.is_inside(line, *_NO_PLACE_FOR_ONE) or _is_a_value(line, text):
+    # All of a cell that has another ahead of it is a value.
+    cell = tree.parent(line, "td")
+    is_later_cell = tree.neighbour(cell, back=True) is not None
+    if is_later_cell and tree.raw_text(cell).strip() == text:
         return False
-    for link in line.iter("a"):
-        leads_away = not link.get("href", "#").startswith(("#", "javascript:"))
-        if leads_away and tree.text_of(link) == text:
-            return False
-    return True
-
-
-def _is_a_value(line: HtmlElement, text: str) -> bool:
-    """All of a cell that has others beside it."""
-    cell = next(line.iterancestors("td"), None)
-    return (
-        cell is not None
-        and tree.neighbour(cell, back=True) is not None
-        and tree.raw_text(cell).strip() == text
-    )
+    links = filter(tree.leads_away, line.iter("a"))
+    is_link = text in map(tree.text_of, links)
+    return not (is_link or tree.is_inside(line, *_NO_PLACE_FOR_ONE))

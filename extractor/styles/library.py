@@ -79,9 +79,8 @@ class SheetLibrary:
                 digests[url] = ""
                 if source := self._entries.get(url):
                     sheet = read_sheet(source.body, _charset(source))
-                    yield from with_imports(
-                        LinkedSheet(sheet, source.url, layer)
-                    )
+                    outer = LinkedSheet(sheet, source.url, layer)
+                    yield from with_imports(outer)
 
         def with_imports(outer: LinkedSheet) -> Iterator[LinkedSheet]:
             if outer.sheet.imports and outer.sheet.layers:

@@ -9,7 +9,6 @@ from extractor.styles.values import address_in, colour, pixels
 # Ours, for a rule that stands under a media query.
 VARIES = "-varies"
 
-_SIDES = ("left", "right")
 _ALIASES = {
     "margin-inline-start": "margin-left",
     "margin-inline-end": "margin-right",
@@ -117,17 +116,15 @@ def computed(
     values = {n: v for n, v in declared.items() if v not in _INHERITS}
     size = _size(values.get("font-size", ""), parent.size, rem)
 
-    def length(name: str) -> float:
-        value = values.get(name, "")
+    def length(name: str, default: float = 0) -> float:
+        if (value := values.get(name)) is None:
+            return default
         return 0 if "%" in value else pixels(value, size, rem) or 0
 
-    margin_left, margin_right, padding_left, padding_right = (
-        length(f"{box}-{side}")
-        for box in ("margin", "padding")
-        for side in _SIDES
-    )
+    margins = length("margin-left"), length("margin-right")
+    padding = length("padding-left"), length("padding-right")
     display = values.get("display", "inline").replace("initial", "inline")
-    weight, slant = values.get("font-weight", ""), values.get("font-style")
+    slant = values.get("font-style")
     family, cursor = values.get("font-family"), values.get("cursor")
     word_list = _WORD_LIST.search(values.get("mso-list", ""))
     is_inline = display.startswith("inline")
@@ -140,11 +137,7 @@ def computed(
     return Style(
         tag=tag,
         size=size,
-        weight=(
-            int(weight[:4])
-            if weight.isdecimal()
-            else _WEIGHTS.get(weight, parent.weight)
-        ),
+        weight=_weight(values.get("font-weight", ""), parent.weight),
         italic=slant.startswith(("ital", "obl")) if slant else parent.italic,
         struck=parent.struck or "line-through" in decoration,
         underlined=parent.underlined or "underline" in decoration,
@@ -153,13 +146,8 @@ def computed(
         symbols=(symbols[1] if symbols else "") if family else parent.symbols,
         white_space=values.get("white-space", parent.white_space),
         clickable=cursor == "pointer" if cursor else parent.clickable,
-        indent=parent.indent
-        + (0 if is_inline else margin_left + padding_left),
-        first_line=(
-            length("text-indent")
-            if "text-indent" in values
-            else parent.first_line
-        ),
+        indent=parent.indent + (0 if is_inline else margins[0] + padding[0]),
+        first_line=length("text-indent", parent.first_line),
         display=display,
         hidden=display == "none" or values.get("visibility") == "hidden",
         varies=VARIES in values,
@@ -169,8 +157,8 @@ def computed(
         is_pinned=values.get("position") in ("fixed", "sticky"),
         shift=shift or offset,
         is_offset=bool(offset and not shift),
-        margins=(margin_left, margin_right),
-        padding=(padding_left, padding_right),
+        margins=margins,
+        padding=padding,
         background=_background(values.get("background-color", "")),
         borders=sum(_is_drawn(values.get(side, "")) for side in _BORDERS),
         picture=address_in(picture or ""),
@@ -184,15 +172,6 @@ def computed(
         keeps_with_next=values.get("break-after") == "avoid",
         word_list=word_list[0] if word_list else "",
     )
-
-
-def _background(value: str) -> str:
-    """Hatching looks grey from afar."""
-    return "#cccccc" if "repeating-" in value else colour(value)
-
-
-def _is_drawn(border: str) -> bool:
-    return bool(_LINE.search(border)) and not _NO_BORDER.search(border)
 
 
 def _is_tiled(values: dict[str, str]) -> bool:
@@ -270,6 +249,21 @@ def _is_monospace(families: str) -> bool:
     families = families.lower()
     found = _MONOSPACE.search(families)
     return bool(found and not _PROPORTIONAL.search(families[: found.start()]))
+
+
+def _weight(value: str, inherited: int) -> int:
+    if value.isdecimal():
+        return int(value[:4])
+    return _WEIGHTS.get(value, inherited)
+
+
+def _background(value: str) -> str:
+    """Hatching looks grey from afar."""
+    return "#cccccc" if "repeating-" in value else colour(value)
+
+
+def _is_drawn(border: str) -> bool:
+    return bool(_LINE.search(border)) and not _NO_BORDER.search(border)
 
 
 def _flow(display: str, direction: str) -> str:

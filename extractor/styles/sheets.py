@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import tinycss2
 
-from extractor.dom.css_selectors import Selector, read_selectors, split_list
+from extractor.dom.css_selectors import Selector, read_list, split_list
 from extractor.styles.properties import AS_WRITTEN, PROPERTIES, VARIES
-from extractor.styles.values import media_holds, supports_holds
+from extractor.styles.values import address_in, media_holds, supports_holds
 
 _WORTH_PARSING = re.compile("|".join((*PROPERTIES, "--")), re.IGNORECASE)
 _OF_THE_READER = re.compile("width|color-scheme")
@@ -37,9 +37,9 @@ class StyleRule(NamedTuple):
 
     selector: Selector
     declarations: tuple[Declaration, ...]
-    layer: Layer
-    order: int
-    is_certain: bool
+    layer: Layer = ()
+    order: int = 0
+    is_certain: bool = True
 
 
 class _Context(NamedTuple):
@@ -57,14 +57,15 @@ class Sheet:
 
     `rules` are listed under their selector's key. `imports` holds each
     imported address, as written, with its layer. `layers` holds the cascade
-    layers in the order in which they are first named.
+    layers in the order in which they are first named. `names` holds all the
+    names that its selectors ask for.
     """
 
     def __init__(self, nodes: Iterable[Any]) -> None:
         self.rules: dict[str, list[StyleRule]] = {}
         self.imports: list[tuple[str, Layer]] = []
         self.layers: list[Layer] = []
-        self.ids: set[str] = set()
+        self.names: set[str] = set()
         self._count = 0
         self._read(list(nodes), _Context())
 
@@ -116,43 +117,28 @@ class Sheet:
         return tuple((name.strip() or f" {len(self.layers)}").split("."))
 
     def _import(self, prelude: list[Any]) -> None:
-        address, *rest = _significant(prelude) or [None]
-        if address is not None and address.type == "function":
-            address = next(iter(_significant(address.arguments)), None)
-        terms = [term.serialize() for term in rest]
+        tokens = [token for token in prelude if token.type != "whitespace"]
+        terms = [token.serialize() for token in tokens[1:]]
         layer: Layer = ()
         if terms and (named := _IMPORT_LAYER.fullmatch(terms[0])):
             self.layers.append(layer := self._layer(named[1] or ""))
         media = (t for t in terms if not t.startswith(("layer", "supports(")))
-        if (
-            address
-            and address.type in ("url", "string")
-            and media_holds(" ".join(media))
-        ):
-            self.imports.append((address.value, layer))
+        # The address may be a bare string, or stand in url().
+        address = address_in(f"src({tinycss2.serialize(tokens[:1])})")
+        if address and media_holds(" ".join(media)):
+            self.imports.append((address, layer))
 
-    def _add(self, found: list[Declaration], context: _Context) -> None:
-        own = list(found) if context.holds else []
+    def _add(self, found: tuple[Declaration, ...], context: _Context) -> None:
+        own = found if context.holds else ()
         if context.varies and any(each.name == "display" for each in found):
-            own.append(Declaration(VARIES, "yes", False))
-        for selector in read_selectors(context.selectors) if own else ():
+            own += (Declaration(VARIES, "yes", False),)
+        for selector in read_list(",".join(context.selectors)) if own else ():
             self._count += 1
             is_certain = context.is_certain and selector.is_understood
-            self.rules.setdefault(selector.key, []).append(
-                StyleRule(
-                    selector,
-                    tuple(own),
-                    context.layer,
-                    self._count,
-                    is_certain,
-                )
-            )
-            self.ids.update(
-                name[1:]
-                for step in selector.steps
-                for name in step.names
-                if name[0] == "#"
-            )
+            layer, order = context.layer, self._count
+            rule = StyleRule(selector, own, layer, order, is_certain)
+            self.rules.setdefault(selector.key, []).append(rule)
+            self.names.update(*(step.names for step in selector.steps))
 
 
 def _nest(outer: tuple[str, ...], prelude: list[Any]) -> tuple[str, ...]:
@@ -168,21 +154,17 @@ def _nest(outer: tuple[str, ...], prelude: list[Any]) -> tuple[str, ...]:
     )[:_MOST_NESTED_SELECTORS]
 
 
-def _significant(tokens: list[Any]) -> list[Any]:
-    return [token for token in tokens if token.type != "whitespace"]
-
-
 def _contents(block: str | list[Any]) -> list[Any]:
     return list(tinycss2.parse_blocks_contents(block, skip_comments=True))
 
 
-def _declarations(nodes: Sequence[Any]) -> list[Declaration]:
-    return [
+def _declarations(nodes: Sequence[Any]) -> tuple[Declaration, ...]:
+    return tuple(
         Declaration(each.lower_name, _text(each), each.important)
         for each in nodes
         if each.type == "declaration"
         and (each.lower_name in PROPERTIES or each.name.startswith("--"))
-    ]
+    )
 
 
 def _text(declaration: Any) -> str:
@@ -197,9 +179,8 @@ def _text(declaration: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def read_attribute(style: str) -> tuple[Declaration, ...]:
-    if not _WORTH_PARSING.search(style):
-        return ()
-    return tuple(_declarations(_contents(style)))
+    is_of_use = _WORTH_PARSING.search(style)
+    return _declarations(_contents(style)) if is_of_use else ()
 
 
 @lru_cache(maxsize=256)

@@ -80,6 +80,7 @@ def colour(value: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=4096)
 def address_in(value: str) -> str:
     """The first `url()` in a value, which may stand in an `image-set()`."""
     tokens = parse_component_value_list(value) if "(" in value else []
