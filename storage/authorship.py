@@ -24,9 +24,9 @@ class Authorship:
         """
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
         base = self._site_text(path)
-        if base is None and is_update_note(path):
+        if not base and is_update_note(path):
             return set()
-        return user_lines(base or "", text)
+        return user_lines(base, text)
 
     def is_annotated(self, path: str) -> bool:
         """Whether a file has a line of the user's."""
@@ -41,17 +41,14 @@ class Authorship:
         """With the pages that the mirror has lost, and the user has kept."""
         mirror = self._mirror
         paths = {page.path for page in mirror.pages()} | self._old_paths.keys()
-        paths.update(
-            path.removeprefix("output/")
-            for path, reason in mirror.writer.conflicts.all()
-            if reason == "withdrawn" and path.endswith(".md")
-        )
+        withdrawn = mirror.writer.conflicts.withdrawn()
+        paths.update(path for path in withdrawn if path.endswith(".md"))
         return sorted(filter(self.is_annotated, paths))
 
-    def _site_text(self, path: str) -> str | None:
+    def _site_text(self, path: str) -> str:
         ledger = self._mirror.writer.ledger
         text = ledger.text(f"output/{path}")
-        if text is None and (old_path := self._old_paths.get(path)):
+        if not text and (old_path := self._old_paths.get(path)):
             return ledger.text(f"output/{old_path}")
         return text
 

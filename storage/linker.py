@@ -6,12 +6,12 @@ from functools import cached_property, partial
 from storage.mirror import Mirror
 from storage.naming.file_mover import FileMover
 from storage.naming.namer import Namer
-from storage.naming.obsidian_properties import place_of, update_places
+from storage.naming.obsidian_properties import update_places
 from storage.shared.pulling import refuse_pull_during_run
 from storage.shared.writing import write_records
 from storage.vault.agents_note import AGENTS_NOTE
 from storage.vault.front_matter import front_matter
-from storage.vault.hrefs import Hrefs, ObsidianHrefs
+from storage.vault.hrefs import Hrefs
 from storage.vault.on_disk import digest_on_disk
 from storage.vault.update_notes import UpdateNotes
 from utils.files import read_chunks
@@ -45,8 +45,7 @@ class Linker:
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
         self._flavor = mirror.flavor
-        hrefs = ObsidianHrefs if self._flavor == "obsidian" else Hrefs
-        self._hrefs = hrefs(mirror.catalog)
+        self._hrefs = Hrefs(mirror.catalog, self._flavor)
         self._writer, self._namer = mirror.writer, Namer(mirror)
 
     def link(self) -> None:
@@ -62,10 +61,10 @@ class Linker:
         self._writer.forget_resolved_conflicts()
         if self._lacks_navigation():
             self._mirror.catalog.touch_all()
-        if not self._db.value("SELECT 1 FROM relink"):
+        if not self._db.has("relink"):
             return
         self._namer.review_departed()
-        navigation_files = self._update_navigation()
+        files = self._update_navigation()
         mover.move_files()
         # Pages come first, because an edited page stays and keeps its images.
         for path in self._db.column(
@@ -77,39 +76,27 @@ class Linker:
             paths = (self._write_page(key), self._write_asset(key))
             if any(f"output/{p}" in self._writer.unwritten for p in paths):
                 unwritten_keys.append(key)
-        for name, text in navigation_files.items():
-            self._write(name, text)
-        self._write("AGENTS.md", AGENTS_NOTE)
+        files["AGENTS.md"] = AGENTS_NOTE
         notes = UpdateNotes(self._db, self._mirror.catalog, self._flavor)
-        for path, text in notes.texts(self._mirror.output):
-            self._write(path, text)
+        files.update(notes.texts(self._mirror.output))
+        for path, text in files.items():
+            self._writer.write(f"output/{path}", text)
         with self._db.transaction():
             self._clear_work_except(unwritten_keys)
             self._mirror.sources.drop_unused_navigations()
-        self._mirror.assets.keep_only(
-            set(self._db.column("SELECT digest FROM assets"))
-        )
+        digests = self._db.column("SELECT digest FROM assets")
+        self._mirror.assets.keep_only(set(digests))
 
     def _clear_work_except(self, keys: list[str]) -> None:
         """Leave only the files that could not be written for the next run."""
         unwritten = self._writer.unwritten
-        self._db.run("DELETE FROM relink")
-        self._db.run_many(
-            "INSERT INTO relink VALUES (?, 0)",
-            # The empty key is for the files that belong to no page.
-            ((key,) for key in (["", *keys] if unwritten else ())),
-        )
-        self._db.run(
-            "DELETE FROM retired_paths WHERE 'output/' || path NOT IN "
-            "(SELECT value FROM json_each(?))",
-            json.dumps(list(unwritten)),
-        )
-
-    def _write(self, path: str, text: str) -> None:
-        if path.endswith(".md"):
-            self._writer.write_markdown(f"output/{path}", text)
-        else:
-            self._writer.write(f"output/{path}", text.encode())
+        self._db.delete("relink")
+        # The empty key is for the files that belong to no page.
+        for key in ["", *keys] if unwritten else ():
+            self._mirror.catalog.touch_alone(key)
+        for path in self._db.column("SELECT path FROM retired_paths"):
+            if f"output/{path}" not in unwritten:
+                self._db.delete("retired_paths", path=path)
 
     def _withdraw(self, path: str, *, keep_copy: bool) -> None:
         """An image or download stays while the user's notes link to it."""
@@ -132,43 +119,37 @@ class Linker:
     def _update_navigation(self) -> dict[str, str]:
         tree = self._mirror.tree()
         self._namer.name_pages(tree)
-        update_places(self._mirror, tree)
-        with self._db.transaction():
-            for key in self._db.column("SELECT key FROM pages"):
-                if self._db.run(
-                    "UPDATE pages SET breadcrumb = ?1 "
-                    "WHERE key = ?2 AND breadcrumb != ?1",
-                    json.dumps(tree.breadcrumb(key), ensure_ascii=False),
-                    key,
-                ):
-                    self._db.run(
-                        "INSERT OR IGNORE INTO relink VALUES (?, 0)", key
-                    )
+        db = self._db
+        with db.transaction():
+            if self._flavor == "obsidian":
+                update_places(self._mirror, tree)
+            for key, old in list(db.rows("SELECT key, breadcrumb FROM pages")):
+                new = json.dumps(tree.breadcrumb(key), ensure_ascii=False)
+                if new != old:
+                    db.update("pages", {"breadcrumb": new}, key=key)
+                    self._mirror.catalog.touch_alone(key)
         manuals = self._mirror.manuals.all()
         editions = {e.front: e.edition for e in manuals if e.edition}
         return tree.files(self._flavor, editions)
 
     def _write_page(self, key: str) -> str | None:
         path = self._mirror.catalog.page_path(key)
-        query = "SELECT 1 FROM pulled_pages WHERE key = ?"
-        if path and not self._db.value(query, key):
-            self._write(path, self.page_text(key))
+        if path and not self._db.has("pulled_pages", key=key):
+            self._writer.write(f"output/{path}", self.page_text(key))
         return path
 
     def page_text(self, key: str, hrefs: Hrefs | None = None) -> str:
         """The text of a page's file without the user's edits."""
-        url, path, title, breadcrumb = self._db.row(
-            "SELECT url, path, title, breadcrumb FROM pages WHERE key = ?", key
-        )
+        catalog, db = self._mirror.catalog, self._db
+        url, path, title = catalog.page(key)
         head = front_matter(
             title=title,
             url=url,
             path=path,
-            breadcrumb=json.loads(breadcrumb),
+            breadcrumb=json.loads(db.get("pages", "breadcrumb", key=key)),
             flavor=self._flavor,
-            place=place_of(self._mirror, key),
+            place=json.loads(db.get("page_places", "place", key=key) or "{}"),
         )
-        catalog = self._mirror.catalog
         names = set("\n".join(catalog.incoming(key)).split("\n"))
         body = catalog.compiled(key).fill(
             partial((hrefs or self._hrefs).of, key, path),
@@ -181,7 +162,7 @@ class Linker:
         if not (asset := mirror.catalog.asset(key)):
             return None
         path, digest = f"output/{asset[0]}", asset[1]
-        if next(mirror.catalog.incoming(key), None) is None:
+        if not mirror.catalog.is_linked(key):
             self._withdraw(asset[0], keep_copy=False)
         elif (kept := mirror.assets.path_of(digest)).exists():
             mirror.writer.write_known(path, digest, read_chunks(kept))

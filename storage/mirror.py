@@ -50,8 +50,7 @@ class Mirror:
 
     @property
     def flavor(self) -> Flavor:
-        flavor: Flavor = self.db.get_meta(Meta.FLAVOR, "portable")
-        return flavor
+        return self.db.get_meta(Meta.FLAVOR) or "portable"
 
     @property
     def names(self) -> str:
@@ -68,15 +67,15 @@ class Mirror:
         return language or ""
 
     def pages(self) -> list[PageInfo]:
-        return [
-            PageInfo(key=key, url=url, path=path, title=title, profile=profile)
-            for key, url, path, title, profile in self.db.rows(
-                "SELECT key, url, path, title, profile FROM pages ORDER BY key"
-            )
-        ]
+        query = "SELECT key, url, path, title, profile FROM pages ORDER BY key"
+        return [PageInfo(*row) for row in self.db.rows(query)]
 
     def compiled(self, key: str) -> CompiledPage:
         return self.catalog.compiled(key)
+
+    def text(self, key: str) -> str:
+        """A page's Markdown with absolute links, which no move changes."""
+        return self.catalog.compiled(key).fill(absolute)
 
     def resolve(self, url: str) -> str | None:
         """The key of the mirrored page that a URL ends at."""

@@ -19,20 +19,13 @@ class ManualRemoval:
         mirror, choice = self._mirror, self._mirror.manuals.choice()
         labels = {e.root: e.label for e in choice.manuals} if choice else {}
         roots = sorted({*labels, *(e.root for e in mirror.manuals.all())})
-        removed = [
-            RemovedManual(
-                each.root,
-                each.url,
-                each.name,
-                labels.get(each.root, ""),
-                [
-                    r
-                    for r in roots
-                    if r != each.root and r.startswith(each.root)
-                ],
+        removed = []
+        for each in manuals:
+            root, label = each.root, labels.get(each.root, "")
+            inner = [r for r in roots if r != root and r.startswith(root)]
+            removed.append(
+                RemovedManual(root, each.url, each.name, label, inner)
             )
-            for each in manuals
-        ]
         mirror.manuals.set_removed([*mirror.manuals.removed(), *removed])
         paths = []
         for page in mirror.pages():
@@ -48,20 +41,17 @@ class ManualRemoval:
 
     def close_tasks(self) -> None:
         """An update queues every URL again, also those of removed manuals."""
-        tasks = self._tasks_of(self._mirror.manuals.removed())
-        self._set_state("done", tasks)
-        self._db.run_many(
-            "DELETE FROM failures WHERE key = ? AND kind = ?", tasks
-        )
+        for key, kind in self._tasks_of(self._mirror.manuals.removed()):
+            self._mirror.queue.set_state(key, kind, "done")
+            self._db.delete("failures", key=key, kind=kind)
 
     def bring_back(self, manuals: Sequence[RemovedManual]) -> None:
         if not manuals:
             return
-        self._set_state("pending", self._tasks_of(manuals))
-        removed = self._mirror.manuals.removed()
-        self._mirror.manuals.set_removed(
-            e for e in removed if e not in manuals
-        )
+        for key, kind in self._tasks_of(manuals):
+            self._mirror.queue.set_state(key, kind, "pending")
+        store = self._mirror.manuals
+        store.set_removed(e for e in store.removed() if e not in manuals)
 
     def _tasks_of(
         self, manuals: Sequence[RemovedManual]
@@ -73,10 +63,3 @@ class ManualRemoval:
         )
         rows = self._db.rows(query) if manuals else ()
         return [(key, kind) for key, kind in rows if is_removed(key, manuals)]
-
-    def _set_state(self, state: str, tasks: list[tuple[str, str]]) -> None:
-        self._db.run_many(
-            "UPDATE crawl_queue SET state = ?, deferred = 0 "
-            "WHERE key = ? AND kind = ?",
-            ((state, *task) for task in tasks),
-        )

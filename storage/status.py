@@ -40,14 +40,18 @@ _ADVICE = {
 _EXAMPLES = 3
 _LONGEST_LIST = 12
 _OFFER = " (--merge brings in the site's changes and keeps your edits)"
+_FAILURES = """
+SELECT substr(url, 1, 300), message FROM failures WHERE cause = ? ORDER BY key
+"""
 
 
 def describe_conflicts(mirror: Mirror) -> list[str]:
+    conflicts = mirror.writer.conflicts
     return [
         f"{path}: "
-        + _CONFLICTS[reason].format(ours=mirror.writer.conflict_path(path))
+        + _CONFLICTS[reason].format(ours=conflicts.path_of_ours(path))
         + (_why_unmerged(mirror, path) if reason == "edited" else "")
-        for path, reason in mirror.writer.conflicts.all()
+        for path, reason in conflicts.all()
     ]
 
 
@@ -128,9 +132,10 @@ class Status:
             f"{count(self.pages, 'page')} and {count(self.assets, 'asset')} "
             f"({done:,} URLs done, {queued:,} queued, {failed:,} failed)"
         ]
-        for headline, failures in self._failures():
-            lines.append(f"{len(failures):,} {headline}:")
-            lines += _describe_failures(failures, limit, hint)
+        for cause, headline in _HEADLINES.items():
+            if failures := self._db.rows(_FAILURES, cause).fetchall():
+                lines.append(f"{len(failures):,} {headline}:")
+                lines += _describe_failures(failures, limit, hint)
         for headline, items in self._reports():
             if items:
                 lines.append(f"{len(items):,} {headline}:")
@@ -139,19 +144,6 @@ class Status:
                     lines.append(hint)
         lines += describe_gaps(self._mirror, self.pages)
         return [*lines, f"Vault: {self._mirror.output.resolve()}"]
-
-    def _failures(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        """The headline of each cause, with its URLs and their messages."""
-        by_cause: dict[str, list[tuple[str, str]]] = {}
-        for cause, url, message in self._db.rows(
-            "SELECT cause, url, message FROM failures ORDER BY key"
-        ):
-            by_cause.setdefault(cause, []).append((url[:300], message))
-        return [
-            (headline, by_cause[cause])
-            for cause, headline in _HEADLINES.items()
-            if cause in by_cause
-        ]
 
     def _reports(self) -> Iterator[tuple[str, list[str]]]:
         manuals = ManualPages(self._mirror)

@@ -37,7 +37,8 @@ def _must_remain(mirror: Mirror, page: PageInfo, text: str) -> str:
     """
     writer, path = mirror.writer, f"output/{page.path}"
     base = writer.ledger.text(path)
-    if not (writer.merges and base) or writer.conflict_path(path).exists():
+    is_set_aside = writer.conflicts.path_of_ours(path).exists()
+    if is_set_aside or not (writer.merges and base):
         return mirror.compiled(page.key).fill(lambda _: "link")
     if UNKNOWN in base:
         # A clone knows the lines that the user changed only by their hashes.

@@ -227,6 +227,11 @@ class Catalog:
     def page_count(self) -> int:
         return int(self._db.get("pages", "count(*)"))
 
+    def paths_named_by(self, named_by: str) -> dict[str, str]:
+        """The path of each page that was named in this way, by its key."""
+        query = "SELECT key, path FROM pages JOIN page_names USING (key)"
+        return dict(self._db.rows(f"{query} WHERE named_by = ?", named_by))
+
     def neighbour_of(self, key: str) -> str | None:
         """The URL of another page on the same host."""
         url: str | None = self._db.value(

@@ -45,15 +45,11 @@ def by_manual(
     changes = []
     for manual, changed in sorted(grouped.items()):
         moves = _folder_moves(changed, manual)
+        editions = (old_editions.get(manual.root, ""), manual.edition)
+        folders = tuple(FolderMove(*move, n) for move, n in moves.items())
+        rest = tuple(_without_moves(changed, moves))
         changes.append(
-            ManualChange(
-                manual.name,
-                manual.url,
-                old_editions.get(manual.root, ""),
-                manual.edition,
-                tuple(FolderMove(*move, n) for move, n in moves.items()),
-                tuple(_without_moves(changed, moves)),
-            )
+            ManualChange(manual.name, manual.url, *editions, folders, rest)
         )
     return tuple(changes)
 

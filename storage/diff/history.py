@@ -1,7 +1,5 @@
 """Keeps each update's changes in the vault, so that a clone has them too."""
 
-from pathlib import Path
-
 import msgspec
 
 from storage.diff.records import SiteChanges
@@ -9,24 +7,20 @@ from storage.mirror import Mirror
 from utils.errors import Docs2VaultError
 from utils.files import read_bytes, write_atomically
 
-
-def _folder(mirror: Mirror) -> Path:
-    return mirror.output / "updates" / ".changes"
+_FOLDER = "output/updates/.changes"
 
 
 def save_changes(mirror: Mirror, name: str, changes: SiteChanges) -> None:
     """Each update has its own file, so git never has to merge one."""
-    data = msgspec.json.encode(changes)
-    file = _folder(mirror) / f"{name}.json"
-    path = file.relative_to(mirror.root).as_posix()
+    path, data = f"{_FOLDER}/{name}.json", msgspec.json.encode(changes)
     with mirror.writer.noting_failure(path):
         mirror.writer.refuse_links(path)
-        write_atomically(file, [data, b"\n"])
+        write_atomically(mirror.root / path, [data, b"\n"])
 
 
 def last_changes(mirror: Mirror) -> SiteChanges | None:
     """The changes of the last update that had any."""
-    newest = max(_folder(mirror).glob("*.json"), default=None)
+    newest = max((mirror.root / _FOLDER).glob("*.json"), default=None)
     if newest is None:
         return None
     try:

@@ -2,35 +2,30 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from storage.db.catalog import target_key
+from storage.db.catalog import PageRow, target_key
 from storage.db.manuals import Manual
 from storage.diff.grouping import by_manual
 from storage.diff.records import PageChange, SiteChanges
 from storage.diff.sections import changed_sections
 from storage.mirror import Mirror
-from storage.navigation import PageInfo
-from storage.vault.hrefs import absolute
 from utils.pairing import PageText, pair_pages
 
 
 def compare_mirrors(old: Mirror, new: Mirror) -> SiteChanges:
     """The stored pages are compared, so nobody's notes are in the result."""
-    olds, news = ({p.key: p for p in each.pages()} for each in (old, new))
     pairs = pair_pages(_texts(old), _texts(new))
     paired = set(pairs.values())
     pages = [
         PageChange("added", page.title, page.url, page.path)
-        for key, page in news.items()
-        if key not in paired
+        for page in new.pages()
+        if page.key not in paired
     ]
-    for key, page in olds.items():
-        if key not in pairs:
-            pages.append(
-                PageChange("removed", page.title, page.url, page.path)
-            )
-        elif change := _compare(old, page, new, news[pairs[key]]):
+    for was in old.pages():
+        if was.key not in pairs:
+            pages.append(PageChange("removed", was.title, was.url, was.path))
+        elif change := _compare(old, was.key, new, pairs[was.key]):
             pages.append(change)
 
     # A manual has become the one that most of its pages are in now.
@@ -44,32 +39,31 @@ def compare_mirrors(old: Mirror, new: Mirror) -> SiteChanges:
     return SiteChanges("", by_manual(new, pages, editions, homes))
 
 
-def text_of(mirror: Mirror, key: str) -> str:
-    return mirror.compiled(key).fill(absolute)
-
-
 def _texts(mirror: Mirror) -> Iterator[PageText]:
     for page in mirror.pages():
-        yield PageText(page.key, page.title, text_of(mirror, page.key))
+        yield PageText(page.key, page.title, mirror.text(page.key))
 
 
 def _compare(
-    old: Mirror, before: PageInfo, new: Mirror, page: PageInfo
+    old: Mirror, before: str, new: Mirror, key: str
 ) -> PageChange | None:
-    sections = changed_sections(
-        text_of(old, before.key), text_of(new, page.key)
-    )
-    had, has = _files(old, before.key), _files(new, page.key)
-    files = tuple(
-        name for name in has if had.get(name, has[name]) != has[name]
-    )
-    old_url = before.url if before.key != page.key else ""
-    if not (sections or files or old_url):
-        return None
-    return PageChange(
-        "changed" if sections or files else "moved",
-        *(page.title, page.url, page.path, old_url, sections, files),
-    )
+    """Compare the page that had the key `before` with what it has become."""
+    texts = (old.text(before), new.text(key))
+    had, has = _files(old, before), _files(new, key)
+    files = [name for name in has if had.get(name, has[name]) != has[name]]
+    old_url = old.catalog.page(before).url if before != key else ""
+    return page_change(new.catalog.page(key), old_url, *texts, files)
+
+
+def page_change(
+    page: PageRow, old_url: str, old: str, new: str, files: Sequence[str]
+) -> PageChange | None:
+    """The change of a page from the `old` text to the `new`, if it has any."""
+    url, path, title = page
+    if (sections := changed_sections(old, new)) or files:
+        details = (old_url, sections, tuple(files))
+        return PageChange("changed", title, url, path, *details)
+    return PageChange("moved", title, url, path, old_url) if old_url else None
 
 
 def _files(mirror: Mirror, key: str) -> dict[str, str]:

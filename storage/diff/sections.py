@@ -16,7 +16,7 @@ from storage.vault.slugs import github_slugs
 from utils.pairing import PageText, pair_pages
 
 
-class _ComparedSection(NamedTuple):
+class _Section(NamedTuple):
     """The first of its `lines` is its heading, if it has one."""
 
     heading_path: tuple[str, ...]
@@ -24,35 +24,34 @@ class _ComparedSection(NamedTuple):
     lines: tuple[str, ...]
 
 
+_PAIRING_KEYS: tuple[Callable[[_Section], Hashable], ...] = (
+    lambda each: (each.heading_path, each.lines),
+    lambda each: each.heading_path,
+    # The rest were renamed or renumbered, or stand under another heading.
+    lambda each: each.lines,
+    lambda each: tuple(map(_unnumbered, each.heading_path)),
+)
+
+
 def changed_sections(old: str, new: str) -> tuple[SectionChange, ...]:
     """In the order of the new page. The removed sections come last."""
-    if old == new:
-        return ()
+    return () if old == new else tuple(_changes(old, new))
+
+
+def _changes(old: str, new: str) -> Iterator[SectionChange]:
     olds, news = _sections(old), _sections(new)
     origins = _pair(olds, news)
-    changes = []
-    for at, section in enumerate(news):
-        before = olds[origins[at]].lines if at in origins else ()
-        if lines := tuple(_changed_lines(before, section.lines)):
-            changes.append(
-                SectionChange(
-                    "changed" if at in origins else "added",
-                    section.heading_path,
-                    section.anchor,
-                    lines,
-                )
-            )
-    kept = set(origins.values())
-    for at, section in enumerate(olds):
-        if at not in kept:
-            lines = tuple(_changed_lines(section.lines, ()))
-            changes.append(
-                SectionChange("removed", section.heading_path, "", lines)
-            )
-    return tuple(changes)
+    for at, (path, anchor, lines) in enumerate(news):
+        if at not in origins:
+            yield SectionChange("added", path, anchor, _changed((), lines))
+        elif changed := _changed(olds[origins[at]].lines, lines):
+            yield SectionChange("changed", path, anchor, changed)
+    for at in sorted(set(range(len(olds))).difference(origins.values())):
+        path, _, lines = olds[at]
+        yield SectionChange("removed", path, "", _changed(lines, ()))
 
 
-def _sections(markdown: str) -> list[_ComparedSection]:
+def _sections(markdown: str) -> list[_Section]:
     lines, headings = plain_lines(markdown)
     starts = [0, *(each.line for each in headings), len(lines)]
     bodies = [
@@ -61,7 +60,7 @@ def _sections(markdown: str) -> list[_ComparedSection]:
         )
         for a, b in pairwise(starts)
     ]
-    sections = [_ComparedSection((), "", bodies[0])]
+    sections = [_Section((), "", bodies[0])]
     anchors = github_slugs(lines[each.line] for each in headings)
     above: dict[int, str] = {}
     for heading, anchor, body in zip(
@@ -70,40 +69,24 @@ def _sections(markdown: str) -> list[_ComparedSection]:
         above = {n: text for n, text in above.items() if n < heading.level}
         above[heading.level] = lines[heading.line]
         path = tuple(text for n, text in above.items() if n > 1)
-        sections.append(_ComparedSection(path, anchor if path else "", body))
+        sections.append(_Section(path, anchor if path else "", body))
     return [each for each in sections if each.lines]
 
 
-def _pair(
-    olds: list[_ComparedSection], news: list[_ComparedSection]
-) -> dict[int, int]:
+def _pair(olds: list[_Section], news: list[_Section]) -> dict[int, int]:
     """The old index of each new section that the old page had."""
     origins: dict[int, int] = {}
-    free = dict(enumerate(olds))
-
-    def pair_equal(key: Callable[[_ComparedSection], Hashable]) -> None:
+    free, unpaired = dict(enumerate(olds)), dict(enumerate(news))
+    for key in _PAIRING_KEYS:
         waiting: dict[Hashable, deque[int]] = defaultdict(deque)
         for at, section in free.items():
             waiting[key(section)].append(at)
-        for at, section in enumerate(news):
-            if at not in origins and (found := waiting[key(section)]):
+        for at, section in list(unpaired.items()):
+            if found := waiting[key(section)]:
                 origins[at] = found.popleft()
-                del free[origins[at]]
-
-    pair_equal(lambda each: (each.heading_path, each.lines))
-    pair_equal(lambda each: each.heading_path)
-    # The rest were renamed or renumbered, or stand under another heading.
-    pair_equal(lambda each: each.lines)
-    pair_equal(lambda each: tuple(map(_unnumbered, each.heading_path)))
-    if free and len(origins) < len(news):
-        pairs = pair_pages(
-            (_as_page("old", at, each) for at, each in free.items()),
-            (
-                _as_page("new", at, each)
-                for at, each in enumerate(news)
-                if at not in origins
-            ),
-        )
+                del free[origins[at]], unpaired[at]
+    if free and unpaired:
+        pairs = pair_pages(_as_pages("old", free), _as_pages("new", unpaired))
         origins |= {int(new): int(old) for old, new in pairs.items()}
     return origins
 
@@ -112,18 +95,18 @@ def _unnumbered(heading: str) -> str:
     return re.sub(r"^\d[\d.]*[.\s]\s*(?=\D)", "", heading)
 
 
-def _as_page(side: str, at: int, section: _ComparedSection) -> PageText:
-    heading, *body = section.lines
-    return PageText(f"{side} {at}", heading, "\n".join(body), str(at))
+def _as_pages(side: str, sections: dict[int, _Section]) -> Iterator[PageText]:
+    for at, (_, _, (heading, *body)) in sections.items():
+        yield PageText(f"{side} {at}", heading, "\n".join(body), str(at))
 
 
-def _changed_lines(
-    old: Sequence[str], new: Sequence[str]
-) -> Iterator[LineChange]:
+def _changed(old: Sequence[str], new: Sequence[str]) -> tuple[LineChange, ...]:
+    changes: list[LineChange] = []
     last_old = last_new = -1
     for b, a in [*align(old, new).items(), (len(new), len(old))]:
-        yield from (LineChange(line, "") for line in old[last_old + 1 : a])
-        yield from (LineChange("", line) for line in new[last_new + 1 : b])
+        changes += (LineChange(line, "") for line in old[last_old + 1 : a])
+        changes += (LineChange("", line) for line in new[last_new + 1 : b])
         if a < len(old) and old[a] != new[b]:
-            yield LineChange(old[a], new[b])
+            changes.append(LineChange(old[a], new[b]))
         last_old, last_new = a, b
+    return tuple(changes)

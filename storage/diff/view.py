@@ -5,13 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from storage.diff.mirrors import text_of
-from storage.diff.records import ManualChange, PageChange, SiteChanges
+from storage.diff.records import (
+    ManualChange,
+    PageChange,
+    SectionChange,
+    SiteChanges,
+)
 from storage.mirror import Mirror
 from storage.vault.plain_text.lines import plain_lines
 from utils.terminal import count
 from utils.text import folded
 from utils.urls import page_key
+
+FOLDER_MOVED = "The pages under {old} are now under {new}."
 
 
 def about(
@@ -30,32 +36,28 @@ def about(
         if matches(page.title, *page.files, _whole_text(page, mirrors)):
             return page
         sections = tuple(
-            section
-            for section in page.sections
-            if matches(
-                page.title,
-                *section.heading_path,
-                *(text for e in section.lines for text in (e.old, e.new)),
-            )
+            e for e in page.sections if matches(page.title, *_texts(e))
         )
         return replace(page, sections=sections, files=()) if sections else None
 
-    manuals = (
-        replace(
-            manual,
-            pages=tuple(filter(None, map(narrowed, manual.pages))),
-            moved_folders=(),
-        )
+    manuals = tuple(
+        replace(manual, pages=pages, moved_folders=())
         for manual in changes.manuals
+        if (pages := tuple(filter(None, map(narrowed, manual.pages))))
     )
-    return replace(changes, manuals=tuple(e for e in manuals if e.pages))
+    return replace(changes, manuals=manuals)
+
+
+def _texts(section: SectionChange) -> list[str]:
+    lines = (text for each in section.lines for text in (each.old, each.new))
+    return [*section.heading_path, *lines]
 
 
 def _whole_text(page: PageChange, mirrors: Sequence[Mirror]) -> str:
     key = page_key(page.url)
     for mirror in mirrors if page.change in ("added", "removed") else ():
         if mirror.catalog.page_path(key):
-            return "\n".join(plain_lines(text_of(mirror, key)).lines)
+            return "\n".join(plain_lines(mirror.text(key)).lines)
     return ""
 
 
@@ -82,7 +84,7 @@ def _manual_lines(manual: ManualChange) -> Iterator[str]:
     editions = editions_of(manual)
     yield f"# {manual.name}" + (f" ({editions})" if editions else "")
     for move in manual.moved_folders:
-        yield f"The pages under {move.old} are now under {move.new}."
+        yield FOLDER_MOVED.format(old=move.old, new=move.new)
     for page in manual.pages:
         yield f"\n## {page.title} ({page.change}): {page.path}"
         if page.old_url:

@@ -8,7 +8,6 @@ import os
 
 from storage.db.packing import digest_of
 from storage.mirror import Mirror
-from storage.vault.hrefs import absolute
 from storage.vault.line_hashes import UNKNOWN
 from storage.vault.on_disk import as_text
 from utils.files import read_bytes, write_atomically
@@ -49,16 +48,13 @@ class FileMover:
 
             edits = list(UserLinks(self._mirror, moves).after_moves())
             with self._db.transaction():
-                self._db.run_many(
-                    "REPLACE INTO link_edits VALUES (?, ?, ?)",
-                    ((path, digest_of(old), new) for path, old, new in edits),
-                )
-                for path, old, _ in edits:
+                for path, old, new in edits:
+                    self._db.put("link_edits", path, digest_of(old), new)
                     self._recover_base(path, moves.get(path, path), old)
                 self._add_moves(moves)
-                self._db.run("DELETE FROM former_paths")
+                self._db.delete("former_paths")
             self.finish()
-        self._db.run("DELETE FROM former_paths")
+        self._db.delete("former_paths")
 
     def _recover_base(self, path: str, new_path: str, data: bytes) -> None:
         """On a clone, the links that are about to change may be the only
@@ -66,22 +62,18 @@ class FileMover:
         from storage.vault.merge.recovery import recover_with_site
 
         ledger, file = self._writer.ledger, f"output/{path}"
-        base, query = ledger.text(file), "SELECT key FROM pages WHERE path = ?"
-        if UNKNOWN in (base or "") and (
-            key := self._db.value(query, new_path)
-        ):
-            site = self._mirror.compiled(key).fill(absolute)
-            mine = as_text(data) or ""
-            ledger.keep_text(file, recover_with_site(base or "", mine, site))
-            ledger.confirm(file)
+        base = ledger.text(file)
+        key = UNKNOWN in base and self._db.get("pages", "key", path=new_path)
+        if key:
+            mine, site = as_text(data) or "", self._mirror.text(key)
+            ledger.keep_text(file, recover_with_site(base, mine, site))
 
     def _add_moves(self, moves: dict[str, str]) -> None:
         # A file that could not be moved last time follows its page further.
         waiting = dict(self._db.rows("SELECT * FROM file_moves"))
         moves = moves | {a: moves.get(b, b) for a, b in waiting.items()}
-        self._db.run_many(
-            "REPLACE INTO file_moves VALUES (?, ?)", moves.items()
-        )
+        for old, new in moves.items():
+            self._db.put("file_moves", old, new)
 
     def finish(self) -> None:
         """Carry out the stored plan. What fails stays for the next run."""
@@ -96,7 +88,7 @@ class FileMover:
             while chain and (new := waiting[chain[-1]]) in waiting:
                 if new in chain:
                     # Files that change places need a third place.
-                    self._step_aside(chain[-1], waiting, chain)
+                    chain.insert(0, self._step_aside(chain.pop(), waiting))
                     break
                 chain.append(new)
             for old in reversed(chain):
@@ -108,29 +100,22 @@ class FileMover:
             self._writer.backups.keep_edited(f"output/{path}")
             write_atomically(file, [data])
             self._writer.relinked.add(path)
-        self._db.run("DELETE FROM link_edits WHERE path = ?", path)
+        self._db.delete("link_edits", path=path)
 
-    def _step_aside(
-        self, old: str, waiting: dict[str, str], chain: list[str]
-    ) -> None:
+    def _step_aside(self, old: str, waiting: dict[str, str]) -> str:
+        """Move a file to a spare path, from which it waits for its move."""
         spare = spare_path(self._mirror, old, "moving")
-        self._db.run(
-            "REPLACE INTO file_moves VALUES (?, ?)", spare, waiting[old]
-        )
-        self._db.run(
-            "UPDATE file_moves SET new_path = ? WHERE path = ?", spare, old
-        )
         waiting[spare] = waiting.pop(old)
+        self._db.put("file_moves", spare, waiting[spare])
+        self._db.put("file_moves", old, spare)
         self._move(old, spare)
-        chain[:] = [spare, *chain[:-1]]
+        return spare
 
     def _move(self, old: str, new: str) -> None:
         writer, source, target = self._writer, f"output/{old}", f"output/{new}"
         if not writer.is_edited(source):
-            has_left = self._db.value(
-                "SELECT 1 FROM departed_pages WHERE path = ?", new
-            )
-            writer.withdraw(source, keep_copy=bool(has_left))
+            has_left = self._db.has("departed_pages", path=new)
+            writer.withdraw(source, keep_copy=has_left)
         elif target in writer.unwritten:
             writer.unwritten[source] = writer.unwritten[target]
         elif not writer.carry(source, target):
@@ -143,4 +128,4 @@ class FileMover:
             # Neither path may be written while the file is still here.
             writer.unwritten[target] = reason
         else:
-            self._db.run("DELETE FROM file_moves WHERE path = ?", old)
+            self._db.delete("file_moves", path=old)

@@ -8,9 +8,6 @@ from storage.naming.moved_files import moved_files, remember_user_files
 from storage.naming.titles import title_paths
 from storage.navigation import SiteTree
 
-_NAMED = """
-SELECT key, path FROM pages JOIN page_names USING (key) WHERE named_by = ?
-"""
 _DISPLACED = """
 SELECT departed_pages.key, path FROM departed_pages JOIN pages USING (path)
 WHERE pages.key NOT IN (SELECT key FROM page_names WHERE named_by = 'redirect')
@@ -31,7 +28,7 @@ class Namer:
     def choose(self, names: str | None, *, afresh: bool) -> None:
         if names and (afresh or names != self._mirror.names):
             self._db.set_meta(Meta.NAMES, names)
-            self._db.run("DELETE FROM page_names WHERE named_by = 'title'")
+            self._db.delete("page_names", named_by="title")
             self._catalog.touch_all()
 
     def follow_moved_files(self) -> None:
@@ -42,12 +39,8 @@ class Namer:
                 self._catalog.paths.reserve(path, key)
                 if self._catalog.page_path(key) == old:
                     self._catalog.name_page(key, path, "user")
-                self._db.run(
-                    "UPDATE departed_pages SET path = ?, named_by = 'user' "
-                    "WHERE path = ?",
-                    path,
-                    old,
-                )
+                name = {"path": path, "named_by": "user"}
+                self._db.update("departed_pages", name, path=old)
                 self._catalog.touch(key)
         remember_user_files(self._mirror)
 
@@ -59,15 +52,13 @@ class Namer:
         from storage.naming.user_links import UserLinks
 
         links = UserLinks(self._mirror)
-        lent = dict(self._db.rows(_NAMED, "redirect")).values()
+        lent = self._catalog.paths_named_by("redirect").values()
         with self._db.transaction():
             for page in departed:
                 if self._catalog.page_path(page.key):
                     self._welcome_back(page)
                     continue
-                self._db.run(
-                    "REPLACE INTO retired_paths VALUES (?)", page.path
-                )
+                self._db.put("retired_paths", page.path)
                 if not (
                     page.named_by == "user"
                     or page.path in lent
@@ -99,50 +90,42 @@ class Namer:
         """Move a departed page off a path that a different page now has."""
         spare = spare_path(self._mirror, path, "removed")
         self._catalog.hand_over_files({(key, path): key})
-        self._db.run(
-            "UPDATE departed_pages SET path = ? WHERE key = ?", spare, key
-        )
-        self._db.run("REPLACE INTO retired_paths VALUES (?)", spare)
+        self._db.update("departed_pages", {"path": spare}, key=key)
+        self._db.put("retired_paths", spare)
 
     def _rename(self, tree: SiteTree) -> None:
-        pinned = dict(self._db.rows(_NAMED, "user"))
-        pinned |= self._db.rows(_NAMED, "redirect")
+        pinned = self._catalog.paths_named_by("user")
+        pinned |= self._catalog.paths_named_by("redirect")
         # Such a page could not be written again under another name.
         pinned |= self._db.rows(
             "SELECT key, path FROM pages JOIN pulled_pages USING (key)"
         )
         if not (self._writer.merges or self._writer.force):
-            pinned |= self._edited_and_not_fixed(tree, pinned)
+            pinned |= self._edited_and_not_fixed(tree)
         paths = self._paths(tree, pinned) | pinned
         for page in tree.pages():
             if page.path != paths[page.key]:
                 page.path = paths[page.key]
                 self._catalog.move_page(page.key, page.path)
         if self._mirror.names == "titles" and self._has_all_pages():
-            self._db.run_many(
-                "INSERT OR IGNORE INTO page_names VALUES (?, 'title')",
-                ((key,) for key in paths if key not in pinned),
-            )
+            for key in paths.keys() - pinned.keys():
+                self._db.add("page_names", key, "title")
 
     def _paths(
         self, tree: SiteTree, occupied: dict[str, str]
     ) -> dict[str, str]:
         if self._mirror.names == "titles":
-            fixed = dict(self._db.rows(_NAMED, "title"))
+            fixed = self._catalog.paths_named_by("title")
             departed = self._db.rows("SELECT key, path FROM departed_pages")
             return title_paths(tree, fixed, dict(departed) | occupied)
         return {p.key: self._catalog.url_path(p.key) for p in tree.pages()}
 
-    def _edited_and_not_fixed(
-        self, tree: SiteTree, pinned: dict[str, str]
-    ) -> dict[str, str]:
+    def _edited_and_not_fixed(self, tree: SiteTree) -> dict[str, str]:
         """Only files that may be about to move are read."""
         fixed = set(self._db.column("SELECT key FROM page_names"))
         # The file at such a path belongs to another page.
         leaving = set(self._db.column("SELECT path FROM former_paths"))
-        wanted = {}
-        if self._mirror.names == "urls":
-            wanted = self._paths(tree, pinned)
+        wanted = self._paths(tree, {}) if self._mirror.names == "urls" else {}
         return {
             page.key: page.path
             for page in tree.pages()

@@ -10,36 +10,22 @@ from storage.naming.same_titles import qualifiers
 from storage.navigation import PageInfo, SiteTree
 from storage.navigation.nodes import descend
 from storage.vault.front_matter import Fields
-from storage.vault.hrefs import relative_path
+from storage.vault.hrefs import explicit, relative_path
 from utils.escaping import one_line
 
 _ENDS_A_LINK = re.compile(r"[\[\]|]")
 
 
-def place_of(mirror: Mirror, key: str) -> Fields:
-    query = "SELECT place FROM page_places WHERE key = ?"
-    place: Fields = json.loads(mirror.db.value(query, key) or "{}")
-    return place
-
-
 def update_places(mirror: Mirror, tree: SiteTree) -> None:
     """Store each page's place, and relink the pages whose place changed."""
-    if mirror.flavor != "obsidian":
-        return
-    with mirror.db.transaction():
-        for key, place in places(tree, mirror):
-            if mirror.db.run(
-                "INSERT INTO page_places VALUES (?1, ?2) "
-                "ON CONFLICT DO UPDATE SET place = ?2 WHERE place != ?2",
-                key,
-                json.dumps(place, ensure_ascii=False),
-            ):
-                mirror.db.run(
-                    "INSERT OR IGNORE INTO relink VALUES (?, 0)", key
-                )
+    for key, place in _places(tree, mirror):
+        stored = json.dumps(place, ensure_ascii=False)
+        if not mirror.db.has("page_places", key=key, place=stored):
+            mirror.db.put("page_places", key, stored)
+            mirror.catalog.touch_alone(key)
 
 
-def places(tree: SiteTree, mirror: Mirror) -> Iterator[tuple[str, Fields]]:
+def _places(tree: SiteTree, mirror: Mirror) -> Iterator[tuple[str, Fields]]:
     pages = {page.key: page for page in tree.pages()}
     in_order = [None, *pages.values(), None]
     fronts = {each.root: each.front for each in mirror.manuals.all()}
@@ -73,8 +59,6 @@ def _with_parents(
 
 def _wikilink(page: PageInfo, other: PageInfo) -> str:
     """Relative, so that the mirror may lie in any folder of a vault."""
-    path = relative_path(posixpath.dirname(page.path), other.path)
-    if not path.startswith("../"):
-        path = "./" + path
+    path = explicit(relative_path(posixpath.dirname(page.path), other.path))
     label = one_line(_ENDS_A_LINK.sub(" ", other.title))
     return f"[[{path.removesuffix('.md')}{label and '|'}{label}]]"

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from storage.mirror import Mirror
 from storage.vault.file_finder import ObsidianFileFinder
-from storage.vault.hrefs import relative_link, relative_path
+from storage.vault.hrefs import explicit, relative_link, relative_path
 from storage.vault.merge import user_lines
 from storage.vault.merge.units import split
 from storage.vault.on_disk import as_text, list_files
@@ -54,13 +54,12 @@ class UserLinks:
     @cached_property
     def targets(self) -> set[str]:
         """The files that the user's lines link to or show."""
-        conflicts = self._mirror.writer.conflicts.all()
-        left = {path for path, reason in conflicts if reason == "withdrawn"}
+        left = self._mirror.writer.conflicts.withdrawn()
         found = set()
         for path, _, text, own in self._written_by_user():
             if not is_update_note(path):
                 found |= {x.target for x in self._links(path, text, own)}
-            if f"output/{path}" in left:
+            if path in left:
                 # An edited page that the site dropped keeps its pictures.
                 every = set(range(1, text.count("\n") + 2))
                 targets = (x.target for x in self._links(path, text, every))
@@ -114,7 +113,7 @@ class UserLinks:
             except OSError:
                 continue
             text = as_text(data) or ""
-            if own := user_lines(ledger.text(f"output/{path}") or "", text):
+            if own := user_lines(ledger.text(f"output/{path}"), text):
                 yield path, data, text, own
 
     def _links(self, path: str, text: str, own: set[int]) -> Iterator[_Link]:
@@ -159,16 +158,15 @@ class UserLinks:
         if kind != "wiki":
             is_right = _joined(new_source, unquote(name)) == target
             href = relative_link(folder, f"{top}/{target}")
-            if self._mirror.flavor == "obsidian" and href[:3] != "../":
-                # Obsidian would look at the vault's root first.
-                href = f"./{href}"
+            if self._mirror.flavor == "obsidian":
+                href = explicit(href)
             return None if is_right else href
         path = relative_path(folder, f"{top}/{target}").removesuffix(".md")
         find = self._finder_afterwards.find
         for choice in (name, posixpath.basename(path)):
             if find(new_source, choice) == target:
                 return choice
-        return path if path.startswith("../") else f"./{path}"
+        return explicit(path)
 
 
 def _joined(source: str, name: str) -> str:

@@ -48,18 +48,17 @@ class CatchUp:
     """
 
     def __init__(
-        self,
-        mirror: Mirror,
-        vault: VaultRecord,
-        records: dict[str, FileRecord],
+        self, mirror: Mirror, vault: VaultRecord, files: dict[str, FileRecord]
     ) -> None:
         self._mirror, self._db = mirror, mirror.db
         self._catalog, self._ledger = mirror.catalog, mirror.writer.ledger
-        self._vault, self._records = vault, records
+        self._vault, self._records = vault, files
 
     def run(self) -> None:
         mirror, db = self._mirror, self._db
-        seen, own = seen_records(mirror), own_records(mirror)
+        seen = seen_records(mirror)
+        own = {record.name: record for record in own_records(mirror)}
+        lines = {n: msgspec.json.encode(r) for n, r in self._records.items()}
         pulled = [
             record
             for name, record in self._records.items()
@@ -75,7 +74,7 @@ class CatchUp:
             and (record.key in keys or not self._has_file(record))
         ]
         if not (pulled or gone or self._vault != own_vault_record(mirror)):
-            note_as_seen(mirror, self._records)
+            note_as_seen(mirror, lines)
             return
         bases = {record.name: self._base(record) for record in pulled}
         with db.transaction():
@@ -94,7 +93,7 @@ class CatchUp:
             if is_clone:
                 db.set_meta(Meta.IS_CLONE, True)
                 db.set_meta(Meta.HAS_BASES, True)
-            note_as_seen(mirror, self._records)
+            note_as_seen(mirror, lines)
 
     def _has_file(self, record: FileRecord) -> bool:
         return (self._mirror.output / record.path).exists()
@@ -128,7 +127,7 @@ class CatchUp:
         if not base:
             return ""
         file = self._mirror.output / record.path
-        texts = [self._ledger.text(f"output/{record.path}") or "", record.text]
+        texts = [self._ledger.text(f"output/{record.path}"), record.text]
         if file.is_file() and not file.is_symlink():
             text = as_text(read_bytes(file)) or ""
             if digest_of(text.encode()) == record.digest:
@@ -164,72 +163,47 @@ class CatchUp:
             self._catalog.remove_asset(key)
             self._catalog.drop_alias(key)
             self._mirror.sources.drop(key)
-            for table in ("changes", "former_paths", "failures"):
-                db.run(f"DELETE FROM {table} WHERE key = ?", key)
-        db.run("DELETE FROM retired_paths WHERE path = ?", record.path)
+            db.delete("changes", "former_paths", "failures", key=key)
+        db.delete("retired_paths", path=record.path)
 
     @cached_property
     def _keys_before(self) -> dict[str, str]:
-        query = "SELECT path, key FROM {}"
-        return {
-            path: key
-            for table in ("pages", "assets")
-            for path, key in self._db.rows(query.format(table))
-        }
+        pages = dict(self._db.rows("SELECT path, key FROM pages"))
+        return pages | dict(self._db.rows("SELECT path, key FROM assets"))
 
     def _take(self, record: FileRecord, base: str) -> None:
-        path, conflicts = (
-            f"output/{record.path}",
-            self._mirror.writer.conflicts,
-        )
+        key, path, catalog = record.key, record.path, self._catalog
+        file, writer = f"output/{path}", self._mirror.writer
         if record.digest:
-            self._ledger.expect(path, record.digest, "", base or None)
+            self._ledger.expect(file, record.digest, "", base)
         if record.kind in ("page", "departed"):
-            self._catalog.history.set_arrival(record.key, record.arrival)
+            catalog.history.set_arrival(key, record.arrival)
         if record.kind == "page":
             self._take_page(record, _PLACEHOLDER.sub("", body_of(base)))
         elif record.kind == "asset":
-            self._catalog.paths.reserve(record.path, record.key)
-            self._db.run(
-                "REPLACE INTO assets VALUES (?, ?, ?)",
-                *(record.key, record.path, record.digest),
-            )
-            self._catalog.save_asset(
-                record.key, record.digest, record.media_type
-            )
+            catalog.paths.reserve(path, key)
+            self._db.put("assets", key, path, record.digest)
+            catalog.save_asset(key, record.digest, record.media_type)
         elif record.kind == "departed":
-            self._catalog.history.note_departure(
-                DepartedPage(
-                    record.key,
-                    record.path,
-                    record.named_by,
-                    record.title,
-                    record.text,
-                )
-            )
-        if not (base and self._mirror.writer.is_edited(path)):
-            return
-        if has_call_out(self._mirror.root / path):
-            conflicts.note_call_outs(path)
-        if record.kind != "page" and (record.key or "/" in record.path):
-            conflicts.note(path, "withdrawn")
+            page = (key, path, record.named_by, record.title, record.text)
+            catalog.history.note_departure(DepartedPage(*page))
+        if base and writer.is_edited(file):
+            if has_call_out(self._mirror.root / file):
+                writer.conflicts.note_call_outs(file)
+            if record.kind != "page" and (key or "/" in path):
+                writer.conflicts.note(file, "withdrawn")
 
     def _take_page(self, record: FileRecord, text: str) -> None:
         key, catalog = record.key, self._catalog
         page = CompiledPage(record.title, text, self._assets_in(record, text))
+        manual = f"http://{record.manual or key.partition('/')[0] + '/'}"
         analysis = Analysis(
-            "page",
-            record.profile,
-            record.language,
-            f"http://{record.manual or key.partition('/')[0] + '/'}",
-            compiled=page,
+            "page", record.profile, record.language, manual, compiled=page
         )
         catalog.save_page(key, record.url, analysis)
         catalog.name_page(key, record.path, record.named_by)
         catalog.paths.reserve(record.path, key)
-        self._db.run(
-            "REPLACE INTO pulled_pages VALUES (?, ?)", key, record.wording
-        )
+        self._db.put("pulled_pages", key, record.wording)
         # The start pages lead to most pages, but not to those that the site
         # no longer links to.
         is_start = key in map(page_key, self._vault.start_urls)

@@ -121,10 +121,6 @@ def encode_vault(record: VaultRecord) -> bytes:
     return msgspec.json.format(data, indent=1) + b"\n"
 
 
-def encode_file(record: FileRecord) -> str:
-    return msgspec.json.encode(record).decode()
-
-
 def has_records(output: Path) -> bool:
     return (output / FOLDER / VAULT_FILE).exists()
 

@@ -1,17 +1,16 @@
 """Writes the shared records. They depend on the site's text alone, so that a
 note changes none, and two people who update to one release write the same."""
 
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import msgspec
 
 from storage.db.catalog import body_of
 from storage.db.meta import Meta
-from storage.db.packing import digest_of
+from storage.db.packing import digest_of, unpack_text
 from storage.mirror import Mirror
 from storage.shared.records import (
     FILE_LISTS,
@@ -20,13 +19,12 @@ from storage.shared.records import (
     VAULT_FILE,
     FileRecord,
     VaultRecord,
-    encode_file,
     encode_vault,
     signature,
 )
 from storage.vault.line_hashes import line_hashes, wording_digest
-from storage.vault.on_disk import as_text
-from utils.files import read_bytes, remove, write_atomically
+from storage.vault.on_disk import text_on_disk
+from utils.files import remove, write_atomically
 
 # The fields of the vault's record that are stored as they are.
 SHARED_META = {
@@ -42,6 +40,8 @@ SHARED_META = {
     "removed": Meta.REMOVED,
     "settings": Meta.SHARED_SETTINGS,
 }
+_DECODER = msgspec.json.Decoder(FileRecord)
+_HASHED = "SELECT json_extract(record, '$.digest'), rowid FROM shared_records"
 _PAGES = """
 SELECT pages.path, key, url, title, coalesce(root, '') AS manual, language,
     profile, coalesce(named_by, '') AS named_by,
@@ -71,58 +71,58 @@ AND substr(path, length('output/') + 1) NOT IN (
     UNION SELECT path FROM update_notes
 )
 """
+_QUERIES = {
+    "page": _PAGES,
+    "departed": _DEPARTED,
+    "asset": _ASSETS,
+    "other": _OTHERS,
+}
 
 
 def write_records(mirror: Mirror) -> None:
     db, folder = mirror.db, mirror.output / FOLDER
     if not db.has_pages() and not folder.exists():
         return
-    records = own_records(mirror)
-    lists = defaultdict(list)
-    for _, record in sorted(records.items()):
+    # Only the encoded lines are held, as the records take far more memory.
+    lines, lists = {}, defaultdict(set)
+    for record in own_records(mirror):
         group = digest_of(record.manual.encode())[:8] if record.manual else ""
-        name = FILE_LISTS.replace("*", group or record.kind)
-        lists[name].append(encode_file(record) + "\n\n")
-    texts = {name: "".join(lines) for name, lines in lists.items()}
-    texts[VAULT_FILE] = encode_vault(own_vault_record(mirror)).decode()
+        lists[FILE_LISTS.replace("*", group or record.kind)].add(record.name)
+        lines[record.name] = msgspec.json.encode(record)
     with mirror.writer.noting_failure(f"output/{FOLDER}"):
         mirror.writer.refuse_links(f"output/{FOLDER}/{VAULT_FILE}")
-        for name, text in texts.items():
-            old = None
-            with suppress(FileNotFoundError):
-                old = as_text(read_bytes(folder / name))
-            if old != text:
-                write_atomically(folder / name, [text.encode()])
+        for file_name, names in lists.items():
+            data = b"".join(lines[name] + b"\n\n" for name in sorted(names))
+            _write_if_changed(folder / file_name, data)
+        vault = encode_vault(own_vault_record(mirror))
+        _write_if_changed(folder / VAULT_FILE, vault)
         for file in folder.glob(FILE_LISTS):
-            if file.name not in texts:
+            if file.name not in lists:
                 remove(file)
-        note_as_seen(mirror, records)
+        note_as_seen(mirror, lines)
 
 
-def note_as_seen(mirror: Mirror, records: dict[str, FileRecord]) -> None:
+def _write_if_changed(file: Path, data: bytes) -> None:
+    if text_on_disk(file) != data.decode():
+        write_atomically(file, [data])
+
+
+def note_as_seen(mirror: Mirror, lines: Mapping[str, bytes]) -> None:
     """Remember the records on disk, to tell later what a pull has changed."""
-    db, seen = mirror.db, seen_records(mirror)
+    db = mirror.db
     with db.transaction():
-        db.run_many(
-            "DELETE FROM shared_records WHERE name = ?",
-            ((name,) for name in seen.keys() - records.keys()),
-        )
-        db.run_many(
-            "REPLACE INTO shared_records VALUES (?, ?)",
-            (
-                (name, encode_file(record))
-                for name, record in records.items()
-                if seen.get(name) != record
-            ),
-        )
+        for name in db.column("SELECT name FROM shared_records"):
+            if name not in lines:
+                db.delete("shared_records", name=name)
+        for name, line in lines.items():
+            if not db.has("shared_records", name=name, record=line.decode()):
+                db.put("shared_records", name, line.decode())
         db.set_meta(Meta.RECORDS_SIGNATURE, signature(mirror.output))
 
 
 def seen_records(mirror: Mirror) -> dict[str, FileRecord]:
-    return {
-        name: msgspec.json.decode(line, type=FileRecord)
-        for name, line in mirror.db.rows("SELECT * FROM shared_records")
-    }
+    rows = mirror.db.rows("SELECT name, record FROM shared_records")
+    return {name: _DECODER.decode(line) for name, line in rows}
 
 
 def own_vault_record(mirror: Mirror) -> VaultRecord:
@@ -138,39 +138,32 @@ def own_vault_record(mirror: Mirror) -> VaultRecord:
     return msgspec.convert(given, VaultRecord)
 
 
-def own_records(mirror: Mirror) -> dict[str, FileRecord]:
-    """The records as this mirror's database gives them, by name."""
-    hashed = {each.digest: each for each in seen_records(mirror).values()}
-    records = {}
-    for record in _without_lines(mirror):
-        if record.kind != "asset" and record.digest:
-            if known := hashed.get(record.digest):
-                lines, wording = known.lines, known.wording
-            else:
-                text = mirror.writer.ledger.text(f"output/{record.path}") or ""
-                lines = text and line_hashes(text)
-                wording = body_of(text) and wording_digest(body_of(text))
-            record = msgspec.structs.replace(
-                record, lines=lines, wording=wording
-            )
-        records[record.name] = record
-    return records
-
-
-def _without_lines(mirror: Mirror) -> Iterator[FileRecord]:
-    for kind, query in (
-        ("page", _PAGES),
-        ("departed", _DEPARTED),
-        ("asset", _ASSETS),
-        ("other", _OTHERS),
-    ):
-        rows = mirror.db.rows(query)
+def own_records(mirror: Mirror) -> Iterator[FileRecord]:
+    """The records as this mirror's database gives them."""
+    db = mirror.db
+    hashed = dict(db.rows(_HASHED))
+    for kind, query in _QUERIES.items():
+        rows = db.rows(query)
         names = [column[0] for column in rows.description]
-        for row in rows.fetchall():
+        for row in rows:
             fields = dict(zip(names, row, strict=True))
             fields["kind"] = kind
             if kind == "departed":
-                fields["text"] = zlib.decompress(fields["text"]).decode()
+                fields["text"] = unpack_text(fields["text"])
+            if kind != "asset" and fields["digest"]:
+                rowid = hashed.get(fields["digest"])
+                fields |= _hashes(mirror, fields["path"], rowid)
             # A name that the user chose may be one that is unsafe elsewhere.
             with suppress(msgspec.ValidationError):
                 yield msgspec.convert(fields, FileRecord)
+
+
+def _hashes(mirror: Mirror, path: str, rowid: int | None) -> dict[str, str]:
+    """`rowid` is that of an earlier record of the same text, if any."""
+    if rowid:
+        line = mirror.db.get("shared_records", "record", rowid=rowid)
+        known = _DECODER.decode(line)
+        return {"lines": known.lines, "wording": known.wording}
+    text = mirror.writer.ledger.text(f"output/{path}")
+    wording = body_of(text) and wording_digest(body_of(text))
+    return {"lines": text and line_hashes(text), "wording": wording}

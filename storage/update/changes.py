@@ -9,8 +9,8 @@ from storage.update.records import (
     Change,
     NotedChange,
     is_large_share,
-    text_of,
 )
+from storage.vault.hrefs import absolute
 from storage.vault.line_hashes import with_links_of, wording_digest
 from utils.records.compiled import CompiledPage
 from utils.records.tasks import Cause
@@ -33,7 +33,7 @@ class Changes:
 
     @property
     def awaits_report(self) -> bool:
-        return self.updating or bool(self._db.value("SELECT 1 FROM changes"))
+        return self.updating or self._db.has("changes")
 
     def begin_update(self, *, quick: bool = False) -> None:
         """An update that was cut short goes on where it stopped."""
@@ -58,15 +58,13 @@ class Changes:
         if not self._catalog.page_path(key):
             self._note(key, "page", "added", url)
             return
-        old_text, new_text = text_of(self._catalog.compiled(key)), text_of(new)
-        query = "SELECT wording FROM pulled_pages WHERE key = ?"
-        wording = self._db.value(query, key)
+        old_text, new_text = self._mirror.text(key), new.fill(absolute)
+        wording = self._db.get("pulled_pages", "wording", key=key)
         if wording is not None or self._db.get_meta(Meta.IS_BEHIND):
             # Git tells what the pages said, but not where their links led.
-            is_same = wording == wording_digest(new_text)
-            old_text = (
-                new_text if is_same else with_links_of(new_text, old_text)
-            )
+            if wording == wording_digest(new_text):
+                return
+            old_text = with_links_of(new_text, old_text)
         if old_text != new_text:
             self._note(key, "page", "changed", url, old_text)
 
@@ -82,7 +80,7 @@ class Changes:
             "(SELECT key FROM failures WHERE cause = ?)",
             Cause.SKIPPED,
         )
-        total = self._db.value("SELECT count(*) FROM pages")
+        total = self._catalog.page_count()
         return self.updating or is_large_share(lacking, total, 0.2)
 
     def before_saving_asset(self, key: str, url: str, digest: str) -> None:
@@ -92,11 +90,8 @@ class Changes:
 
     def page_stays(self, key: str) -> None:
         """Cancel the removal of a page that the site has after all."""
-        self._db.run(
-            "DELETE FROM changes WHERE key = ? "
-            "AND change IN ('gone', 'moved', 'diverted', 'folded')",
-            key,
-        )
+        if self._db.get("changes", "change", key=key) in (*LEFT, "folded"):
+            self._db.delete("changes", key=key)
 
     def page_left(
         self,
@@ -108,7 +103,7 @@ class Changes:
     ) -> None:
         """Record that a page's URL now redirects, or is missing."""
         if self._catalog.page_path(key):
-            self._db.run("DELETE FROM changes WHERE key = ?", key)
+            self._db.delete("changes", key=key)
             moved = "diverted" if is_temporary else "moved"
             self._note(key, "page", moved if redirects else "gone", url)
         elif self._mirror.fingerprints.folded_page(key):
@@ -127,14 +122,13 @@ class Changes:
             return False
         from storage.update.identity import is_clearly_the_same
 
-        may_return = self._db.value("SELECT 1 FROM departed_pages")
+        may_return = self._db.has("departed_pages")
         for key, change, old_text in self._db.rows(
             "SELECT key, change, old_text FROM changes "
             "JOIN pages USING (key) WHERE kind = 'page'"
         ):
             if change == "changed":
-                new_text = text_of(self._catalog.compiled(key))
-                if not is_clearly_the_same(old_text, new_text):
+                if not is_clearly_the_same(old_text, self._mirror.text(key)):
                     return True
             elif change != "added" or may_return:
                 return True
@@ -145,16 +139,13 @@ class Changes:
         query = "DELETE FROM changes WHERE key = ? RETURNING change"
         is_new |= self._db.column(query, key) == ["added"]
         if self.updating and not is_new:
-            path = self._catalog.page_path(key) or ""
+            path = self._catalog.page(key).path
             self._note(key, "page", "folded", url, path)
 
     def _note(
         self, key: str, kind: str, change: str, url: str, old_text: str = ""
     ) -> None:
-        self._db.run(
-            "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
-            *NotedChange(key, kind, change, url, old_text),
-        )
+        self._db.add("changes", key, kind, change, url, old_text)
 
     def conclude(self, max_removed_share: float) -> None:
         """End the update. Its changes are kept until they are reported."""
@@ -164,7 +155,7 @@ class Changes:
             if self.updating:
                 changes += self._unchecked() + self._skipped()
             self._db.set_meta(Meta.CONCLUDED, earlier + changes)
-            self._db.run("DELETE FROM changes")
+            self._db.delete("changes")
             self._db.set_meta(Meta.UPDATING, False)
 
     def concluded(self) -> list[Change] | None:

@@ -14,13 +14,8 @@ def forget_dropped_assets(mirror: Mirror, *, all_unused: bool = False) -> None:
     db, source = mirror.db, "crawl_queue" if all_unused else "failures"
     with db.transaction():
         for key in db.column(f"SELECT key FROM {source} WHERE kind = 'asset'"):
-            if next(mirror.catalog.incoming(key), None) is not None:
-                continue
-            for table in _TABLES:
-                query = f"DELETE FROM {table} WHERE key = ? AND kind = 'asset'"
-                db.run(query, key)
-            db.run(
-                "DELETE FROM assets WHERE key = ? "
-                "AND 'output/' || path NOT IN (SELECT path FROM files)",
-                key,
-            )
+            if not mirror.catalog.is_linked(key):
+                db.delete(*_TABLES, key=key, kind="asset")
+                path = db.get("assets", "path", key=key)
+                if not db.has("files", path=f"output/{path}"):
+                    db.delete("assets", key=key)

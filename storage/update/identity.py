@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from storage.db.departed import REPLACED, DepartedPage
 from storage.mirror import Mirror
-from storage.vault.hrefs import absolute
 from storage.vault.merge.relinking import without_destinations
 from storage.vault.plain_text.lines import plain_line
 from utils.pairing import PageText, pair_pages
@@ -18,18 +16,6 @@ _DEPARTED = "departed:"
 _MOST_NEIGHBOURS = 40
 # With this share of its lines and its title, a page needs no pairing.
 _CLEARLY_THE_SAME = 0.9
-
-
-class Identities(NamedTuple):
-    """What became of the pages that an update changed or lost, by key.
-
-    `successors` has the new key of each page that is still there, and of each
-    page whose text went into a page that was there before. `replaced` are the
-    pages whose address now gives a different page.
-    """
-
-    successors: dict[str, str]
-    replaced: set[str]
 
 
 def is_clearly_the_same(old_text: str, new_text: str) -> bool:
@@ -61,15 +47,11 @@ class IdentityMatcher:
         self._changed = {
             key: text
             for key, text in changed.items()
-            if not is_clearly_the_same(text, self._text(key))
+            if not is_clearly_the_same(text, self._mirror.text(key))
         }
         # The paths that pages hold while a temporary redirect leads to them.
-        self._lent = dict(
-            self._db.rows(
-                "SELECT path, key FROM pages JOIN page_names USING (key) "
-                "WHERE named_by = 'redirect'"
-            )
-        )
+        lent = self._catalog.paths_named_by("redirect")
+        self._lent = {path: key for key, path in lent.items()}
         self._departed = {
             _DEPARTED + page.key: page
             for page in self._history.departed()
@@ -78,17 +60,24 @@ class IdentityMatcher:
         # The update in which each page that finds no pair had arrived.
         self._arrivals: dict[str, int] = {}
 
-    def match(self) -> Identities:
+    def match(self) -> tuple[dict[str, str], set[str]]:
+        """What became of the pages that the update changed or lost, by key.
+
+        The first result has the new key of each page that is still there, or
+        whose text went into a page that was there before. The second has the
+        pages whose address now gives a different page.
+        """
+        old_ids = [*self._changed, *self._left, *self._departed]
         new_keys = sorted([*self._changed, *self._added])
         pairs = pair_pages(
-            map(self._old, self._old_ids()),
-            map(self._new, new_keys),
+            map(self._old, old_ids),
+            map(self._page, new_keys),
             redirects=self._redirects(),
             neighbours=self._neighbours(new_keys),
         )
         self._arrivals = {
             old: self._history.arrival(self._address(old))
-            for old in self._old_ids()
+            for old in old_ids
             if old not in pairs
         }
         self._history.note_arrivals(
@@ -107,32 +96,22 @@ class IdentityMatcher:
             for old, key in (pairs | absorbed).items()
             if old not in self._departed
         }
-        return Identities(successors, replaced)
-
-    def _old_ids(self) -> list[str]:
-        return [*self._changed, *self._left, *self._departed]
+        return successors, replaced
 
     def _address(self, old: str) -> str:
         return self._departed[old].key if old in self._departed else old
 
-    def _text(self, key: str) -> str:
-        return self._catalog.compiled(key).fill(absolute)
-
-    def _new(self, key: str) -> PageText:
-        return self._page_text(key, self._text(key))
+    def _page(self, key: str, text: str = "") -> PageText:
+        """A page of the catalog, with its present text or with another."""
+        text = text or self._mirror.text(key)
+        title = heading_of(text) or self._catalog.page(key).title
+        return PageText(key, title, text)
 
     def _old(self, old: str) -> PageText:
         if page := self._departed.get(old):
             title = heading_of(page.text) or page.title
             return PageText(page.key, title, page.text, old)
-        return self._page_text(old, self._changed.get(old) or self._text(old))
-
-    def _page_text(self, key: str, text: str) -> PageText:
-        return PageText(key, heading_of(text) or self._title(key), text)
-
-    def _title(self, key: str) -> str:
-        query = "SELECT title FROM pages WHERE key = ?"
-        return str(self._db.value(query, key))
+        return self._page(old, self._changed.get(old, ""))
 
     def _redirects(self) -> dict[str, str]:
         keys = [*self._left, *(page.key for page in self._departed.values())]
@@ -148,27 +127,24 @@ class IdentityMatcher:
         found: set[str] = set()
         busy = {*new_keys, *self._left}
         for key in new_keys[:: len(new_keys) // _MOST_NEIGHBOURS + 1]:
-            for query in ("> ? ORDER BY key", "< ? ORDER BY key DESC"):
-                found.update(
-                    self._db.column(
-                        f"SELECT key FROM pages WHERE key {query} LIMIT 5", key
-                    )
-                )
-        return map(self._text, sorted(found - busy))
+            for side in ("> ? ORDER BY key", "< ? ORDER BY key DESC"):
+                query = f"SELECT key FROM pages WHERE key {side} LIMIT 5"
+                found.update(self._db.column(query, key))
+        return map(self._mirror.text, sorted(found - busy))
 
     def _redirect_target(self, old: str) -> str | None:
         """The page that a page redirects to, if its text went there."""
         key = self._address(old)
         target = self._catalog.redirect_of(key)
-        if key in self._temporary or not (target and self._is_staying(target)):
+        stays = target not in self._left and self._catalog.page(target).path
+        if key in self._temporary or not (target and stays):
             return None
-        page, new = self._old(old), self._new(target)
+        page, new = self._old(old), self._page(target)
         is_within = share_in(_lines(page.text), _lines(new.text)) >= 0.5
         # A page that now repeats another page did not move there.
         has_title = key in self._left and page.title == new.title
-        if is_within or has_title or pair_pages([page], [new]):
-            return target
-        return None
+        is_same = is_within or has_title or pair_pages([page], [new])
+        return target if is_same else None
 
     def _twin(self, old: str, arrival: int) -> str | None:
         """The page that a page has become in two steps: for a while, the site
@@ -186,16 +162,15 @@ class IdentityMatcher:
         if not 0 < len(keys) <= _MOST_NEIGHBOURS:
             return None
         return pair_pages(
-            [page], map(self._new, keys), neighbours=self._neighbours(keys)
+            [page], map(self._page, keys), neighbours=self._neighbours(keys)
         ).get(old)
 
     @cached_property
     def _by_title(self) -> dict[str, list[tuple[str, str]]]:
         """The key and the manual of each page that stays."""
         found = defaultdict(list)
-        for key, title, root in self._db.rows(
-            "SELECT key, title, root FROM pages JOIN page_manuals USING (key)"
-        ):
+        query = "SELECT key, title, root FROM pages NATURAL JOIN page_manuals"
+        for key, title, root in self._db.rows(query):
             if key not in self._left:
                 found[folded(title)].append((key, root))
         return found
@@ -204,9 +179,6 @@ class IdentityMatcher:
     def _manuals(self) -> set[str]:
         """The roots of the manuals that go on."""
         return {root for each in self._by_title.values() for _, root in each}
-
-    def _is_staying(self, key: str) -> bool:
-        return key not in self._left and bool(self._catalog.page_path(key))
 
     def _hand_over_files(
         self,
@@ -234,7 +206,7 @@ class IdentityMatcher:
         )
         kept = {new for old, new in pairs.items() if old == new}
         for key in {*self._changed, *pairs.values()} - kept:
-            self._catalog.name_page(key, self._catalog.url_path(key), "")
+            self._catalog.name_page(key)
         for old, new in moving.items():
             self._pass_on_name(files[old], new, old in self._temporary)
         for old, new in absorbed.items():
@@ -269,7 +241,7 @@ class IdentityMatcher:
         if lent:
             self._history.note_departure(old)
         if holder := self._lent.get(old.path):
-            self._catalog.name_page(holder, self._catalog.url_path(holder), "")
+            self._catalog.name_page(holder)
         if named_by:
             self._catalog.name_page(key, old.path, named_by)
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from functools import cache
 
 from storage.db.departed import REPLACED, DepartedPage
@@ -11,8 +10,7 @@ from storage.db.packing import digest_of
 from storage.linker import Linker
 from storage.mirror import Mirror
 from storage.vault.hrefs import Hrefs
-from storage.vault.on_disk import as_text
-from utils.files import read_bytes
+from storage.vault.on_disk import text_on_disk
 from utils.records.compiled import Reference
 from utils.urls import page_key
 
@@ -44,9 +42,7 @@ class _OldHrefs(Hrefs):
 def remember_withdrawn_pages(mirror: Mirror) -> None:
     """Give each edited page that an earlier release withdrew its identity."""
     for path in mirror.db.column(_WITHDRAWN):
-        head, _, body = (mirror.writer.ledger.text(path) or "").partition(
-            "\n---\n\n"
-        )
+        head, _, body = mirror.writer.ledger.text(path).partition("\n---\n\n")
         if url := _SOURCE_URL.search(head):
             key = page_key(json.loads(url[1]))
             if mirror.catalog.page_path(key):
@@ -67,9 +63,7 @@ def keep_old_bases(mirror: Mirror) -> None:
     linker, hrefs = Linker(mirror), _OldHrefs(mirror.catalog)
     navigation = cache(lambda: mirror.tree().files(mirror.flavor))
     for path, digest, key in mirror.db.rows(_LACKING).fetchall():
-        text = ""
-        with suppress(OSError):
-            text = as_text(read_bytes(mirror.root / path)) or ""
+        text = text_on_disk(mirror.root / path)
         if digest_of(text.encode()) != digest:
             name = path.removeprefix("output/")
             text = (

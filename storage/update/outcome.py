@@ -10,7 +10,6 @@ from storage.update.records import (
     Change,
     NotedChange,
     is_large_share,
-    text_of,
 )
 from storage.update.unified_diff import unified_diff
 from storage.vault.merge.relinking import without_destinations
@@ -29,7 +28,7 @@ class Outcome:
             for each in noted
             if each.kind == "page" and self._catalog.page_path(each.key)
         }
-        self._paths = {k: self._catalog.page_path(k) for k in self._pages}
+        self._paths = {k: self._catalog.page(k).path for k in self._pages}
         self._added, self._left = self._with("added"), self._with(*LEFT)
         self._temporary = set(filter(self._is_temporary, self._left))
         changed = {k: self._pages[k].old_text for k in self._with("changed")}
@@ -66,7 +65,7 @@ class Outcome:
             if not (new in self._added and arrivals[new] == 1)
             and new != without_noise(key)
         ]
-        total = self._db.value("SELECT count(*) FROM pages") - len(self._added)
+        total = self._catalog.page_count() - len(self._added)
         hold = is_large_share(len(gone), total, max_removed_share)
         if not hold:
             arrived.update(filter(None, arrivals))
@@ -91,15 +90,16 @@ class Outcome:
             self._added.remove(target)
             self._catalog.remove_page(target)
             self._mirror.sources.drop(target)
-            self._db.run("DELETE FROM crawl_queue WHERE key = ?", target)
+            self._db.delete("crawl_queue", key=target)
 
     def _of(self, noted: NotedChange, arrived: set[str]) -> Iterator[Change]:
         key, new = noted.key, self._successors.get(noted.key)
         if noted.change == "folded":
-            yield self._folded(noted)
+            # Its `old_text` is the path that it had.
+            yield self._departure(noted, noted.old_text, "")
         elif noted.kind == "asset":
             # A file that no page shows is not in the vault.
-            if next(self._catalog.incoming(key), None) is not None:
+            if self._catalog.is_linked(key):
                 yield self._describe(noted)
         elif key in self._added:
             if key not in arrived:
@@ -107,58 +107,47 @@ class Outcome:
         elif new and new != key:
             yield from self._moved(noted, new)
             if noted.change == "changed" and key not in arrived:
-                yield self._describe(
-                    noted._replace(change="added", old_text="")
-                )
+                path = self._catalog.page(key).path
+                yield Change("added", "page", noted.url, path)
         elif key in self._replaced and key in arrived:
-            yield self._removed(noted)
+            path = self._paths[key]
+            title = heading_of(noted.old_text) or self._catalog.page(key).title
+            yield Change("removed", "page", noted.url, path, title=title)
         elif noted.change == "changed":
             yield self._describe(noted)
 
     def _moved(self, noted: NotedChange, new: str) -> Iterator[Change]:
-        url, path = self._url_and_path(new)
-        old_text = noted.old_text or text_of(self._catalog.compiled(noted.key))
-        new_text = text_of(self._catalog.compiled(new))
+        url, path, _ = self._catalog.page(new)
+        old_text = noted.old_text or self._mirror.text(noted.key)
+        new_text = self._mirror.text(new)
         if without_destinations(old_text) != without_destinations(new_text):
             diff = unified_diff(old_text, new_text)
             yield Change("changed", "page", url, path, diff=diff)
         if noted.key not in self._temporary:
-            old_path = self._paths[noted.key] or ""
+            old_path = self._paths[noted.key]
             yield Change("moved", "page", noted.url, old_path, url, path)
 
     def _describe(self, noted: NotedChange) -> Change:
         target = self._catalog.locate(noted.key)
         path, diff = target.path if target else "", ""
         if target and noted.old_text:
-            new_text = text_of(self._catalog.compiled(target.key))
-            diff = unified_diff(noted.old_text, new_text)
+            diff = unified_diff(noted.old_text, self._mirror.text(target.key))
         return Change(noted.change, noted.kind, noted.url, path, diff=diff)
 
-    def _folded(self, noted: NotedChange) -> Change:
-        """Its `old_text` is the path that it had."""
-        original = self._url_and_path(self._catalog.redirect_of(noted.key))
-        change = "moved" if original[0] else "removed"
-        return Change(change, "page", noted.url, noted.old_text, *original)
-
-    def _removed(self, noted: NotedChange) -> Change:
-        query = "SELECT title FROM pages WHERE key = ?"
-        title = heading_of(noted.old_text) or self._db.value(query, noted.key)
-        path = self._paths[noted.key] or ""
+    def _departure(self, noted: NotedChange, path: str, title: str) -> Change:
+        """A page has moved if it redirects to a page, and else is removed."""
+        new = self._catalog.page(self._catalog.redirect_of(noted.key))
+        if new.url:
+            return Change("moved", "page", noted.url, path, new.url, new.path)
         return Change("removed", "page", noted.url, path, title=title)
 
     def _leave(self, key: str, hold: bool) -> Iterator[Change]:
-        noted, path = self._pages[key], self._paths[key] or ""
+        noted, path = self._pages[key], self._paths[key]
         if hold:
             self._catalog.drop_alias(key)
             yield Change("held", "page", noted.url, path)
             return
         if key not in self._successors:
-            target = self._url_and_path(self._catalog.redirect_of(key))
-            moved = Change("moved", "page", noted.url, path, *target)
-            yield moved if target[0] else self._removed(noted)
+            yield self._departure(noted, path, self._catalog.page(key).title)
         self._catalog.remove_page(key, may_return=key not in self._successors)
         self._mirror.sources.drop(key)
-
-    def _url_and_path(self, key: str | None) -> tuple[str, str]:
-        query = "SELECT url, path FROM pages WHERE key = ?"
-        return self._db.row(query, key) or ("", "")

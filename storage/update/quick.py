@@ -56,6 +56,10 @@ WHERE root = ? ORDER BY key, date"""
 _SET_ASIDE = "SELECT key, kind FROM quick_tasks WHERE NOT is_witness"
 _GROUPS = """
 SELECT script_group FROM quick_tasks JOIN sources USING (key)"""
+_SET_STATE = "UPDATE crawl_queue SET state = ? WHERE (key, kind)"
+# The scripts of such groups may have changed, though no page has.
+_FORGET_GROUPS = """
+DELETE FROM script_groups WHERE NOT needs_browser AND signature"""
 
 
 class _FinishedTask(NamedTuple):
@@ -79,22 +83,13 @@ class QuickUpdate:
         db = self._db
         number = db.get_meta(Meta.QUICK_UPDATES, 0) + 1
         db.set_meta(Meta.QUICK_UPDATES, number)
-        db.run_many(
-            "INSERT OR IGNORE INTO quick_tasks VALUES (?, ?, ?, ?)",
-            list(self._plan(number)),
-        )
+        for task in self._plan(number):
+            db.add("quick_tasks", *task)
         for root in db.column("SELECT DISTINCT root FROM quick_tasks"):
-            db.run(
-                "INSERT INTO quick_checks VALUES (?, ?, ?)",
-                root,
-                *self._probe_digests(root),
-            )
+            db.put("quick_checks", root, *self._probe_digests(root))
         self._mirror.queue.revisit_all()
-        db.run(
-            "UPDATE crawl_queue SET state = 'done' "
-            f"WHERE (key, kind) IN ({_SET_ASIDE})"
-        )
-        self._forget_groups(f"NOT IN ({_GROUPS})")
+        db.run(f"{_SET_STATE} IN ({_SET_ASIDE})", "done")
+        db.run(f"{_FORGET_GROUPS} NOT IN ({_GROUPS})")
 
     def _plan(self, number: int) -> Iterator[tuple[str, str, str, bool]]:
         manuals = {each.root: each for each in self._mirror.manuals.all()}
@@ -121,15 +116,13 @@ class QuickUpdate:
             if asset in assets and "" not in roots:
                 yield from ((r, asset, TaskKind.ASSET, False) for r in roots)
 
-    def _probe_digests(self, root: str) -> tuple[str, str]:
+    def _probe_digests(self, root: str) -> tuple[str, ...]:
         """Digests of the probes' contents, and of their ETags and dates."""
         rows = self._db.rows(_PROBE_ANSWERS, root).fetchall()
         dates = self._db.rows(_DATES, root).fetchall()
         content, stamps = [r[:-2] for r in rows], [r[-2:] for r in rows]
-        return (
-            digest_of(json.dumps([content, dates]).encode()),
-            digest_of(json.dumps(stamps).encode()),
-        )
+        texts = (json.dumps([content, dates]), json.dumps(stamps))
+        return tuple(digest_of(text.encode()) for text in texts)
 
     def reopen_rebuilt(self) -> bool:
         """Queue the manuals whose probes changed, and say if there are any.
@@ -147,31 +140,17 @@ class QuickUpdate:
         self._reopen(self._db.column("SELECT root FROM quick_checks"))
 
     def _reopen(self, roots: list[str]) -> None:
-        db = self._db
+        db, set_aside = self._db, f"{_SET_ASIDE} AND root = ?"
         with db.transaction():
             for root in roots:
-                db.run(
-                    "UPDATE crawl_queue SET state = 'pending' "
-                    f"WHERE (key, kind) IN ({_SET_ASIDE} AND root = ?)",
-                    root,
-                )
-                self._forget_groups(f"IN ({_GROUPS} WHERE root = ?)", root)
-                db.run("DELETE FROM quick_tasks WHERE root = ?", root)
-                db.run("DELETE FROM quick_checks WHERE root = ?", root)
-
-    def _forget_groups(self, which: str, *parameters: str) -> None:
-        """Their scripts may have changed, though no page has."""
-        self._db.run(
-            "DELETE FROM script_groups "
-            f"WHERE NOT needs_browser AND signature {which}",
-            *parameters,
-        )
+                db.run(f"{_SET_STATE} IN ({set_aside})", "pending", root)
+                db.run(f"{_FORGET_GROUPS} IN ({_GROUPS} WHERE root = ?)", root)
+                db.delete("quick_tasks", "quick_checks", root=root)
 
     def end(self) -> list[Manual]:
         """Return the manuals that were only sampled."""
         roots = set(self._db.column("SELECT root FROM quick_checks"))
-        self._db.run("DELETE FROM quick_checks")
-        self._db.run("DELETE FROM quick_tasks")
+        self._db.delete("quick_checks", "quick_tasks")
         manuals = self._mirror.manuals.all() if roots else []
         return [each for each in manuals if each.root in roots]
 

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from storage.vault.hrefs import absolute
-from utils.records.compiled import CompiledPage
-
 # So few pages gone at once are no sign of an outage, even on a small site.
 _ALWAYS_BELIEVED = 2
 # A page that redirects for good has moved, and otherwise it is diverted.
 LEFT = ("gone", "moved", "diverted")
+# The changes in a report that were made to the vault.
+APPLIED = ("added", "changed", "moved", "removed")
 
 
 class Change(NamedTuple):
@@ -36,10 +35,6 @@ class NotedChange(NamedTuple):
     change: str
     url: str
     old_text: str
-
-
-def text_of(page: CompiledPage) -> str:
-    return page.fill(absolute)
 
 
 def is_large_share(pages: int, total: int, share: float) -> bool:

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storage.mirror import Mirror
 from storage.status import describe_conflicts
-from storage.update.records import Change, is_large_share
+from storage.update.records import APPLIED, Change, is_large_share
 from utils.escaping import code_span, fence_for
 from utils.files import write_atomically
 from utils.terminal import count
@@ -21,6 +21,7 @@ _SECTIONS = {
     "unchecked": "Not checked (`status` says why)",
     "skipped": "Only sampled by --quick, and no change was seen",
 }
+_Grouped = dict[str, list[Change]]
 
 
 class Report(NamedTuple):
@@ -53,12 +54,10 @@ def write_report(
     }
     now = datetime.now(UTC)
     stem = mirror.data / "reports" / f"update-{now:%Y%m%d-%H%M%S-%f}"
-    markdown = "\n".join(_markdown(mirror, grouped, now)) + "\n"
-    write_atomically(stem.with_suffix(".md"), [markdown.encode()])
-    data = json.dumps(
-        _data(mirror, grouped, now), ensure_ascii=False, indent=1
-    )
-    write_atomically(stem.with_suffix(".json"), [data.encode(), b"\n"])
+    markdown = "\n".join(_markdown(mirror, grouped, now))
+    data = _json(mirror, grouped, now)
+    for suffix, text in ((".md", markdown), (".json", data)):
+        write_atomically(stem.with_suffix(suffix), [text.encode(), b"\n"])
     problems = []
     if grouped["held"]:
         problems.append(
@@ -68,56 +67,37 @@ def write_report(
             "and update again."
         )
     unchecked = len(grouped["unchecked"])
-    total = mirror.db.value("SELECT count(*) FROM pages")
-    if is_large_share(unchecked, total, share):
+    if is_large_share(unchecked, mirror.catalog.page_count(), share):
         problems.append(
             f"{count(unchecked, 'page')} could not be checked for changes. "
             "The last copies were kept."
         )
-    counts = ", ".join(
-        f"{len(grouped[name]):,} {name}"
-        for name in _SECTIONS
-        if name not in ("held", "unchecked", "skipped")
-    )
+    counts = ", ".join(f"{len(grouped[name]):,} {name}" for name in APPLIED)
     if skipped := len(grouped["skipped"]):
         counts += f"; {count(skipped, 'manual')} only sampled"
-    return Report(
-        f"Update: {counts}. Report: {stem}.md", problems, f"{stem.name}.md"
-    )
+    headline = f"Update: {counts}. Report: {stem}.md"
+    return Report(headline, problems, f"{stem.name}.md")
 
 
-def _data(
-    mirror: Mirror, grouped: dict[str, list[Change]], now: datetime
-) -> dict[str, object]:
-    conflicts = mirror.db.rows("SELECT path, reason FROM conflicts")
-    return {
-        "time": now.isoformat(timespec="seconds"),
-        **{
-            name: [
-                {
-                    k: v
-                    for k, v in each._asdict().items()
-                    if v and k != "change"
-                }
-                for each in changes
-            ]
-            for name, changes in grouped.items()
-        },
-        "conflicts": [
-            {"file": path, "reason": reason}
-            | (
-                {}
-                if reason == "withdrawn"
-                else {"ours": f"data/conflicts/{path}"}
-            )
-            for path, reason in conflicts
-        ],
-        "call_outs": mirror.writer.conflicts.with_call_outs(),
-    }
+def _json(mirror: Mirror, grouped: _Grouped, now: datetime) -> str:
+    conflicts = mirror.writer.conflicts
+    data: dict[str, Any] = {"time": now.isoformat(timespec="seconds")}
+    data |= {name: list(map(_fields, each)) for name, each in grouped.items()}
+    data["conflicts"] = []
+    for path, reason in conflicts.all():
+        data["conflicts"].append(entry := {"file": path, "reason": reason})
+        if reason != "withdrawn":
+            entry["ours"] = f"data/conflicts/{path}"
+    data["call_outs"] = conflicts.with_call_outs()
+    return json.dumps(data, ensure_ascii=False, indent=1)
+
+
+def _fields(change: Change) -> dict[str, str]:
+    return {k: v for k, v in change._asdict().items() if v and k != "change"}
 
 
 def _markdown(
-    mirror: Mirror, grouped: dict[str, list[Change]], now: datetime
+    mirror: Mirror, grouped: _Grouped, now: datetime
 ) -> Iterator[str]:
     yield f"# Update of {now:%Y-%m-%d %H:%M} UTC"
     if not any(grouped[name] for name in _SECTIONS if name != "skipped"):
@@ -126,11 +106,7 @@ def _markdown(
         if changes:
             yield f"\n## {_SECTIONS[name]}\n"
         for change in changes:
-            moved = (
-                f" is now {code_span(change.new_path)}"
-                if change.new_path
-                else ""
-            )
+            moved = change.new_path and f" is now {code_span(change.new_path)}"
             path, url = code_span(change.path), code_span(change.url)
             yield f"- {path}{moved} ({url})"
             if change.diff:

@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from storage.diff.grouping import by_manual
-from storage.diff.mirrors import text_of
+from storage.diff.mirrors import page_change
 from storage.diff.records import PageChange, SiteChanges
-from storage.diff.sections import changed_sections
 from storage.mirror import Mirror
 from storage.update.records import Change
 from utils.roots import root_of
@@ -22,55 +21,37 @@ def site_changes(
     mirror: Mirror, changes: Sequence[Change], old_editions: Mapping[str, str]
 ) -> SiteChanges:
     """`old_editions` go by the roots that the manuals had before."""
-    pages, editions = [], dict(old_editions)
+    catalog, pages, editions = mirror.catalog, [], dict(old_editions)
     diffs, old_urls, files = {}, {}, defaultdict(list)
     for each in changes:
+        url, key = each.url, page_key(each.new_url or each.url)
+        _, path, title = catalog.page(key)
         match each.kind, each.change:
             case "page", "added":
-                title = _row(mirror, each.url)[0]
-                pages.append(PageChange("added", title, each.url, each.path))
+                pages.append(PageChange("added", title, url, each.path))
             case "page", "removed":
-                pages.append(
-                    PageChange("removed", each.title, each.url, each.path)
-                )
+                pages.append(PageChange("removed", each.title, url, each.path))
             case "page", "changed":
-                diffs[each.url] = each.diff
-            case "page", "moved" if each.new_url in old_urls:
+                diffs[url] = each.diff
+            case "page", "moved" if (new_url := each.new_url) in old_urls:
                 # It was joined to a page that another page has become.
-                pages.append(_moved(mirror, each))
+                pages.append(PageChange("moved", title, new_url, path, url))
             case "page", "moved":
-                old_urls[each.new_url] = each.url
-                root = mirror.manuals.root_of(page_key(each.new_url))
-                old_root = root_of(page_key(each.url), old_editions)
-                editions.setdefault(root, old_editions.get(old_root, ""))
+                old_urls[each.new_url] = url
+                old_root = root_of(page_key(url), old_editions)
+                edition = old_editions.get(old_root, "")
+                editions.setdefault(mirror.manuals.root_of(key), edition)
             case "asset", "changed":
-                key = page_key(each.url)
-                for url in mirror.catalog.readers_of(key):
-                    files[url].append(posixpath.basename(key))
+                for reader in catalog.readers_of(key):
+                    files[reader].append(posixpath.basename(key))
     for url in {*diffs, *old_urls, *files}:
-        title, path = _row(mirror, url)
-        new = text_of(mirror, page_key(url)) if path and url in diffs else ""
-        sections = changed_sections(new and _before(new, diffs[url]), new)
-        names, old_url = tuple(files[url]), old_urls.get(url, "")
-        if sections or names or old_url:
-            pages.append(
-                PageChange(
-                    "changed" if sections or names else "moved",
-                    *(title, url, path, old_url, sections, names),
-                )
-            )
+        page = catalog.page(page_key(url))._replace(url=url)
+        new = mirror.text(page_key(url)) if page.path and url in diffs else ""
+        old, old_url = new and _before(new, diffs[url]), old_urls.get(url, "")
+        if change := page_change(page, old_url, old, new, files[url]):
+            pages.append(change)
     time = datetime.now(UTC).isoformat(timespec="seconds")
     return SiteChanges(time, by_manual(mirror, pages, editions))
-
-
-def _moved(mirror: Mirror, change: Change) -> PageChange:
-    title, path = _row(mirror, change.new_url)
-    return PageChange("moved", title, change.new_url, path, change.url)
-
-
-def _row(mirror: Mirror, url: str) -> tuple[str, str]:
-    query = "SELECT title, path FROM pages WHERE key = ?"
-    return mirror.db.row(query, page_key(url)) or ("", "")
 
 
 def _before(text: str, diff: str) -> str:

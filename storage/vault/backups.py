@@ -1,6 +1,5 @@
 """The copies that are made before a file of the vault is replaced."""
 
-import re
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +9,7 @@ from storage.db.meta import Meta
 from utils.files import read_chunks, write_atomically
 
 _UPDATES_KEPT = 3
-_UPDATE_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d{6}")
+_UPDATES = "####-##-##-######".replace("#", "[0-9]")
 
 
 class Backups:
@@ -38,12 +37,7 @@ class Backups:
             self._copy(path, self.previous / name)
 
     def drop_old_updates(self) -> None:
-        folders = sorted(
-            folder
-            for folder in self.previous.glob("*")
-            if _UPDATE_NAME.fullmatch(folder.name)
-        )
-        for folder in folders[:-_UPDATES_KEPT]:
+        for folder in sorted(self.previous.glob(_UPDATES))[:-_UPDATES_KEPT]:
             shutil.rmtree(folder, ignore_errors=True)
 
     def _copy(self, path: str, folder: Path) -> None:

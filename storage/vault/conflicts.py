@@ -1,11 +1,10 @@
 """Records the user's files that we could not replace with a new version."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from storage.db.database import MetadataDB
 from storage.vault.your_version import has_call_out
-from utils.files import discard, write_atomically
+from utils.files import discard
 
 
 class Conflicts:
@@ -22,27 +21,23 @@ class Conflicts:
     def path_of_ours(self, path: str) -> Path:
         return self._root / "data" / "conflicts" / path
 
-    def set_aside(
-        self, path: str, chunks: Iterable[bytes], reason: str
-    ) -> None:
-        write_atomically(self.path_of_ours(path), chunks)
-        self.note(path, reason)
+    def withdrawn(self) -> set[str]:
+        """The edited files that the mirror no longer has, under `output/`."""
+        query = "SELECT path FROM conflicts WHERE reason = 'withdrawn'"
+        return {p.removeprefix("output/") for p in self._db.column(query)}
 
     def note(self, path: str, reason: str) -> None:
-        self._db.run("REPLACE INTO conflicts VALUES (?, ?)", path, reason)
+        self._db.put("conflicts", path, reason)
 
     def clear(self, path: str) -> None:
-        if self._db.value("SELECT 1 FROM conflicts WHERE path = ?", path):
+        if self._db.has("conflicts", path=path):
             discard(self.path_of_ours(path))
-            self._db.run("DELETE FROM conflicts WHERE path = ?", path)
+            self._db.delete("conflicts", path=path)
 
     def note_call_outs(self, path: str) -> None:
-        self._db.run("REPLACE INTO call_outs VALUES (?)", path)
+        self._db.put("call_outs", path)
 
     def with_call_outs(self) -> list[str]:
         """The files that still have a merge's call-out for the user to see."""
-        return [
-            path
-            for path in self._db.column("SELECT * FROM call_outs ORDER BY 1")
-            if has_call_out(self._root / path)
-        ]
+        paths = self._db.column("SELECT path FROM call_outs ORDER BY path")
+        return [path for path in paths if has_call_out(self._root / path)]

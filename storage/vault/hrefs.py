@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from storage.db.catalog import Catalog, target_key
 from utils.escaping import with_safe_ampersands
-from utils.records.compiled import Reference
+from utils.records.compiled import Flavor, Reference
 
 # The start of a destination that is no path in the vault.
 ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -37,6 +37,11 @@ def relative_path(folder: str, path: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
+def explicit(relative: str) -> str:
+    """Without `./`, Obsidian looks for a path at the vault's root first."""
+    return relative if relative.startswith("../") else f"./{relative}"
+
+
 @lru_cache(maxsize=4096)
 def relative_link(folder: str, path: str) -> str:
     encoded = _IN_PATH.sub(_encode, relative_path(folder, path))
@@ -51,8 +56,8 @@ def encode_fragment(fragment: str) -> str:
 class Hrefs:
     """Looks references up in a catalog that no longer changes."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+    def __init__(self, catalog: Catalog, flavor: Flavor = "portable") -> None:
+        self._catalog, self._flavor = catalog, flavor
         self.locate = lru_cache(maxsize=8192)(catalog.locate)
         self._anchors = lru_cache(maxsize=512)(self._read_anchors)
 
@@ -68,7 +73,8 @@ class Hrefs:
                 fragment = "#" + encode_fragment(anchor[1])
         if fragment and target.path == path:
             return fragment
-        return relative_link(posixpath.dirname(path), target.path) + fragment
+        link = relative_link(posixpath.dirname(path), target.path) + fragment
+        return explicit(link) if self._flavor == "obsidian" else link
 
     def anchor(self, key: str, name: str) -> tuple[int, str] | None:
         """The index and new fragment of the anchor that a name meant."""
@@ -93,14 +99,3 @@ class Hrefs:
             for name in anchor.names:
                 by_name.setdefault(name, (index, anchor.fragment))
         return by_name
-
-
-class ObsidianHrefs(Hrefs):
-    """Writes `./`, without which Obsidian looks at the vault's root first."""
-
-    def of(self, key: str, path: str, reference: Reference) -> str:
-        href = super().of(key, path, reference)
-        is_bare = self.locate(target_key(key, reference)) and not (
-            href.startswith(("#", "../"))
-        )
-        return f"./{href}" if is_bare else href

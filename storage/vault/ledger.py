@@ -1,94 +1,65 @@
 """What we wrote to each file, so that the user's edits can be told from it."""
 
-import zlib
+from storage.db.database import Store
+from storage.db.packing import compress, digest_of, unpack_text
 
-from storage.db.database import MetadataDB
-from storage.db.packing import compress, digest_of
+_TABLES = ("files", "file_texts", "call_outs")
 
 
-class Ledger:
+class Ledger(Store):
     """Stores the digest of each file that we wrote, and its Markdown."""
-
-    def __init__(self, db: MetadataDB) -> None:
-        self._db = db
 
     def digests(self, path: str) -> tuple[str, ...]:
         """The digests of what we wrote to a file, latest first."""
-        query = "SELECT digest, previous FROM files WHERE path = ?"
-        return self._db.row(query, path) or ()
+        return self._db.get_row("files", "digest, previous", path=path) or ()
 
-    def text(self, path: str) -> str | None:
-        """The base of a merge, for Markdown under `output/`."""
-        query = "SELECT text FROM file_texts WHERE path = ?"
-        stored = self._db.value(query, path)
-        return stored and zlib.decompress(stored).decode()
+    def text(self, path: str) -> str:
+        """The base of a merge. It is empty for a file that has none."""
+        return unpack_text(self._db.get("file_texts", "text", path=path))
 
     def keep_text(self, path: str, text: str) -> None:
-        self._db.run(
-            "INSERT INTO file_texts VALUES (?, ?, NULL) ON CONFLICT DO UPDATE "
-            "SET earlier = text, text = excluded.text",
-            path,
-            compress(text.encode()),
-        )
+        """Store a base that needs no write, as the file came from it."""
+        self._db.put("file_texts", path, compress(text.encode()), None)
 
-    def expect(
-        self, path: str, digest: str, previous: str, text: str | None
-    ) -> None:
-        """Record a text before it is written, in case the run is
-        then killed.
-        """
-        with self._db.transaction():
-            self._db.run(
-                "REPLACE INTO files VALUES (?, ?, ?)", path, digest, previous
-            )
-            if text is not None:
-                self.keep_text(path, text)
+    def expect(self, path: str, digest: str, previous: str, text: str) -> None:
+        """Record a version before it is written, as the run may be killed."""
+        db = self._db
+        with db.transaction():
+            db.put("files", path, digest, previous)
+            if text:
+                earlier = db.get("file_texts", "text", path=path)
+                db.put("file_texts", path, compress(text.encode()), earlier)
 
     def confirm(self, path: str) -> None:
         """Record that a write succeeded, and forget the older version."""
-        self._db.run(
-            "UPDATE files SET previous = '' WHERE path = ? AND previous != ''",
-            path,
-        )
-        self._db.run(
-            "UPDATE file_texts SET earlier = NULL "
-            "WHERE path = ? AND earlier NOTNULL",
-            path,
-        )
+        db = self._db
+        if db.get("files", "previous", path=path):
+            db.update("files", {"previous": ""}, path=path)
+        if db.get("file_texts", "earlier NOTNULL", path=path):
+            db.update("file_texts", {"earlier": None}, path=path)
 
     def recover(self, path: str, on_disk: str) -> None:
         """After a write that was not confirmed, the file tells whether it
         happened, even if it was edited since."""
-        query = "SELECT earlier FROM file_texts WHERE path = ?"
-        if not (stored := self._db.value(query, path)):
+        earlier = unpack_text(self._db.get("file_texts", "earlier", path=path))
+        if not earlier:
             return
         from storage.vault.merge.alignment import distance
 
-        earlier, later = zlib.decompress(stored).decode(), self.text(path)
         with self._db.transaction():
-            if distance(earlier, on_disk) <= distance(later or "", on_disk):
+            later = self.text(path)
+            if distance(earlier, on_disk) <= distance(later, on_disk):
                 self.expect(path, digest_of(earlier.encode()), "", earlier)
             self.confirm(path)
 
     def copy(self, path: str, new_path: str) -> None:
-        with self._db.transaction():
-            for table, columns in (
-                ("files", "digest, previous"),
-                ("file_texts", "text, earlier"),
-            ):
-                self._db.run(
-                    f"REPLACE INTO {table} SELECT ?, {columns} FROM {table} "
-                    "WHERE path = ?",
-                    new_path,
-                    path,
-                )
-            self._db.run(
-                "UPDATE OR REPLACE call_outs SET path = ? WHERE path = ?",
-                new_path,
-                path,
-            )
+        db = self._db
+        with db.transaction():
+            for table in _TABLES:
+                if row := db.get_row(table, "*", path=path):
+                    db.put(table, new_path, *row[1:])
+            db.delete("call_outs", path=path)
 
     def forget(self, path: str) -> None:
         with self._db.transaction():
-            for table in ("files", "file_texts", "call_outs"):
-                self._db.run(f"DELETE FROM {table} WHERE path = ?", path)
+            self._db.delete(*_TABLES, path=path)

@@ -9,23 +9,24 @@ import zlib
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable
 
-from utils.text import fingerprint
+from utils.text import fingerprint, without_spaces
 
 # A noncharacter, which no page's text holds.
 UNKNOWN = "\ufdd0"
 _EMPTY = "."
 _HASH = re.compile(r"\.|[\w-]{5}", re.ASCII)
+# Each alternative starts with a fixed character, which makes the search quick.
 _LINKING = re.compile(
-    r'<a id="[^"]*"></a>|(?<=\])\((?:<[^<>]*>|[^()\s]*)\)'
-    r'|(?<=href=)"[^"]*"|(?<=src=)"[^"]*"|(?:^|(?<=\s))\^[A-Za-z\d-]+$|\s'
+    r'<a id="[^"]*"></a>|\((?<=\]\()(?:<[^<>]*>|[^()\s]*)\)'
+    r'|"(?:(?<=href=")|(?<=src="))[^"]*"|\^(?<!\S\^)[A-Za-z\d-]+$'
 )
 
 
 def line_hash(line: str) -> str:
-    if line.startswith(UNKNOWN):
-        return line.removeprefix(UNKNOWN)
+    if not line or line.startswith(UNKNOWN):
+        return line.removeprefix(UNKNOWN) if line else _EMPTY
     number = zlib.crc32(line.encode()).to_bytes(4)
-    return urlsafe_b64encode(number)[:5].decode() if line else _EMPTY
+    return urlsafe_b64encode(number)[:5].decode()
 
 
 def line_hashes(text: str) -> str:
@@ -48,13 +49,13 @@ def fill_in(text: str, candidates: Iterable[str]) -> str:
 
 def wording_of(line: str) -> str:
     """A line without what the linker decides: destinations and anchors."""
-    words = _LINKING.sub("", line)
+    words = without_spaces(_LINKING.sub("", line))
     return words if words.strip(">-") else ""
 
 
 def wording_digest(body: str) -> str:
     """The same for a page's file and for the page before it is linked."""
-    lines = filter(None, map(wording_of, body.split("\n")))
+    lines = filter(None, map(wording_of, filter(None, body.split("\n"))))
     return f"{fingerprint(*lines):x}"
 
 

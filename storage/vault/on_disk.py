@@ -42,6 +42,14 @@ def as_text(data: bytes) -> str | None:
         return None
 
 
+def text_on_disk(file: Path) -> str:
+    """A file's text. It is empty if it cannot be read, or is not UTF-8."""
+    try:
+        return as_text(read_bytes(file)) or ""
+    except OSError:
+        return ""
+
+
 def list_files(top: Path) -> Iterator[tuple[str, Path]]:
     """Each file with its name under `top`, but for hidden folders."""
     for folder, folders, names in os.walk(top):

@@ -5,7 +5,7 @@ page's file is the same with or without it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from storage.db.packing import pack, unpack
 from storage.vault.hrefs import Hrefs, absolute, encode_fragment
 from storage.vault.slugs import github_slugs
 from utils.escaping import encode_path
-from utils.records.compiled import CompiledPage, Flavor, Heading, Reference
+from utils.records.compiled import CompiledPage, Flavor, Reference
 from utils.urls import page_key
 
 FOLDER = "updates"
@@ -25,11 +25,6 @@ _PLAIN = re.compile(r"[^#|^:\[\]\\]+")
 def is_update_note(path: str) -> bool:
     """Whether a path under `output/` is named as we name a note."""
     return bool(re.fullmatch(rf"{FOLDER}/\d{{4}}-\d\d-\d\d-\d{{6}}\.md", path))
-
-
-def section_names(headings: Sequence[Heading]) -> list[str]:
-    """What a note's reference has for a fragment."""
-    return list(github_slugs(heading.text for heading in headings))
 
 
 class UpdateNotes:
@@ -43,16 +38,12 @@ class UpdateNotes:
         self._fragments = lru_cache(maxsize=1024)(self._read_fragments)
 
     def add(self, path: str, note: CompiledPage) -> str:
-        self._db.run(
-            "REPLACE INTO update_notes VALUES (?, ?)", path, pack(note)
-        )
+        self._db.put("update_notes", path, pack(note))
         return note.fill(self._href)
 
     def texts(self, output: Path) -> Iterator[tuple[str, str]]:
         """Each path with its text now. A note that was deleted stays so."""
-        for path, note in self._db.rows(
-            "SELECT * FROM update_notes"
-        ).fetchall():
+        for path, note in list(self._db.rows("SELECT * FROM update_notes")):
             if (output / path).exists():
                 yield path, unpack(note, CompiledPage).fill(self._href)
 
@@ -68,7 +59,7 @@ class UpdateNotes:
 
     def _read_fragments(self, key: str) -> dict[str, str]:
         page = self._catalog.compiled(key)
-        names = section_names(page.headings)
+        names = list(github_slugs(heading.text for heading in page.headings))
         if self._flavor != "obsidian":
             return {name: name for name in names}
         fragments = {}

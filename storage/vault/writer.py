@@ -18,14 +18,7 @@ from storage.vault.on_disk import (
     digest_on_disk,
     digests_with_other_line_ends,
 )
-from utils.files import (
-    discard,
-    move,
-    read_bytes,
-    read_chunks,
-    remove,
-    write_atomically,
-)
+from utils.files import move, read_bytes, remove, write_atomically
 from utils.terminal import count
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
@@ -54,58 +47,46 @@ class FileWriter:
     def merges(self) -> bool:
         return bool(self._db.get_meta(Meta.MERGE, True))
 
-    def write(self, path: str, data: bytes | Iterable[bytes]) -> bool:
-        """Write a file. Return False if the user's version was kept instead.
-
-        Our version may then be at `conflict_path`.
-        """
-        if isinstance(data, bytes):
-            return self.write_known(path, digest_of(data), [data])
-        staged = self._root / "data" / "staged.tmp"
-        try:
-            with staged.open("wb") as file:
-                file.writelines(data)
-            return self.write_known(
-                path, digest_on_disk(staged) or "", read_chunks(staged)
-            )
-        finally:
-            discard(staged)
-
-    def write_markdown(self, path: str, text: str) -> bool:
-        """As `write`, for a file whose edits can be merged."""
-        data = text.encode()
-        return self.write_known(path, digest_of(data), [data], text)
+    def write(self, path: str, text: str) -> None:
+        """Write a text file. The user's edits of Markdown are merged in."""
+        data, base = text.encode(), text if path.endswith(".md") else ""
+        self.write_known(path, digest_of(data), [data], base)
 
     def write_known(
-        self,
-        path: str,
-        digest: str,
-        chunks: Iterable[bytes],
-        text: str | None = None,
-    ) -> bool:
-        """As `write`, but `chunks` are read only if the file differs."""
+        self, path: str, digest: str, chunks: Iterable[bytes], text: str = ""
+    ) -> None:
+        """Write a file. The `chunks` are read only if the file differs.
+
+        If the user's version has to stay, ours goes to `data/conflicts/`.
+        """
         if path in self.unwritten:
-            return False
+            return
         with self.noting_failure(path):
             found, ours = self._compare_with_ledger(path, digest)
-            if found not in (None, digest, *ours):
-                if not (self.force and ours and found != NOT_A_FILE):
-                    return self._keep_users_file(
-                        path, digest, chunks, text, found
-                    )
-                self.backups.keep_edited(path)
-            if ours[:1] != (digest,) or found != digest:
-                previous = found if found and found in ours else ""
-                self.ledger.expect(path, digest, previous, text)
-            if found != digest:
-                if found:
-                    self.backups.keep_previous(path)
-                write_atomically(self._root / path, chunks)
-            if ours:
-                self.ledger.confirm(path)
+            is_current, is_file = ours[:1] == (digest,), found != NOT_A_FILE
+            is_users = found not in (None, digest, *ours)
+            if not is_users or (self.force and ours and is_file):
+                if is_users:
+                    self.backups.keep_edited(path)
+                if not is_current or found != digest:
+                    previous = found if found and found in ours else ""
+                    self.ledger.expect(path, digest, previous, text)
+                if found != digest:
+                    if found:
+                        self.backups.keep_previous(path)
+                    write_atomically(self._root / path, chunks)
+                if ours:
+                    self.ledger.confirm(path)
+            elif is_current:
+                # The user edited this very version, so there is nothing new.
+                if text and text != self.ledger.text(path):
+                    # A clone did not know the lines that the user had changed.
+                    self.ledger.keep_text(path, text)
+            elif not (text and is_file and self._merge(path, digest, text)):
+                write_atomically(self.conflicts.path_of_ours(path), chunks)
+                self.conflicts.note(path, "edited" if ours else "foreign")
+                return
             self.conflicts.clear(path)
-            return True
-        return False
 
     def withdraw(self, path: str, *, keep_copy: bool) -> None:
         """Take a file of ours out of the vault, unless the user edited it."""
@@ -161,16 +142,12 @@ class FileWriter:
         base = self.ledger.text(path)
         if not (self.merges and base and self.is_edited(other)):
             return False
-        mine, theirs = (
-            as_text(read_bytes(self._root / each)) for each in (path, other)
-        )
+        mine = as_text(read_bytes(self._root / path))
+        theirs = as_text(read_bytes(self._root / other))
         if mine is None or theirs is None:
             return False
-        merged, conflicts = self._merged(other, base, mine, theirs)
-        for each in (path, other):
-            self.backups.keep_edited(each)
-        if conflicts:
-            self.conflicts.note_call_outs(other)
+        self.backups.keep_edited(path)
+        merged = self._merged(other, base, mine, theirs)
         write_atomically(self._root / other, [merged.encode()])
         remove(self._root / path)
         self.merged.add(other)
@@ -184,16 +161,13 @@ class FileWriter:
             return True
         return bool(ours) and found not in (None, NOT_A_FILE, *ours)
 
-    def conflict_path(self, path: str) -> Path:
-        return self.conflicts.path_of_ours(path)
-
     def forget_resolved_conflicts(self) -> None:
         """The user resolves a conflict by deleting the unwanted file."""
         for path, reason in self.conflicts.all():
             if reason == "withdrawn":
                 if not (self._root / path).exists():
                     self.withdraw(path, keep_copy=False)
-            elif not self.conflict_path(path).exists():
+            elif not self.conflicts.path_of_ours(path).exists():
                 self.conflicts.clear(path)
 
     def notes(self) -> list[str]:
@@ -268,33 +242,9 @@ class FileWriter:
 
             self.ledger.recover(path, mine)
             ours = self.ledger.digests(path)
-            if is_respelling(mine, self.ledger.text(path) or ""):
+            if is_respelling(mine, self.ledger.text(path)):
                 return ours[0], ours
         return found, ours
-
-    def _keep_users_file(
-        self,
-        path: str,
-        digest: str,
-        chunks: Iterable[bytes],
-        text: str | None,
-        found: str | None,
-    ) -> bool:
-        ours = self.ledger.digests(path)
-        if ours[:1] == (digest,):
-            # The user edited this very version, so there is nothing to offer.
-            if text and text != self.ledger.text(path):
-                # A clone did not know the lines that the user had changed.
-                self.ledger.keep_text(path, text)
-                self.ledger.confirm(path)
-            self.conflicts.clear(path)
-        elif text and found != NOT_A_FILE and self._merge(path, digest, text):
-            self.conflicts.clear(path)
-            return True
-        else:
-            reason = "edited" if ours else "foreign"
-            self.conflicts.set_aside(path, chunks, reason)
-        return False
 
     def _merge(self, path: str, digest: str, text: str) -> bool:
         target, base = self._root / path, self.ledger.text(path)
@@ -303,15 +253,11 @@ class FileWriter:
         data = read_bytes(target)
         if (mine := as_text(data)) is None:
             return False
-        self.backups.keep_edited(path)
         # A crash leaves an empty file, and so does a dead link in Obsidian.
-        mine = mine if mine.strip() else base
-        merged, conflicts = self._merged(path, base, mine, text)
+        merged = self._merged(path, base, mine if mine.strip() else base, text)
         if 2 * data.count(b"\r\n") > data.count(b"\n"):
             merged = merged.replace("\n", "\r\n")
         self.backups.keep_previous(path)
-        if conflicts:
-            self.conflicts.note_call_outs(path)
         self.ledger.expect(path, digest, "", text)
         if read_bytes(target) != data:
             raise OSError("another program saved it during the merge")
@@ -320,14 +266,14 @@ class FileWriter:
         self.merged.add(path)
         return True
 
-    def _merged(
-        self, path: str, base: str, mine: str, site: str
-    ) -> tuple[str, int]:
+    def _merged(self, path: str, base: str, mine: str, site: str) -> str:
+        """Back up a file, and return the merged text that is to replace it."""
         from storage.vault.merge import merge
 
-        language = self._db.value(
-            "SELECT language FROM pages WHERE path = ?",
-            path.removeprefix("output/"),
-        )
-        folder = (self._root / path).parent
-        return merge(base, mine, site, folder, language or "")
+        self.backups.keep_edited(path)
+        name, folder = path.removeprefix("output/"), (self._root / path).parent
+        language = self._db.get("pages", "language", path=name) or ""
+        text, conflicts = merge(base, mine, site, folder, language)
+        if conflicts:
+            self.conflicts.note_call_outs(path)
+        return text

@@ -188,14 +188,14 @@ def test_a_merge_that_is_cut_off_is_made_once(was_written, vault, monkeypatch):
     path, file = "output/a.md", vault.output / "a.md"
     with open_mirror(vault.root, writable=True, create=True) as mirror:
         mirror.db.set_meta("merge", True)
-        mirror.writer.write_markdown(path, "Use port 80.\n\nThe end.\n")
+        mirror.writer.write(path, "Use port 80.\n\nThe end.\n")
         edit(file, "80", "8080")
         new = "Use port 443.\n\nThe end.\n\nNew.\n"
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(writer_module, "write_atomically", write_and_die)
-            mirror.writer.write_markdown(path, new)
+            mirror.writer.write(path, new)
         edit(file)
-        mirror.writer.write_markdown(path, new)
+        mirror.writer.write(path, new)
     for once in ("443", "8080", "WARNING", "My note.", "New."):
         assert file.read_text().count(once) == 1
 

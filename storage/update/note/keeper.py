@@ -6,10 +6,9 @@ from datetime import UTC, datetime, timedelta
 from storage.check import Finding
 from storage.db.meta import Meta
 from storage.mirror import Mirror
-from storage.update.records import Change
+from storage.update.records import APPLIED, Change
 from storage.vault.update_notes import FOLDER, UpdateNotes
 
-_CHANGES = ("added", "changed", "moved", "removed")
 _REMEMBERED = (Meta.UPDATE_NAME, Meta.EDITIONS_BEFORE, Meta.DEAD_LINKS_BEFORE)
 
 
@@ -25,9 +24,8 @@ class NoteKeeper:
     def begin(self) -> None:
         if self._db.get_meta(Meta.UPDATE_NAME):
             return
-        time, taken = datetime.now(UTC), self._db.column(
-            "SELECT path FROM update_notes"
-        )
+        time = datetime.now(UTC)
+        taken = self._db.column("SELECT path FROM update_notes")
         while _path(name := f"{time:%Y-%m-%d-%H%M%S}") in taken:
             time += timedelta(seconds=1)
         self._db.set_meta(Meta.UPDATE_NAME, name)
@@ -40,22 +38,19 @@ class NoteKeeper:
         if (
             self._db.get_meta(Meta.UPDATE_NAME)
             and self._db.get_meta(Meta.DEAD_LINKS_BEFORE) is None
-            and self._db.value("SELECT 1 FROM relink")
+            and self._db.has("relink")
         ):
-            dead = _dead_links_of_user(self._mirror)
-            self._db.set_meta(
-                Meta.DEAD_LINKS_BEFORE, [(f.file, f.link) for f in dead]
-            )
+            dead = [(f.file, f.link) for f in _dead_links(self._mirror)]
+            self._db.set_meta(Meta.DEAD_LINKS_BEFORE, dead)
 
     def finish(self, changes: Sequence[Change], report: str) -> list[str]:
         """Write the note if anything changed, and give the summary's lines."""
         self.begin()
         name, lines = self._db.get_meta(Meta.UPDATE_NAME), []
         before = self._db.get_meta(Meta.EDITIONS_BEFORE)
-        if any(each.change in _CHANGES for each in changes) or any(
-            before.get(root, new) != new
-            for root, new in self._mirror.manuals.editions().items()
-        ):
+        editions = self._mirror.manuals.editions()
+        is_new = any(before.get(r, new) != new for r, new in editions.items())
+        if is_new or any(each.change in APPLIED for each in changes):
             self._write(name, changes, report)
             lines.append(f"What is new: {self._mirror.output / _path(name)}")
         backups = self._mirror.writer.backups
@@ -79,7 +74,7 @@ class NoteKeeper:
         mirror, broken = self._mirror, []
         if (stored := self._db.get_meta(Meta.DEAD_LINKS_BEFORE)) is not None:
             known = set(map(tuple, stored))
-            dead = _dead_links_of_user(mirror)
+            dead = _dead_links(mirror)
             broken = [f for f in dead if (f.file, f.link) not in known]
         editions = self._db.get_meta(Meta.EDITIONS_BEFORE)
         on_site = site_changes(mirror, changes, editions)
@@ -87,15 +82,15 @@ class NoteKeeper:
         composer = NoteComposer(mirror, changes, on_site)
         note = composer.compose(name, report, broken)
         notes = UpdateNotes(self._db, mirror.catalog, mirror.flavor)
-        text = notes.add(_path(name), note)
-        mirror.writer.write_markdown(f"output/{_path(name)}", text)
+        path = _path(name)
+        mirror.writer.write(f"output/{path}", notes.add(path, note))
 
 
 def _path(name: str) -> str:
     return f"{FOLDER}/{name}.md"
 
 
-def _dead_links_of_user(mirror: Mirror) -> list[Finding]:
+def _dead_links(mirror: Mirror) -> list[Finding]:
     # Imported on demand, so that a crawl loads no Markdown parser.
     from storage.check.files import VaultChecker
 

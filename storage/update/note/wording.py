@@ -21,7 +21,7 @@ class Wording:
     """Words a note in the vault's language, and collects its links."""
 
     def __init__(self, mirror: Mirror) -> None:
-        self._db, self._language = mirror.db, mirror.language
+        self._mirror, self._language = mirror, mirror.language
         self._qualifiers = qualifiers(mirror.tree())
         self._references: list[Reference] = []
 
@@ -42,7 +42,7 @@ class Wording:
 
     def page(self, url: str) -> str:
         key = page_key(url)
-        title = self._db.value("SELECT title FROM pages WHERE key = ?", key)
+        title = self._mirror.catalog.page(key).title
         if title and (qualifier := self._qualifiers.get(key)):
             title += f" ({qualifier})"
         return self.link(title or url, url)
@@ -51,8 +51,8 @@ class Wording:
         return self.with_rest(list(map(self.page, urls[:most])), len(urls))
 
     def file(self, path: str) -> str:
-        query = "SELECT url FROM pages WHERE path = ?"
-        url = self._db.value(query, path.removeprefix("output/"))
+        name = path.removeprefix("output/")
+        url = self._mirror.db.get("pages", "url", path=name)
         return self.page(url) if url else code(path)
 
     def with_rest(self, shown: Sequence[str], total: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from storage.vault.line_hashes import UNKNOWN
 from storage.vault.merge.alignment import same_pieces
-from storage.vault.merge.body import merge_body
+from storage.vault.merge.body import BodyMerger
 from storage.vault.merge.line import without_block_id, words_of
 from storage.vault.merge.properties import Properties, merge_properties
 from storage.vault.merge.recovery import recover_for_merge
@@ -33,10 +33,10 @@ def merge(
     heads, bodies = zip(*map(Properties.take, (base, mine, site)), strict=True)
     head, overruled = merge_properties(*heads)
     old, own, new = map(split, bodies)
-    units, conflicts = merge_body(old, own, new, folder, language)
+    body = BodyMerger(old, own, new, folder, language)
     if overruled:
-        units.append(Unit(call_out(overruled, True, language), gap=1))
-    return Merged(head + join(units), conflicts + bool(overruled))
+        body.merged.append(Unit(call_out(overruled, True, language), gap=1))
+    return Merged(head + join(body.merged), body.conflicts + bool(overruled))
 
 
 def is_respelling(mine: str, base: str) -> bool:

@@ -16,30 +16,20 @@ from storage.vault.your_version import (
 _START = -1
 
 
-def merge_body(
-    base: list[Unit],
-    mine: list[Unit],
-    site: list[Unit],
-    folder: Path,
-    language: str,
-) -> tuple[list[Unit], int]:
-    """The merged units, and how many call-outs are among them."""
-    merger = _Merger(base, mine, site, folder, language)
-    merger.run()
-    return merger.merged, merger.conflicts
-
-
-class _Merger:
+class BodyMerger:
     """Walks the site's text. What the user added follows the unit that it
-    followed, wherever that is now."""
+    followed, wherever that is now.
+
+    The result is in `merged`, and `conflicts` counts the call-outs in it.
+    """
 
     def __init__(
         self,
         base: list[Unit],
         mine: list[Unit],
         site: list[Unit],
-        folder: Path,
-        language: str,
+        folder: Path = Path(),
+        language: str = "",
         *,
         in_code: bool = False,
     ) -> None:
@@ -75,6 +65,7 @@ class _Merger:
         self._returned: dict[int, list[Unit]] = {}
         self._return_notes(alignment)
         self._label_notes(alignment)
+        self._walk()
 
     def _label_notes(self, alignment: Alignment) -> None:
         """A note whose section is gone must not seem to be about another."""
@@ -106,7 +97,7 @@ class _Merger:
                     home = units if heading else home
                     home.append(unit)
 
-    def run(self) -> None:
+    def _walk(self) -> None:
         self._follow(_START, _START)
         for at, unit in enumerate(self._site):
             if at in self._origins:
@@ -151,14 +142,9 @@ class _Merger:
     def _keep_users_version(self, base: Unit, mine: Unit, site: Unit) -> None:
         """In a code block, changes to different lines still go together."""
         if base.is_code and mine.is_code and site.is_code:
-            old, own, new = (
-                list(map(Unit, unit.text.split("\n")))
-                for unit in (base, mine, site)
-            )
-            inner = _Merger(
-                old, own, new, self._folder, self._language, in_code=True
-            )
-            inner.run()
+            lines = (unit.text.split("\n") for unit in (base, mine, site))
+            old, own, new = (list(map(Unit, each)) for each in lines)
+            inner = BodyMerger(old, own, new, in_code=True)
             text = "\n".join(unit.text for unit in inner.merged)
             if not inner.overruled and len(split(text)) == 1:
                 self.merged[-1] = self.merged[-1]._replace(text=text)
@@ -180,13 +166,9 @@ class _Merger:
             self._add(self._added[origin], added_by_site, lost_its_line=True)
 
     def _add(
-        self,
-        units: list[Unit],
-        added_by_site: set[str],
-        *,
-        lost_its_line: bool,
+        self, units: list[Unit], by_site: set[str], *, lost_its_line: bool
     ) -> None:
-        if all(unit.text in added_by_site for unit in units):
+        if all(unit.text in by_site for unit in units):
             return
         first, *rest = units
         continues = self._in_code or (
