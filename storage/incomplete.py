@@ -1,16 +1,19 @@
 """Whether a mirror looks incomplete, why it may be, and what to do next."""
 
+from collections import Counter
 from collections.abc import Iterator
 
+from storage.db.database import MetadataDB
 from storage.db.meta import Meta
-from storage.db.unreached import MissedPages, UnreachedPages
+from storage.db.unreached import UnreachedPages
 from storage.mirror import Mirror
 from storage.navigation.folders import common_folder
 from utils.records.tasks import Cause, TaskKind
 from utils.terminal import count
 from utils.urls import split
 
-_SUSPICIOUSLY_FEW_PAGES = 2
+# A mirror that ends with so few pages has probably missed the others.
+_FEW_PAGES = 2
 _MISSING = (
     "missing on the site",
     "If the page opens in your browser, the site is blocking this tool: try "
@@ -50,34 +53,33 @@ def describe_gaps(mirror: Mirror, pages: int) -> list[str]:
     gaps = list(_gaps(unreached, only_listed=True))
     headline = "the site's own index or menu names pages that were not reached"
     has_ended = not mirror.queue.head(1, [TaskKind.PAGE])
-    if pages <= _SUSPICIOUSLY_FEW_PAGES and has_ended and not gaps:
+    if pages <= _FEW_PAGES and has_ended and not gaps:
         headline = f"it ends with {count(pages, 'page')}"
         gaps = list(_gaps(unreached, only_listed=False))
-        gaps = gaps or [_why_no_links(unreached)]
-    if not gaps:
-        return []
-    return [
-        f"The mirror looks incomplete: {headline}.",
-        *(f"  {gap}" for gap in gaps),
-    ]
+        gaps = gaps or [_why_no_links(mirror.db)]
+    lines = [f"  {gap}" for gap in gaps]
+    return gaps and [f"The mirror looks incomplete: {headline}.", *lines]
 
 
 def _gaps_on_disk(unreached: UnreachedPages, pages: int) -> Iterator[str]:
     """Every file is read, so a page can be missing only in the source."""
-    for lost in unreached.lost(only_listed=pages > _SUSPICIOUSLY_FEW_PAGES):
-        if lost.cause is Cause.MISSING:
-            yield (
-                f"The source links to {count(lost.pages, 'page')} that it "
-                f"lacks, such as {lost.url[:300]}."
-            )
-            if pages == 1:
-                yield "  To mirror all the pages, name the file's folder."
+    missed = unreached.never_fetched(only_listed=pages > _FEW_PAGES)
+    if urls := sorted(url for why, url, _ in missed if why == Cause.MISSING):
+        yield (
+            f"The source links to {count(len(urls), 'page')} that it lacks, "
+            f"such as {urls[0][:300]}."
+        )
+        if pages == 1:
+            yield "  To mirror all the pages, name the file's folder."
 
 
 def _gaps(unreached: UnreachedPages, *, only_listed: bool) -> Iterator[str]:
-    for lost in unreached.lost(only_listed=only_listed):
-        if lost.cause in _CAUSES:
-            yield _describe(lost)
+    missed = sorted(unreached.never_fetched(only_listed=only_listed))
+    for cause, number in Counter(row[0] for row in missed).most_common():
+        if cause in _CAUSES:
+            what, advice = _CAUSES[cause]
+            url = next(url[:300] for why, url, _ in missed if why == cause)
+            yield f"{count(number, 'page')} {what}, such as {url}. {advice}"
     if urls := unreached.passed_over(only_listed=only_listed):
         origin = split(urls[0]).origin + "/"
         shared = common_folder([u for u in urls if u.startswith(origin)])
@@ -94,19 +96,15 @@ def _gaps(unreached: UnreachedPages, *, only_listed: bool) -> Iterator[str]:
         )
 
 
-def _describe(lost: MissedPages) -> str:
-    what, advice = _CAUSES[lost.cause]
-    pages = count(lost.pages, "page")
-    return f"{pages} {what}, such as {lost.url[:300]}. {advice}"
-
-
-def _why_no_links(unreached: UnreachedPages) -> str:
-    if unreached.awaits_browser():
+def _why_no_links(db: MetadataDB) -> str:
+    if db.has("failures", cause=Cause.NO_BROWSER):
         return (
             "The site may draw its menu with scripts, and no browser ran "
             "them. Run again with a browser, and without --render never."
         )
-    if url := unreached.page_with_scripts():
+    if url := db.value(
+        "SELECT min(url) FROM sources WHERE script_group != ''"
+    ):
         return (
             "No page links to more pages. If the menu opens on a click, add "
             "steps under before_capture, and try them with "

@@ -3,7 +3,7 @@
 from storage.db.meta import Meta
 from storage.db.progress import CrawlProgress, ManualCounts
 from storage.mirror import Mirror
-from utils.terminal import count
+from utils.terminal import count, joined
 
 # Most sites have some dead links. More than this share means a lost part.
 _FEW_DEAD_LINKS = 0.1
@@ -21,8 +21,8 @@ def manual_lines(mirror: Mirror) -> list[str]:
     for root, each in sorted(counts.items()):
         if root in manuals or each.pages or each.queued:
             time = times.get(root, "")[:16].replace("T", " ")
-            facts = (editions.get(root), time and f"fetched {time} UTC")
-            edition = ", ".join(filter(None, facts))
+            fetched = time and f"fetched {time} UTC"
+            edition = joined(editions.get(root), fetched)
             state = "; ".join(filter(None, (describe(each), edition)))
             title = " ".join(titles.get(root, "").split()) or root
             lines.append(f"  {title}: {state} ({root})")
@@ -47,4 +47,4 @@ def describe(counts: ManualCounts) -> str:
     if counts.missing:
         missing = count(counts.missing, "linked page")
         lacking.append(f"{missing} missing on the site")
-    return ", ".join([count(counts.pages, "page"), *filter(None, lacking)])
+    return joined(count(counts.pages, "page"), *lacking)

@@ -30,6 +30,7 @@ _STRUCTURE = re.compile(
     r"^[> ]*(#+ .*|\*\*[^*]+\*\*|.*[:：]|<.*|\|.*\n[> ]*\|[-:| ]+)$",
     re.MULTILINE,
 )
+_Sample = dict[str, CompiledPage]
 
 
 class ManualWarning(NamedTuple):
@@ -51,9 +52,7 @@ class ManualPages:
         self._mirror = mirror
         # Any first part of the pages in this order is a fair sample.
         by_page = mirror.manuals.by_page()
-        self.manual_of = {
-            k: by_page[k] for k in sorted(by_page, key=_scattered)
-        }
+        self.manual_of = dict(sorted(by_page.items(), key=_scattered))
         self.titles = dict(mirror.db.rows("SELECT key, title FROM pages"))
         self.keys: dict[Manual, list[str]] = defaultdict(list)
         for key, manual in self.manual_of.items():
@@ -70,10 +69,9 @@ class ManualPages:
             layouts = template_for(templates, manual.root).layouts
             drops = {d.selector: d for each in layouts for d in each.drops}
             # A mistake is likeliest among those inside the content.
-            found[manual] = sorted(
-                drops.values(), key=lambda d: not d.is_inside
-            )
-        return {manual: drops for manual, drops in found.items() if drops}
+            if ranked := sorted(drops.values(), key=lambda d: not d.is_inside):
+                found[manual] = ranked
+        return found
 
     def warnings(self, manual: Manual) -> Iterator[ManualWarning]:
         keys = self.keys[manual]
@@ -85,8 +83,8 @@ class ManualPages:
         yield from _no_headings(manual, sample)
 
 
-def _scattered(key: str) -> tuple[int, str]:
-    return zlib.crc32(key.partition("/")[2].encode()), key
+def _scattered(page: tuple[str, Manual]) -> tuple[int, str]:
+    return zlib.crc32(page[0].partition("/")[2].encode()), page[0]
 
 
 def _of(number: int, manual: Manual) -> str:
@@ -100,16 +98,14 @@ def _shared_title(
 ) -> Iterator[ManualWarning]:
     title, number = Counter(titles.values()).most_common(1)[0]
     if number >= max(_FEWEST_PAGES, _MANY * len(titles)):
-        reason = (
-            f"{number:,} of {count(len(titles), 'page')} share the title "
-            f"“{title[:80]}”"
-        )
+        pages = f"{number:,} of {count(len(titles), 'page')}"
+        reason = f"{pages} share the title “{title[:80]}”"
         keys = [key for key in titles if titles[key] == title]
         yield ManualWarning(manual, "shared-title", reason, keys)
 
 
 def _repeated_block(
-    manual: Manual, sample: dict[str, CompiledPage]
+    manual: Manual, sample: _Sample
 ) -> Iterator[ManualWarning]:
     holders = defaultdict(list)
     least = max(_FEWEST_PAGES_TO_REPEAT, _NEARLY_ALL * len(sample))
@@ -141,17 +137,13 @@ def _text_lines(page: CompiledPage) -> dict[str, None]:
     return dict.fromkeys(filter(None, map(str.strip, lines)))
 
 
-def _no_headings(
-    manual: Manual, sample: dict[str, CompiledPage]
-) -> Iterator[ManualWarning]:
+def _no_headings(manual: Manual, sample: _Sample) -> Iterator[ManualWarning]:
     flat = [k for k, p in sample.items() if not p.headings[1:] and _is_long(p)]
     if len(flat) < _FEWEST_PAGES:
         return
     if 2 * len(flat) >= sum(map(_is_long, sample.values())):
-        reason = (
-            f"{_of(len(flat), manual)} are long and have no heading below "
-            "the title"
-        )
+        pages = _of(len(flat), manual)
+        reason = f"{pages} are long and have no heading below the title"
         yield ManualWarning(manual, "no-headings", reason, flat)
 
 

@@ -16,8 +16,7 @@ class ManualRemoval:
 
     def remove(self, manuals: Iterable[Manual]) -> list[str]:
         """Return the paths of the pages. Manuals inside their folders stay."""
-        mirror, choice = self._mirror, self._mirror.manuals.choice()
-        labels = {e.root: e.label for e in choice.manuals} if choice else {}
+        mirror, labels = self._mirror, self._mirror.manuals.link_labels()
         roots = sorted({*labels, *(e.root for e in mirror.manuals.all())})
         removed = []
         for each in manuals:

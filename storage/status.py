@@ -96,7 +96,7 @@ class Status:
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._db = mirror, mirror.db
-        self.pages: int = self._db.value("SELECT count(*) FROM pages")
+        self.pages = mirror.catalog.page_count()
         self.assets: int = self._db.value("SELECT count(*) FROM assets")
         self.counts = mirror.queue.counts()
 
@@ -154,9 +154,8 @@ class Status:
             for manual, each in drops.items()
         ]
         noun = "warning" if len(warnings) == 1 else "warnings"
-        yield f"{noun} that a manual looks wrong (see `review`)", [
-            str(each) for each in warnings
-        ]
+        headline = f"{noun} that a manual looks wrong (see `review`)"
+        yield headline, list(map(str, warnings))
         yield "left out as copies (always_save keeps one)", [
             f"{url[:300]}: a copy of {original[:300] or 'several pages'}"
             for url, original in self._mirror.fingerprints.copies()
@@ -172,13 +171,11 @@ class Status:
             for path, doubt in self._mirror.catalog.doubts.all()
         ]
         writer = self._mirror.writer
-        yield "merged, with your version in a call-out", (
-            writer.conflicts.with_call_outs()
-        )
+        call_outs = writer.conflicts.with_call_outs()
+        yield "merged, with your version in a call-out", call_outs
         offers = not writer.merges and any(
             reason == "edited" and writer.ledger.text(path)
             for path, reason in writer.conflicts.all()
         )
-        yield "left as you had them" + _OFFER * offers, describe_conflicts(
-            self._mirror
-        )
+        headline = "left as you had them" + _OFFER * offers
+        yield headline, describe_conflicts(self._mirror)

@@ -24,3 +24,8 @@ def show(text: str, stream: TextIO | None = None) -> None:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def joined(*parts: str | None) -> str:
+    """The parts that are not empty, with commas between them."""
+    return ", ".join(filter(None, parts))

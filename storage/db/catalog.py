@@ -17,6 +17,7 @@ from storage.db.doubts import DoubtStore
 from storage.db.format_2 import read_stored_page
 from storage.db.packing import pack, unpack, unpack_text
 from storage.db.paths import PathMapper
+from storage.db.priorities import UNDER
 from utils.records.analysis import Analysis
 from utils.records.compiled import EMBEDDED, Anchor, CompiledPage, Reference
 from utils.urls import page_key
@@ -163,13 +164,11 @@ class Catalog:
             key,
         )
         self._db.delete("page_links", page=key)
-        self._db.run_many(
-            "INSERT INTO page_links VALUES (?, ?, ?)",
-            (
-                (key, target, "\n".join(filter(None, names)))
-                for target, names in fragments.items()
-            ),
-        )
+        rows = [
+            (key, target, "\n".join(filter(None, names)))
+            for target, names in fragments.items()
+        ]
+        self._db.run_many("INSERT INTO page_links VALUES (?, ?, ?)", rows)
 
     def save_asset(
         self, key: str, digest: str, content_type: str = "", name: str = ""
@@ -234,21 +233,14 @@ class Catalog:
 
     def neighbour_of(self, key: str) -> str | None:
         """The URL of another page on the same host."""
-        url: str | None = self._db.value(
-            "SELECT url FROM pages WHERE key >= ?1 || '/' AND key < ?1 || '0' "
-            "AND key != ?2 ORDER BY key",
-            key.partition("/")[0],
-            key,
-        )
-        return url
+        query = f"SELECT url FROM pages WHERE {UNDER} AND key != ?2"
+        host = key.partition("/")[0] + "/"
+        return self._db.value(f"{query} ORDER BY key", host, key) or None
 
     def last_found_page(self, host: str) -> str | None:
-        url: str | None = self._db.value(
-            "SELECT pages.url FROM crawl_queue JOIN pages USING (key) "
-            "WHERE key >= ?1 || '/' AND key < ?1 || '0' ORDER BY id DESC",
-            host,
-        )
-        return url
+        query = "SELECT pages.url FROM crawl_queue JOIN pages USING (key)"
+        query += f" WHERE {UNDER} ORDER BY id DESC"
+        return self._db.value(query, f"{host}/") or None
 
     def asset(self, key: str) -> tuple[str, str] | None:
         """An asset's path and digest."""
@@ -289,11 +281,8 @@ class Catalog:
 
     def readers_of(self, key: str) -> list[str]:
         """The URLs of the pages that link straight to a key."""
-        return self._db.column(
-            "SELECT url FROM page_links JOIN pages ON key = page "
-            "WHERE target = ?",
-            key,
-        )
+        query = "SELECT url FROM page_links JOIN pages ON key = page"
+        return self._db.column(f"{query} WHERE target = ?", key)
 
     def incoming(self, key: str) -> Iterator[str]:
         """For each link to a key, the fragments that it uses, one per line."""

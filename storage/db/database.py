@@ -16,6 +16,9 @@ from utils.files import is_on_network
 
 FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"d2vt")
+_open = partial(
+    sqlite3.connect, isolation_level=None, cached_statements=256, timeout=60
+)
 
 
 def database_path(root: Path) -> Path:
@@ -27,13 +30,7 @@ def _schema() -> str:
 
 
 def _connect(path: Path | None, writable: bool) -> sqlite3.Connection:
-    connect = partial(
-        sqlite3.connect,
-        isolation_level=None,
-        cached_statements=256,
-        timeout=60,
-    )
-    connection: sqlite3.Connection = connect(path or ":memory:")
+    connection: sqlite3.Connection = _open(path or ":memory:")
     if path and not writable:
         try:
             connection.execute("PRAGMA schema_version")
@@ -44,7 +41,7 @@ def _connect(path: Path | None, writable: bool) -> sqlite3.Connection:
             if log.exists() and log.stat().st_size:
                 raise
             uri = f"file:{quote(str(path))}?immutable=1"
-            connection = connect(uri, uri=True)
+            connection = _open(uri, uri=True)
     return connection
 
 
@@ -54,7 +51,7 @@ class MetadataDB:
     def __init__(self, path: Path | None, *, writable: bool = True) -> None:
         """With no path, the database is new and lives in memory."""
         self.path = path
-        self._connection = _connect(path, writable)
+        self.connection = _connect(path, writable)
         try:
             self._prepare(writable)
         except BaseException:
@@ -62,7 +59,7 @@ class MetadataDB:
             raise
 
     def _prepare(self, writable: bool) -> None:
-        is_new = not self.value("SELECT count(*) FROM sqlite_schema")
+        is_new = not self.has("sqlite_schema")
         if is_new and not writable:
             raise Docs2VaultError(f"{self.path} holds no mirror yet.")
         is_old = not is_new and self._checked_format() < FORMAT_VERSION
@@ -82,16 +79,16 @@ class MetadataDB:
         self.run("PRAGMA wal_autocheckpoint = 8000")
         self.run("PRAGMA cache_size = -16000")
         if is_new:
-            self._connection.executescript(
+            self.connection.executescript(
                 f"BEGIN; {_schema()} PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
             )
         elif is_old:
             with self.transaction():
                 self._add_missing_tables(temporary=False)
-                give_index_htm_its_own_key(self._connection)
+                give_index_htm_its_own_key(self.connection)
                 self.set_meta(Meta.PAGES_ARE_STALE, True)
-                if not self.value("SELECT 1 FROM relink"):
+                if not self.has("relink"):
                     # Earlier formats kept these after a write had succeeded.
                     self.run("UPDATE files SET previous = ''")
                 self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -104,14 +101,12 @@ class MetadataDB:
         known = self.column("SELECT name FROM sqlite_schema")
         with closing(sqlite3.connect(":memory:")) as model:
             model.executescript(_schema())
-            parts = model.execute(
-                "SELECT type, name, sql FROM sqlite_schema WHERE sql NOTNULL"
-            ).fetchall()
-        for kind, name, sql in parts:
-            if name not in known and not temporary:
-                self.run(sql)
-            elif name not in known and kind == "table":
-                self.run(sql.replace("CREATE", "CREATE TEMP", 1))
+            query = "SELECT type, name, sql FROM sqlite_schema"
+            for kind, name, sql in model.execute(f"{query} WHERE sql NOTNULL"):
+                if name not in known and not temporary:
+                    self.run(sql)
+                elif name not in known and kind == "table":
+                    self.run(sql.replace("CREATE", "CREATE TEMP", 1))
 
     def _checked_format(self) -> int:
         if self.value("PRAGMA application_id") != APPLICATION_ID:
@@ -129,15 +124,15 @@ class MetadataDB:
         return version
 
     def close(self) -> None:
-        self._connection.close()
+        self.connection.close()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """A transaction. If one is already open, this becomes part of it."""
-        if self._connection.in_transaction:
+        if self.connection.in_transaction:
             yield
             return
-        with self._connection:
+        with self.connection:
             self.run("BEGIN IMMEDIATE")
             yield
 
@@ -149,25 +144,19 @@ class MetadataDB:
             yield
         finally:
             # A full disk ends the transaction by itself.
-            if self._connection.in_transaction:
+            if self.connection.in_transaction:
                 self.run("ROLLBACK TO undo")
                 self.run("RELEASE undo")
 
-    def copy_to(self, copy: sqlite3.Connection) -> None:
-        self._connection.backup(copy)
-
-    def restore_from(self, copy: sqlite3.Connection) -> None:
-        copy.backup(self._connection)
-
     def run(self, sql: str, *parameters: object) -> int:
         """Execute a statement and count the rows that it changed."""
-        return self._connection.execute(sql, parameters).rowcount
+        return self.connection.execute(sql, parameters).rowcount
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._connection.executemany(sql, rows)
+        self.connection.executemany(sql, rows)
 
     def rows(self, sql: str, *parameters: object) -> sqlite3.Cursor:
-        return self._connection.execute(sql, parameters)
+        return self.connection.execute(sql, parameters)
 
     def row(self, sql: str, *parameters: object) -> Any:
         """The first row, or None."""

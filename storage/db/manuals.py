@@ -9,6 +9,7 @@ from storage.db.database import Store
 from storage.db.meta import Meta
 from utils.errors import ConfigError
 from utils.records.manuals import FoundManual, ManualChoice, RemovedManual
+from utils.terminal import joined
 
 # A page that format 1 stored belongs to its host, until it is read again.
 _PAGES = """(
@@ -75,12 +76,8 @@ class ManualStore(Store):
         return self._db.column(query, root)
 
     def title_of(self, root: str) -> str:
-        title = self._db.value(
-            "SELECT title FROM page_manuals JOIN pages USING (key) "
-            f"WHERE root = ? ORDER BY {_RANK} LIMIT 1",
-            root,
-        )
-        return str(title or root)
+        tables = "page_manuals JOIN pages USING (key)"
+        return self._db.get(tables, f"title, min({_RANK})", root=root) or root
 
     def choice(self) -> ManualChoice | None:
         """What --only chose in the last run."""
@@ -88,6 +85,11 @@ class ManualStore(Store):
             return None
         texts, manuals = stored
         return ManualChoice(texts, map(FoundManual._make, manuals))
+
+    def link_labels(self) -> dict[str, str]:
+        """The text of the portal's link to each manual, if it is known."""
+        choice = self.choice()
+        return {m.root: m.label for m in choice.manuals} if choice else {}
 
     def remember(self, choice: ManualChoice | None) -> None:
         stored = choice and (choice.texts, choice.manuals)
@@ -115,8 +117,7 @@ class ManualStore(Store):
 
     def matching(self, texts: Sequence[str]) -> list[Manual]:
         """The mirrored manuals that `--only` with these texts names."""
-        manuals, choice = self.all(), self.choice()
-        labels = {m.root: m.label for m in choice.manuals} if choice else {}
+        manuals, labels = self.all(), self.link_labels()
         candidates = [
             FoundManual(m.root, m.url, m.name, labels.get(m.root, ""))
             for m in manuals
@@ -160,10 +161,7 @@ def _labels(group: list[Manual]) -> list[str]:
     steps = zip_longest(*(e.root.split("/") for e in group), fillvalue="")
     differing = [step for step in steps if len(set(step)) > 1]
     folders = ["/".join(filter(None, e)) for e in zip(*differing, strict=True)]
-    both = [
-        ", ".join(filter(None, pair))
-        for pair in zip(editions, languages, strict=True)
-    ]
+    both = list(map(joined, editions, languages))
     for labels in ([""] * len(group), editions, languages, both):
         if len(set(labels)) == len(group):
             return labels

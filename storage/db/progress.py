@@ -59,17 +59,15 @@ class CrawlProgress(Store):
         return int(self._db.value(query, root, TaskKind.PAGE))
 
     def by_manual(self, roots: Collection[str]) -> dict[str, ManualCounts]:
-        pages = Counter(
-            root_of(key, roots)
-            for key in self._db.column("SELECT key FROM pages")
-        )
+        keys = self._db.column("SELECT key FROM pages")
+        pages = Counter(root_of(key, roots) for key in keys)
         unfinished = Counter(
             (root_of(owner, roots), has_ended)
             for _, _, owner, has_ended in self._db.rows(_UNFINISHED, *_FAILED)
         )
         absent = Counter(
             (root_of(key, roots), cause in _MISSING)
-            for key, cause in UnreachedPages(self._db).causes()
+            for cause, _, key in UnreachedPages(self._db).never_fetched()
             if cause in (*_MISSING, *_DENIED)
         )
         choice = ManualStore(self._db).choice()

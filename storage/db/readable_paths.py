@@ -30,12 +30,9 @@ def readable_path(db: MetadataDB, key: str, path: str) -> str:
         if kept
     ]
     likely = next((name for name, _ in pages if "utf" not in name), "")
-
-    def text() -> str:
-        return "".join(page for _, page in pages)
-
+    text = "".join(page for _, page in pages)
     names = (
-        best_reading([unquote_to_bytes(name)], text, likely)[0]
+        best_reading([unquote_to_bytes(name)], lambda: text, likely)[0]
         for name in path.split("/")
     )
     return "/".join(name.replace("/", "_") for name in names)

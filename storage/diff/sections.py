@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from storage.diff.records import LineChange, SectionChange
 from storage.vault.merge.alignment import align
+from storage.vault.outline import outline
 from storage.vault.plain_text.lines import plain_lines
 from storage.vault.slugs import github_slugs
 from utils.pairing import PageText, pair_pages
@@ -53,24 +54,18 @@ def _changes(old: str, new: str) -> Iterator[SectionChange]:
 
 def _sections(markdown: str) -> list[_Section]:
     lines, headings = plain_lines(markdown)
+    titles = [(each.level, lines[each.line]) for each in headings]
+    # The page's title is not a part of the paths.
+    places = outline((n, text if n > 1 else "") for n, text in titles)
+    anchors = ["", *github_slugs(text for _, text in titles)]
     starts = [0, *(each.line for each in headings), len(lines)]
-    bodies = [
-        tuple(
-            " ".join(line.split()) for line in lines[a:b] if line.strip("| ")
-        )
-        for a, b in pairwise(starts)
-    ]
-    sections = [_Section((), "", bodies[0])]
-    anchors = github_slugs(lines[each.line] for each in headings)
-    above: dict[int, str] = {}
-    for heading, anchor, body in zip(
-        headings, anchors, bodies[1:], strict=True
-    ):
-        above = {n: text for n, text in above.items() if n < heading.level}
-        above[heading.level] = lines[heading.line]
-        path = tuple(text for n, text in above.items() if n > 1)
-        sections.append(_Section(path, anchor if path else "", body))
-    return [each for each in sections if each.lines]
+    sections = []
+    for at, (start, end) in enumerate(pairwise(starts)):
+        path = tuple(filter(None, places[at].heading_path))
+        filled = (line for line in lines[start:end] if line.strip("| "))
+        if body := tuple(" ".join(line.split()) for line in filled):
+            sections.append(_Section(path, anchors[at] if path else "", body))
+    return sections
 
 
 def _pair(olds: list[_Section], news: list[_Section]) -> dict[int, int]:

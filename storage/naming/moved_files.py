@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from storage.mirror import Mirror
 from storage.navigation import PageInfo
-from storage.vault.on_disk import as_text, list_files
-from utils.files import read_bytes
+from storage.vault.on_disk import list_files, text_on_disk
 
 _WRITTEN = """
 SELECT key, page.path FROM (
@@ -42,8 +41,8 @@ def moved_files(mirror: Mirror) -> list[MovedFile]:
             by_url[url].append((path, text))
     candidates = []
     for old_path, key in missing.items() if by_url else ():
-        base = mirror.writer.ledger.text(f"output/{old_path}") or ""
-        for path, text in by_url[_source_url(base)]:
+        base = mirror.writer.ledger.text(f"output/{old_path}")
+        for path, text in by_url[source_url(base)]:
             if share := _share_kept(base, text):
                 candidates.append((-share, MovedFile(key, old_path, path)))
     found, taken = [], set[str]()
@@ -62,24 +61,21 @@ def pages_on_disk(mirror: Mirror) -> dict[str, PageInfo]:
 
 def remember_user_files(mirror: Mirror) -> None:
     """Call this when every moved page has been followed."""
-    paths = [(path,) for path, _ in _unknown_files(mirror)]
     with mirror.db.transaction():
-        mirror.db.run("DELETE FROM user_files")
-        mirror.db.run_many("REPLACE INTO user_files VALUES (?)", paths)
+        mirror.db.delete("user_files")
+        for path, _ in _unknown_files(mirror):
+            mirror.db.put("user_files", path)
 
 
 def files_with_source_url(mirror: Mirror) -> Iterator[tuple[str, str, str]]:
     """The path, `source_url` and text of each file that we did not write."""
     for path, file in _unknown_files(mirror):
-        try:
-            text = as_text(read_bytes(file)) or ""
-        except OSError:
-            continue
-        if url := _source_url(text):
+        text = text_on_disk(file)
+        if url := source_url(text):
             yield path, url, text
 
 
-def _source_url(text: str) -> str:
+def source_url(text: str) -> str:
     from storage.vault.merge.properties import Properties
 
     return str(Properties.take(text)[0].values.get("source_url", ""))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from storage.mirror import Mirror
 from storage.naming.same_titles import qualifiers
 from storage.navigation import PageInfo, SiteTree
-from storage.navigation.nodes import descend
+from storage.navigation.nodes import with_ancestors
 from storage.vault.front_matter import Fields
 from storage.vault.hrefs import explicit, relative_path
 from utils.escaping import one_line
@@ -30,7 +30,12 @@ def _places(tree: SiteTree, mirror: Mirror) -> Iterator[tuple[str, Fields]]:
     in_order = [None, *pages.values(), None]
     fronts = {each.root: each.front for each in mirror.manuals.all()}
     telling = qualifiers(tree)
-    for at, (page, parent) in enumerate(_with_parents(tree)):
+    parents = [
+        (node.page, next((each.page for each in above if each.page), None))
+        for node, above in with_ancestors(tree.roots)
+        if node.page
+    ]
+    for at, (page, parent) in enumerate(parents):
         place: Fields = {}
         if page.title and (qualifier := telling.get(page.key)):
             place["aliases"] = [page.title, f"{page.title} ({qualifier})"]
@@ -44,17 +49,6 @@ def _places(tree: SiteTree, mirror: Mirror) -> Iterator[tuple[str, Fields]]:
             if other:
                 place[name] = _wikilink(page, other)
         yield page.key, place
-
-
-def _with_parents(
-    tree: SiteTree,
-) -> Iterator[tuple[PageInfo, PageInfo | None]]:
-    above: list[PageInfo | None] = [None]
-    for depth, node in descend(tree.roots):
-        del above[depth + 1 :]
-        if node.page:
-            yield node.page, above[-1]
-        above.append(node.page or above[-1])
 
 
 def _wikilink(page: PageInfo, other: PageInfo) -> str:

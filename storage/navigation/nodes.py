@@ -32,3 +32,11 @@ def descend(nodes: Sequence[Node]) -> Iterator[tuple[int, Node]]:
         depth, node = stack.pop()
         yield depth, node
         stack.extend((depth + 1, each) for each in reversed(node.children))
+
+
+def with_ancestors(nodes: Sequence[Node]) -> Iterator[tuple[Node, list[Node]]]:
+    """Every node in reading order, with those above it, the nearest first."""
+    above: list[Node] = []
+    for depth, node in descend(nodes):
+        yield node, above[:depth][::-1]
+        above[depth:] = [node]

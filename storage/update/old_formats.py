@@ -1,14 +1,15 @@
 """What older formats did not store: merge bases, and departed pages."""
 
-import json
 import re
 from functools import cache
 
+from storage.db.catalog import body_of
 from storage.db.departed import REPLACED, DepartedPage
 from storage.db.meta import Meta
 from storage.db.packing import digest_of
 from storage.linker import Linker
 from storage.mirror import Mirror
+from storage.naming.moved_files import source_url
 from storage.vault.hrefs import Hrefs
 from storage.vault.on_disk import text_on_disk
 from utils.records.compiled import Reference
@@ -24,7 +25,6 @@ _WITHDRAWN = """
 SELECT path FROM conflicts WHERE reason = 'withdrawn'
 AND path NOT IN (SELECT 'output/' || path FROM departed_pages)
 """
-_SOURCE_URL = re.compile(r'^source_url: ("https?://.*")$', re.MULTILINE)
 _DESTINATION = re.compile(r"\]\(.*\)$", re.MULTILINE)
 
 
@@ -42,14 +42,14 @@ class _OldHrefs(Hrefs):
 def remember_withdrawn_pages(mirror: Mirror) -> None:
     """Give each edited page that an earlier release withdrew its identity."""
     for path in mirror.db.column(_WITHDRAWN):
-        head, _, body = mirror.writer.ledger.text(path).partition("\n---\n\n")
-        if url := _SOURCE_URL.search(head):
-            key = page_key(json.loads(url[1]))
+        text = mirror.writer.ledger.text(path)
+        if url := source_url(text):
+            key = page_key(url)
             if mirror.catalog.page_path(key):
                 key = f"{REPLACED}{key}#{path}"
             named_by = "title" if mirror.names == "titles" else ""
             name = path.removeprefix("output/")
-            page = DepartedPage(key, name, named_by, "", body)
+            page = DepartedPage(key, name, named_by, "", body_of(text))
             mirror.catalog.history.note_departure(page)
 
 

@@ -25,7 +25,7 @@ def snapshot(mirror: Mirror) -> Iterator[Callable[[], None]]:
             copy.execute("PRAGMA journal_mode = OFF")
             copy.execute("PRAGMA synchronous = OFF")
             copy.execute("PRAGMA locking_mode = EXCLUSIVE")
-            mirror.db.copy_to(copy)
-            yield partial(mirror.db.restore_from, copy)
+            mirror.db.connection.backup(copy)
+            yield partial(copy.backup, mirror.db.connection)
     finally:
         discard(path)

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Container, Iterator
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -22,12 +24,17 @@ _SIMILAR_HEADING = 70
 class MergeSection(NamedTuple):
     """A heading with the pieces up to the next heading, as their `span`.
 
-    `path` joins the headings that lead to it, without the page's title.
+    `path` joins the headings that lead to it, without the page's title. `body`
+    is the text of the pieces after the heading.
     """
 
     title: str
     path: str
     span: range
+    body: str
+
+
+_Pairs = dict[MergeSection, MergeSection]
 
 
 class Alignment(NamedTuple):
@@ -45,23 +52,20 @@ class Alignment(NamedTuple):
 
 def align_sections(old: list[str], new: list[str]) -> Alignment:
     olds, news = _sections(old), _sections(new)
-    pairs = _pair(old, olds, new, news)
+    pairs = _pair(olds, news)
     origins = _moved_between_sections(old, olds, new, news, pairs)
     taken = set(origins.values())
     for before, after in pairs.items():
         left = [a for a in before.span if a not in taken]
         right = [b for b in after.span if b not in origins]
-        found = align_with_moves(
-            [old[a] for a in left], [new[b] for b in right]
-        )
-        origins |= {right[b]: left[a] for b, a in found.items()}
+        texts = [old[a] for a in left], [new[b] for b in right]
+        for b, a in align_with_moves(*texts).items():
+            origins[right[b]] = left[a]
         if before.title and after.title:
             origins[after.span.start] = before.span.start
     # A changed heading has its origin whatever its lines were matched with.
-    headings = {
-        a.span.start: b.span.start for a, b in pairs.items() if a.title
-    }
-    origins = {b: a for b, a in origins.items() if headings.get(a, b) == b}
+    starts = {a.span.start: b.span.start for a, b in pairs.items() if a.title}
+    origins = {b: a for b, a in origins.items() if starts.get(a, b) == b}
     taken = set(origins.values())
     return Alignment(
         origins,
@@ -83,35 +87,27 @@ def _sections(pieces: list[str]) -> list[MergeSection]:
             above[level] = title
             path = " > ".join(each for n, each in above.items() if n > 1)
             starts.append((at, title, path or "#"))
-    ends = [start for start, *_ in starts[1:]] + [len(pieces)]
+    starts.append((len(pieces), "", ""))
     return [
-        MergeSection(title, path, range(start, end))
-        for (start, title, path), end in zip(starts, ends, strict=True)
+        MergeSection(title, path, range(a, b), "\n".join(pieces[a + 1 : b]))
+        for (a, title, path), (b, _, _) in pairwise(starts)
     ]
 
 
-def _pair(
-    old: list[str],
-    olds: list[MergeSection],
-    new: list[str],
-    news: list[MergeSection],
-) -> dict[MergeSection, MergeSection]:
-    pairs: dict[MergeSection, MergeSection] = {}
-    for names in (
-        [[each.path for each in side] for side in (olds, news)],
-        [[each.title for each in side] for side in (olds, news)],
-    ):
+def _pair(olds: list[MergeSection], news: list[MergeSection]) -> _Pairs:
+    pairs: _Pairs = {}
+    for name_of in (attrgetter("path"), attrgetter("title")):
+        names = [list(map(name_of, side)) for side in (olds, news)]
         taken = set(pairs.values())
         for b, a in unique_pieces(*names).items():
             # "Step 2" may be what "Step 1" was.
             is_numbered = re.search(r"\d", names[0][a])
             if not (is_numbered or olds[a] in pairs or news[b] in taken):
                 pairs[olds[a]] = news[b]
-    taken = set(pairs.values())
     by_text = pair_pages(
-        _as_pages(old, olds, set(pairs)),
-        _as_pages(new, news, taken),
-        neighbours=(_body(old, each) for each in list(pairs)[:200]),
+        _as_pages(olds, pairs),
+        _as_pages(news, set(pairs.values())),
+        neighbours=(each.body for each in list(pairs)[:200]),
     )
     pairs |= {olds[int(a)]: news[int(b)] for a, b in by_text.items()}
     # A heading that was reworded in its place, above a rewritten text.
@@ -131,21 +127,15 @@ def _pair(
 
 
 def _as_pages(
-    pieces: list[str], sections: list[MergeSection], paired: set[MergeSection]
-) -> list[PageText]:
+    sections: list[MergeSection], paired: Container[MergeSection]
+) -> Iterator[PageText]:
     """The address of a section is its path, with a number if that recurs."""
-    pages, seen = [], Counter[str]()
+    seen = Counter[str]()
     for at, each in enumerate(sections):
         seen[each.path] += 1
         address = f"{each.path}\n{seen[each.path]}"
         if each not in paired:
-            text = _body(pieces, each)
-            pages.append(PageText(address, each.title, text, str(at)))
-    return pages
-
-
-def _body(pieces: list[str], section: MergeSection) -> str:
-    return "\n".join(pieces[at] for at in section.span[1:])
+            yield PageText(address, each.title, each.body, str(at))
 
 
 def _moved_between_sections(
@@ -153,7 +143,7 @@ def _moved_between_sections(
     olds: list[MergeSection],
     new: list[str],
     news: list[MergeSection],
-    pairs: dict[MergeSection, MergeSection],
+    pairs: _Pairs,
 ) -> dict[int, int]:
     """The pieces that went under another heading, by their new index."""
     old_home, new_home = (
