@@ -9,63 +9,16 @@ import os
 import sqlite3
 import sys
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
-from crawler.commands.arguments import Arguments, parse_arguments
+from crawler.commands.command_table import COMMANDS
+from crawler.commands.parser import parse_arguments
 from utils.errors import (
     EXIT_INTERRUPTED,
     Docs2VaultError,
     describe_import_error,
 )
-from utils.secrets import Secrets
 from utils.terminal import show
-
-
-def dispatch(arguments: Arguments, secrets: Secrets) -> int:
-    """Run the command. `crawler/commands/command_table.py` lists them."""
-    from crawler.commands.shared_vault import load_shared_records
-
-    load_shared_records(arguments)
-    match arguments.command:
-        case "status" | "check":
-            from crawler.commands import offline
-
-            return offline.BY_NAME[arguments.command](arguments)
-        case "export":
-            from crawler.commands.export import export
-
-            return export(arguments, secrets)
-        case "diff":
-            from crawler.commands.diff import diff
-
-            return diff(arguments)
-        case "remove":
-            from crawler.commands.remove import remove
-
-            return remove(arguments)
-        case "search":
-            from crawler.commands.search import search
-
-            return search(arguments)
-        case "inspect":
-            from crawler.commands.inspect import inspect
-
-            return inspect(arguments, secrets)
-        case "review":
-            from crawler.review.command import review
-
-            return review(arguments, secrets)
-        case "list":
-            from crawler.commands.listing import list_manuals
-
-            return list_manuals(arguments, secrets)
-        case "login":
-            from crawler.commands.login import login
-
-            return login(arguments, secrets)
-        case _:
-            from crawler.commands.crawl import crawl
-
-            return crawl(arguments, secrets)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -74,10 +27,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments, secrets = parse_arguments(argv), Secrets()
+    arguments = parse_arguments(argv)
     exit_code = 1
     try:
-        return dispatch(arguments, secrets)
+        from crawler.commands.shared_vault import load_shared_records
+
+        load_shared_records(arguments)
+        return int(resolve_name(COMMANDS[arguments.command].code)(arguments))
     except KeyboardInterrupt:
         message = "Interrupted. Run again to resume."
         exit_code = EXIT_INTERRUPTED
@@ -98,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             f"Cannot use {error.filename or arguments.dir}: {error.strerror}. "
             "Nothing is lost: fix the cause and run again."
         )
-    show(secrets.redact(message), sys.stderr)
+    show(arguments.secrets.redact(message), sys.stderr)
     return exit_code
 
 

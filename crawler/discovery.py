@@ -6,16 +6,14 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from crawler import file_types
+from crawler.context import RunContext
 from crawler.guessing import GuessScheduler
-from crawler.plugins.registry import Registry
 from crawler.profile_fallback import ProfileFallback
-from crawler.scope import URLManager
 from crawler.site_indexes import SiteIndexes
 from crawler.visit.results import IndexRead, LoadedPage, Result
 from storage.db.meta import Meta
 from storage.db.priorities import STEP
 from storage.mirror import Mirror
-from utils.config.settings import Limits
 from utils.records.analysis import Analysis, SiteIndex
 from utils.records.compiled import Reference
 from utils.records.tasks import (
@@ -35,14 +33,9 @@ _REMEMBERED_LINKS = 20_000
 class Discovery:
     """Queues the pages, assets and site indexes that a visit has found."""
 
-    def __init__(
-        self,
-        urls: URLManager,
-        limits: Limits,
-        registry: Registry,
-        mirror: Mirror,
-    ) -> None:
-        self._urls, self._limits = urls, limits
+    def __init__(self, context: RunContext, mirror: Mirror) -> None:
+        urls, registry = context.urls, context.registry
+        self._urls, self._limits = urls, context.limits
         self._sources = registry.discovery_sources
         self._fallback = ProfileFallback(urls, registry, mirror.db)
         self._queue, self._catalog = mirror.queue, mirror.catalog
@@ -56,8 +49,6 @@ class Discovery:
         self._seen: dict[str, set[str]] = defaultdict(set)
 
     def seed(self) -> None:
-        for url in self._db.get_meta(Meta.START_FOLDERS, []):
-            self._urls.start_is_folder(url)
         urls = self._urls
         starts = [u for u in urls.start_urls if urls.judge(u).in_scope]
         for url in starts:

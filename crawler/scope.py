@@ -156,8 +156,15 @@ class URLManager:
         return self.first_match(patterns, url)
 
     def first_match(self, patterns: Sequence[str], url: str) -> str | None:
-        """Every pattern that matches is added to `used_patterns`."""
-        found = [each for each in patterns if _first_match([each], url)]
+        """Every pattern that matches is added to `used_patterns`.
+
+        A pattern may spell Japanese out, or as the URL encodes it.
+        """
+        found = [
+            each
+            for each in patterns
+            if re.search(each, url) or re.search(each, one_spelling(url))
+        ]
         self.used_patterns.update(found)
         return next(iter(found), None)
 
@@ -184,9 +191,14 @@ class URLManager:
             and not self.excluded_by(url)
         )
 
-    def is_mirrored(self, site: Site) -> bool:
-        """Whether a configured site shares a host with this mirror."""
-        return any(map(self.is_site_host, site.start_urls))
+    def settings_in_use(self) -> Iterator[tuple[ConfigLocation, PageSettings]]:
+        """Each layer of settings that can apply here, and its place."""
+        yield (), self._config
+        for index, site in enumerate(self._config.sites):
+            if any(map(self.is_site_host, site.start_urls)):
+                yield ("sites", index), site
+        for index, rule in enumerate(self._config.rules):
+            yield ("rules", index), rule
 
     def site_for(self, url: str) -> Site | None:
         """The configured site that holds a URL, or else shares its host."""
@@ -260,23 +272,3 @@ def add_rule(settings: PageSettings, rule: Rule) -> PageSettings:
         old, new = getattr(settings, key), getattr(rule, key)
         added[key] = new | old | new if key == "treat_as" else (*new, *old)
     return settings.model_copy(update=added)
-
-
-def _first_match(patterns: Sequence[str], url: str) -> str | None:
-    """A pattern may spell Japanese out, or as the URL encodes it."""
-    for pattern in patterns:
-        if re.search(pattern, url) or re.search(pattern, one_spelling(url)):
-            return pattern
-    return None
-
-
-def settings_in_use(
-    config: Config, urls: URLManager
-) -> Iterator[tuple[ConfigLocation, PageSettings]]:
-    """Each layer of settings that can apply to this mirror, and its place."""
-    yield (), config
-    for index, site in enumerate(config.sites):
-        if urls.is_mirrored(site):
-            yield ("sites", index), site
-    for index, rule in enumerate(config.rules):
-        yield ("rules", index), rule

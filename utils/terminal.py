@@ -1,5 +1,6 @@
 """Prints a site's text safely, so that it cannot control the terminal."""
 
+import json
 import re
 import sys
 from typing import TextIO
@@ -20,6 +21,15 @@ def escape_controls(text: str) -> str:
 
 def show(text: str, stream: TextIO | None = None) -> None:
     print(escape_controls(text), file=stream or sys.stdout, flush=True)
+
+
+def as_json(data: object) -> str:
+    """JSON for the standard output.
+
+    Any encoding but UTF-8 lacks some characters, so there they are escaped.
+    """
+    is_utf8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
+    return json.dumps(data, ensure_ascii=not is_utf8, indent=1)
 
 
 def count(number: int, noun: str) -> str:

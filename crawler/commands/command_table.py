@@ -1,80 +1,36 @@
 """The commands and their flags, from which the help is made too.
 
-To add a command, give it an entry in `COMMANDS` and a case in `main.dispatch`.
-To add a flag, give it an entry in `FLAGS`, a field in `arguments.Arguments`,
-and a line of help in each command that uses it.
+To add a command, give it an entry in `COMMANDS`. To add a flag, give it a
+field in `Arguments`, and a line of help in each command that uses it.
 """
 
-import argparse
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from storage.exports.formats import FORMATS
-from utils.text import folded
 
 
 class Command(NamedTuple):
     """What one command accepts on the command line.
+
+    `code` names the function that runs the command. It is imported only then,
+    so that the quick commands start at once. It takes the `Arguments`, and
+    returns the exit code.
 
     `operand` names the word that follows the command: "" for none, "URL" for
     exactly one, "[URL]" for at most one, and "WORDS ..." for one or more.
     `flags` gives the help for each flag that the command uses.
     """
 
+    code: str
     operand: str
     summary: str
     flags: dict[str, str]
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
-    return int(text)
+def _only(verb: str) -> dict[str, str]:
+    text = f"{verb} only the manuals with TEXT in their title or address"
+    return {"--only": f"{text}; may be repeated"}
 
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port, 0 to 65535")
-    return int(text)
-
-
-def _path(text: str) -> Path:
-    return Path(text).expanduser()
-
-
-def _one_of(*names: str) -> dict[str, Any]:
-    return {"type": folded, "choices": names}
-
-
-_SWITCH = {"action": "store_true"}
-_NUMBER = {"type": _positive, "metavar": "N"}
-
-# How each flag is read: the keywords for argparse's `add_argument`.
-FLAGS: dict[str, dict[str, Any]] = {
-    "--about": {"action": "extend", "nargs": "+", "metavar": "WORDS"},
-    "--all": _SWITCH,
-    "--annotated": _SWITCH,
-    "--chunk-size": _NUMBER,
-    "--concurrency": _NUMBER,
-    "--config": {"type": _path, "metavar": "FILE"},
-    "--dir": {"type": _path, "metavar": "DIR"},
-    "--flavor": _one_of("portable", "obsidian"),
-    "--force": _SWITCH,
-    "--json": _SWITCH,
-    "--limit": _NUMBER,
-    "--max-pages": _NUMBER,
-    "--merge": {"action": argparse.BooleanOptionalAction},
-    "--names": _one_of("urls", "titles"),
-    "--no-open": _SWITCH,
-    "--obsidian": _SWITCH,
-    "--only": {"action": "append", "metavar": "TEXT"},
-    "--port": {"type": _port, "metavar": "N"},
-    "--quick": _SWITCH,
-    "--render": _one_of("auto", "always", "never"),
-    "--retry-failed": _SWITCH,
-    "--to": {"type": _path, "metavar": "DIR"},
-    "--with-notes": _SWITCH,
-}
 
 # Every command takes these, so that a script can pass them to all commands.
 COMMON_FLAGS = {
@@ -87,8 +43,7 @@ _RENDER = {"--render": "when to use the browser (default: auto)"}
 _FLAVOR = {"--flavor": "the kind of Markdown (default: portable)"}
 _CONCURRENCY = {"--concurrency": "requests at once to each host (default: 4)"}
 _WRITING_FLAGS = {
-    "--only": "mirror only the manuals with TEXT in their title or address; "
-    "may be repeated",
+    **_only("mirror"),
     "--obsidian": "the same as --flavor obsidian --names titles --merge",
     **_FLAVOR,
     "--names": "what the files are named by (default: urls)",
@@ -109,22 +64,19 @@ DEFAULT_COMMAND = "crawl"
 
 COMMANDS = {
     DEFAULT_COMMAND: Command(
+        "crawler.commands.crawl:crawl",
         "[URL ... | PATH ...]",
         "mirror a documentation site into a Markdown vault",
         _FETCHING_FLAGS,
     ),
     "list": Command(
+        "crawler.commands.listing:list_manuals",
         "[URL]",
         "show a portal's manuals, their sizes and what is mirrored",
-        {
-            "--only": "show only the manuals with TEXT in their title or "
-            "address",
-            **_JSON,
-            **_RENDER,
-            **_CONCURRENCY,
-        },
+        _only("show") | _JSON | _RENDER | _CONCURRENCY,
     ),
     "status": Command(
+        "crawler.commands.offline:status",
         "",
         "show what the mirror holds, and what failed and why",
         {
@@ -133,6 +85,7 @@ COMMANDS = {
         },
     ),
     "update": Command(
+        "crawler.commands.crawl:crawl",
         "[PATH]",
         "fetch what has changed; PATH is a source's next release",
         {
@@ -141,29 +94,35 @@ COMMANDS = {
         },
     ),
     "diff": Command(
+        "crawler.commands.diff:diff",
         "[OLD]",
         "show what the last update changed, or compare with the mirror OLD",
         {
-            "--only": "show only the manuals with TEXT in their title or "
-            "address",
+            **_only("show"),
             "--about": "show only the changes that have all of these words",
             **_JSON,
         },
     ),
     "remove": Command(
+        "crawler.commands.remove:remove",
         "MANUAL ...",
         "take out the manuals with MANUAL in their title or address",
         {},
     ),
     "rebuild": Command(
+        "crawler.commands.crawl:crawl",
         "",
         "make the vault again from the stored pages, offline",
         _WRITING_FLAGS,
     ),
     "check": Command(
-        "", "find dead links, missing files and lost text", _JSON
+        "crawler.commands.offline:check",
+        "",
+        "find dead links, missing files and lost text",
+        _JSON,
     ),
     "review": Command(
+        "crawler.review.command:review",
         "",
         "see each page beside its original, and correct it",
         {
@@ -172,17 +131,18 @@ COMMANDS = {
         },
     ),
     "search": Command(
+        "crawler.commands.search:search",
         "WORDS ...",
         "show the sections of the vault that match best",
         {
             "--limit": "show at most N results (default: 10, or 1000 with "
             "--json)",
-            "--only": "search only the manuals with TEXT in their title or "
-            "address; may be repeated",
+            **_only("search"),
             **_JSON,
         },
     ),
     "inspect": Command(
+        "crawler.commands.inspect:inspect",
         "URL",
         "show how one page would be converted, and change nothing",
         {
@@ -192,13 +152,13 @@ COMMANDS = {
         },
     ),
     "export": Command(
+        "crawler.commands.export:export",
         "FORMAT",
         f"write a project for one of {', '.join(FORMATS)}",
         {
             "--to": "the folder to write the project into "
             "(default: exports/FORMAT)",
-            "--only": "export only the manuals with TEXT in their title or "
-            "address; may be repeated",
+            **_only("export"),
             "--with-notes": "publish your notes and your own pages too",
             "--force": "replace the exported files that you edited, and keep "
             "a copy of each",
@@ -207,6 +167,9 @@ COMMANDS = {
         },
     ),
     "login": Command(
-        "URL", "sign in by hand in a browser, and save the session", {}
+        "crawler.commands.login:login",
+        "URL",
+        "sign in by hand in a browser, and save the session",
+        {},
     ),
 }

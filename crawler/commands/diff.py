@@ -1,7 +1,5 @@
 """`diff [OLD]`: what the site changed, in the last update or since OLD."""
 
-import json
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,7 +14,7 @@ from storage.diff.mirrors import compare_mirrors
 from storage.diff.records import SiteChanges
 from storage.mirror import Mirror, open_mirror
 from utils.records.manuals import FoundManual
-from utils.terminal import show
+from utils.terminal import as_json, show
 
 _NO_UPDATE = (
     "No update has changed this mirror yet. To compare it with another "
@@ -47,10 +45,7 @@ def diff(arguments: Arguments) -> int:
         if words := " ".join(words).split():
             changes = view.about(changes, words, mirrors)
     if arguments.json:
-        # Any other encoding lacks some characters, and JSON must have all.
-        is_utf8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
-        data = msgspec.to_builtins(changes)
-        show(json.dumps(data, ensure_ascii=not is_utf8, indent=1))
+        show(as_json(msgspec.to_builtins(changes)))
     elif found is None:
         show(_NO_UPDATE)
     else:

@@ -9,11 +9,10 @@ from storage.exports.portable import portable_pages
 from storage.exports.project import Project
 from storage.mirror import open_mirror
 from utils.errors import Docs2VaultError
-from utils.secrets import Secrets
 from utils.terminal import show
 
 
-def export(arguments: Arguments, secrets: Secrets) -> int:
+def export(arguments: Arguments) -> int:
     problems = []
     with ExitStack() as stack:
         mirror = stack.enter_context(open_mirror(arguments.dir, writable=True))
@@ -34,7 +33,7 @@ def export(arguments: Arguments, secrets: Secrets) -> int:
             from crawler.commands.reconversion import make_portable
 
             pages = stack.enter_context(portable_pages(mirror))
-            problems = make_portable(arguments, secrets, mirror, pages)
+            problems = make_portable(arguments, mirror, pages)
         lines = [*write_export(project), *mirror.writer.notes()]
     show("\n".join(lines))
     if problems := problems + mirror.writer.problems():

@@ -3,24 +3,22 @@
 import asyncio
 import time
 from collections.abc import Iterable
-from contextlib import AsyncExitStack, closing
-from pathlib import Path
+from contextlib import aclosing
 from statistics import median_low
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from loguru import logger
 
 from crawler.commands.disk_sources import pages_on_disk
 from crawler.commands.progress_display import show_progress
-from crawler.commands.session import open_session
+from crawler.commands.scratch import scratch_mirror
 from crawler.context import RunContext
 from crawler.crawler import visit_once
 from crawler.errors import Declined
 from crawler.portal.explorer import PortalExplorer
 from crawler.portal.previews import PagePreviewer
 from crawler.visit.results import Visit
-from storage.db.database import MetadataDB
+from crawler.visit.visitor import Visitor
 from storage.mirror import Mirror
 from utils.cores import usable_cores
 from utils.errors import Docs2VaultError
@@ -51,25 +49,15 @@ class PortalContents(NamedTuple):
 
 
 def explore(
-    context: RunContext,
-    known: Iterable[FoundManual] = (),
-    *,
-    counts: bool = True,
+    context: RunContext, known: Iterable[FoundManual] | None = None
 ) -> PortalContents:
-    # Anything that is downloaded lands in a folder that is thrown away.
-    with (
-        closing(MetadataDB(None)) as db,
-        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-    ):
-        mirror = Mirror(Path(scratch), db)
-        return asyncio.run(_explore(context, mirror, known, counts))
+    """Given the `known` manuals, this finds new ones and counts no pages."""
+    with scratch_mirror() as mirror:
+        return asyncio.run(_explore(context, mirror, known))
 
 
 async def _explore(
-    context: RunContext,
-    mirror: Mirror,
-    known: Iterable[FoundManual],
-    counts: bool,
+    context: RunContext, mirror: Mirror, known: Iterable[FoundManual] | None
 ) -> PortalContents:
     bus = EventBus(context.secrets)
     pages_took: list[float] = []
@@ -85,23 +73,19 @@ async def _explore(
             guesses.add(task.url)
         return visit
 
-    async with AsyncExitStack() as stack:
-        await stack.enter_async_context(context.plugins.running())
-        stack.enter_context(show_progress(bus))
-        workers = context.make_workers(1)
-        stack.push_async_callback(workers.close)
-        visitor = await stack.enter_async_context(
-            open_session(context, mirror, workers, *context.connect())
-        )
+    async with (
+        context.plugins.running(),
+        context.open_workers(mirror, 1) as workers,
+        aclosing(Visitor(context, mirror, workers)) as visitor,
+    ):
         # A preview is not worth a request for its sheets.
         workers.take_sheets_from(mirror.sheets.kept_source)
         # Start the worker first, so that its start is not timed as a page.
         await workers.analyze(Source(context.urls.start_urls[0], b""))
         previewer = PagePreviewer(context.urls, mirror, workers, peek)
-        explorer = PortalExplorer(
-            context.urls, previewer, known, counts=counts
-        )
-        manuals = await explorer.run(pages_on_disk(context))
+        explorer = PortalExplorer(context.urls, previewer, known)
+        with show_progress(bus):
+            manuals = await explorer.run(pages_on_disk(context))
         at_once = min(context.config.concurrency, usable_cores())
         unthrottled = median_low(pages_took or [0]) / at_once
         seconds_per_page = {

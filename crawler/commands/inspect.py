@@ -2,31 +2,25 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from contextlib import AsyncExitStack, closing
+from contextlib import aclosing
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from crawler.commands.arguments import Arguments
-from crawler.commands.crawl import make_context
 from crawler.commands.inspect_template import describe_template
-from crawler.commands.plan import Plan, as_url, make_plan
-from crawler.commands.session import open_session
+from crawler.commands.plan import as_url, make_plan
+from crawler.commands.scratch import scratch_mirror
 from crawler.context import RunContext
 from crawler.errors import PER_URL_ERRORS
-from crawler.scope import URLManager
 from crawler.visit.render_policy import RenderPolicy
 from crawler.visit.results import LoadedPage
+from crawler.visit.visitor import Visitor
 from crawler.workers.pool import Workers
-from storage.db.database import MetadataDB, database_path
-from storage.db.meta import Meta
 from storage.db.sources import KeptSource
 from storage.mirror import Mirror
 from storage.vault.hrefs import absolute
 from utils.errors import Docs2VaultError
 from utils.logs import log_to_terminal
 from utils.records.analysis import Analysis
-from utils.secrets import Secrets
 from utils.terminal import show
 from utils.urls import page_key
 
@@ -41,45 +35,27 @@ _FATES = {
 }
 
 
-def inspect(arguments: Arguments, secrets: Secrets) -> int:
-    log_to_terminal(secrets)
-    path = database_path(arguments.dir)
-    db = (
-        MetadataDB(path, writable=False) if path.exists() else MetadataDB(None)
-    )
-    # Anything that is downloaded lands in a folder that is thrown away.
-    with (
-        closing(db),
-        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-    ):
-        plan = make_plan(arguments, db)
-        scope = URLManager(plan.config, plan.sites)
-        url = scope.rewrite(as_url(arguments.operands[0]))
-        show(f"URL:       {url}\nScope:     {_scope(url, plan, scope, db)}")
-        if not scope.judge(url).in_scope:
+def inspect(arguments: Arguments) -> int:
+    log_to_terminal(arguments.secrets)
+    with scratch_mirror(arguments.dir) as mirror:
+        plan = make_plan(arguments, mirror.db)
+        url = plan.scope.rewrite(as_url(arguments.operands[0]))
+        in_scope, reason = plan.scope.judge(url)
+        scope = f"in, because {reason}"
+        if not in_scope:
+            scope = f"out, because {reason}; shown as if it were a start URL"
+            if not plan.sites:
+                scope = "in, if given as a start URL; no site is configured"
             plan = replace(plan, urls=(*plan.urls, url))
-        context = make_context(arguments, plan, secrets)
-        context.state.read_only = True
-        for folder in db.get_meta(Meta.START_FOLDERS, []):
-            context.urls.start_is_folder(folder)
-        inspection = _Inspection(context, Mirror(Path(scratch), db))
+        show(f"URL:       {url}\nScope:     {scope}")
+        plan.context.state.read_only = True
+        inspection = _Inspection(plan.context, mirror)
         try:
             lines = asyncio.run(inspection.run(url, afresh=arguments.force))
         except PER_URL_ERRORS as error:
             raise Docs2VaultError(f"Cannot inspect {url}: {error}.") from None
-    show(secrets.redact("\n".join(lines)))
+    show(arguments.secrets.redact("\n".join(lines)))
     return 0
-
-
-def _scope(url: str, plan: Plan, scope: URLManager, db: MetadataDB) -> str:
-    for folder in db.get_meta(Meta.START_FOLDERS, []):
-        scope.start_is_folder(folder)
-    in_scope, reason = scope.judge(url)
-    if not plan.sites:
-        return "in, if given as a start URL; no site is configured"
-    if in_scope:
-        return f"in, because {reason}"
-    return f"out, because {reason}; shown as if it were a start URL"
 
 
 class _Inspection:
@@ -90,39 +66,30 @@ class _Inspection:
         )
 
     async def run(self, url: str, *, afresh: bool) -> list[str]:
-        async with AsyncExitStack() as stack:
-            await stack.enter_async_context(self._context.plugins.running())
-            workers = self._context.make_workers(1)
-            stack.push_async_callback(workers.close)
-            workers.take_sheets_from(self._mirror.sheets.kept_source)
-            workers.take_templates_from(self._mirror.templates.for_url)
+        context, mirror = self._context, self._mirror
+        async with (
+            context.plugins.running(),
+            context.open_workers(mirror, 1) as workers,
+        ):
             kept = None if afresh else await self._kept(url, workers)
-            if kept:
-                origin = "kept in the mirror (--force fetches it again)"
-            else:
-                kept, origin = await self._fetch(url, workers), "fetched now"
+            origin = "kept in the mirror (--force fetches it again)"
+            if not kept:
+                async with aclosing(Visitor(context, mirror, workers)) as site:
+                    kept, origin = await site.preview(url), "fetched now"
             if kept.fetched.url != url:
                 origin += f", from {kept.fetched.url}"
             return await self._describe(kept, origin, workers)
 
     async def _kept(self, url: str, workers: Workers) -> KeptSource | None:
-        """Unless the settings have come to ask for a rendering of it."""
-        target = self._mirror.catalog.locate(page_key(url))
-        kept = self._mirror.sources.load(
-            target.key if target else page_key(url)
-        )
+        """The stored page, unless the settings now ask for its rendering."""
+        key = page_key(url)
+        target = self._mirror.catalog.locate(key)
+        kept = self._mirror.sources.load(target.key if target else key)
         if kept and not kept.rendered:
             plain = await workers.analyze(kept.fetched)
             if self._policy.reason_to_render(kept.fetched.url, plain):
                 return None
         return kept
-
-    async def _fetch(self, url: str, workers: Workers) -> KeptSource:
-        steps, credentials = self._context.connect()
-        async with open_session(
-            self._context, self._mirror, workers, steps, credentials
-        ) as visitor:
-            return await visitor.preview(url)
 
     async def _describe(
         self, kept: KeptSource, origin: str, workers: Workers
@@ -176,10 +143,8 @@ class _Inspection:
             return f"not needed, because the page runs no script{but}"
         if kept.rendered:
             return "not needed, because its scripts add nothing"
-        if (
-            self._mirror.sources.group_needs_browser(plain.script_group)
-            is None
-        ):
+        group = plain.script_group
+        if self._mirror.sources.group_needs_browser(group) is None:
             return "unknown, because its scripts have not been tried"
         return "not needed, because the same scripts changed no sampled page"
 

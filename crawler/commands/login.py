@@ -7,11 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
-from playwright.async_api import (
-    Browser,
-    BrowserContext,
-    Error,
-)
+from playwright.async_api import Browser, BrowserContext, Error
 
 from crawler.browser.chromium.launch import (
     first_line,
@@ -24,26 +20,25 @@ from crawler.errors import NoBrowser
 from crawler.net.auth.saved_state import SavedState
 from crawler.net.proxies import Proxies
 from crawler.net.proxy_switch import proxy_switch
+from crawler.settings import RunSettings
 from storage.mirror import open_mirror
-from utils.config.expressions import Expressions
 from utils.config.settings import Config
 from utils.errors import Docs2VaultError
 from utils.logs import log_to_terminal
-from utils.secrets import Secrets
 from utils.terminal import show
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 
 
-def login(arguments: Arguments, secrets: Secrets) -> int:
-    log_to_terminal(secrets)
+def login(arguments: Arguments) -> int:
+    log_to_terminal(arguments.secrets)
     url = as_url(arguments.operands[0])
     with open_mirror(arguments.dir, writable=True, create=True) as mirror:
         plan = make_plan(arguments, mirror.db)
-        proxies = Proxies(
-            plan.config, plan.file, Expressions({}, secrets), secrets
+        run = RunSettings(
+            plan.config, plan.file, plan.scope, arguments.secrets, mirror.root
         )
-        state = SavedState(mirror.data)
+        proxies, state = Proxies(run), SavedState(mirror.data)
         state.load()
         session = asyncio.run(
             _let_user_sign_in(url, plan.config, state, proxies)

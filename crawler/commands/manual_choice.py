@@ -1,15 +1,12 @@
 """`--only`: from the user's words to the manuals that are mirrored."""
 
 import difflib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from loguru import logger
 
-from crawler.commands.arguments import Arguments
 from crawler.commands.plan import Plan
-from crawler.context import RunContext
-from crawler.scope import URLManager
 from storage.db.database import MetadataDB
 from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
@@ -21,28 +18,54 @@ from utils.urls import page_key
 _NEAREST_SHOWN = 5
 
 
-def choose(
-    arguments: Arguments,
-    plan: Plan,
-    db: MetadataDB,
-    make_context: Callable[[], RunContext],
+def with_chosen_manuals(plan: Plan, db: MetadataDB) -> Plan:
+    """The plan, with the manuals that --only chose and `remove` took out.
+
+    --only brings back a removed manual, and so does its start URL. In a mirror
+    of all manuals, that must not leave out the others.
+    """
+    arguments, only, removed = (
+        plan.arguments,
+        plan.only,
+        ManualStore(db).removed(),
+    )
+    given = {page_key(url) for url in plan.urls if url in arguments.operands}
+    returning = tuple(
+        each
+        for each in removed
+        if any(map(each.matches, arguments.only))
+        or given & {each.root, page_key(each.url)}
+    )
+    if not (plan.config.only or db.get_meta(Meta.ONLY)) and all(
+        any(each.matches(text) for each in returning) for text in only
+    ):
+        only = ()
+    return replace(
+        plan,
+        only=only,
+        choice=_choose(plan, only, db),
+        removed=tuple(each for each in removed if each not in returning),
+        returning=returning,
+    )
+
+
+def _choose(
+    plan: Plan, only: Sequence[str], db: MetadataDB
 ) -> ManualChoice | None:
     """The portal is read again for new texts or sites, and for an update."""
-    texts = tuple(dict.fromkeys([*plan.config.only, *plan.only]))
+    texts = tuple(dict.fromkeys([*plan.config.only, *only]))
     if not texts:
         return None
     old = ManualStore(db).choice() or ManualChoice((), ())
     manuals = list(old.manuals)
     new = [text for text in texts if text not in old.texts]
-    scope = URLManager(plan.config, plan.sites)
-    has_new_sites = db.get_meta(Meta.START_URLS) != list(scope.start_urls)
-    if arguments.command != "rebuild" and (
-        new or has_new_sites or arguments.command == "update"
-    ):
+    has_new_sites = db.get_meta(Meta.START_URLS) != list(plan.scope.start_urls)
+    command = plan.arguments.command
+    if command != "rebuild" and (new or has_new_sites or command == "update"):
         from crawler.commands.find_manuals import explore
 
         try:
-            found = explore(make_context(), manuals, counts=False).manuals
+            found = explore(plan.context, manuals).manuals
             if not has_new_sites:
                 _reject_block_page(found, manuals)
         except Docs2VaultError:
@@ -57,28 +80,6 @@ def choose(
                 raise ConfigError(no_match(text, manuals))
             logger.warning("No manual matches {!r} any more.", text)
     return ManualChoice(texts, manuals)
-
-
-def with_returning_manuals(
-    arguments: Arguments, plan: Plan, db: MetadataDB
-) -> Plan:
-    """--only brings back a removed manual, and so does its start URL.
-
-    In a mirror of all manuals, that must not leave out the others.
-    """
-    given = {page_key(url) for url in plan.urls if url in arguments.operands}
-    returning = tuple(
-        each
-        for each in ManualStore(db).removed()
-        if any(map(each.matches, arguments.only))
-        or given & {each.root, page_key(each.url)}
-    )
-    only = plan.only
-    if not (plan.config.only or db.get_meta(Meta.ONLY)) and all(
-        any(each.matches(text) for each in returning) for text in only
-    ):
-        only = ()
-    return replace(plan, only=only, returning=returning)
 
 
 def _reject_block_page(

@@ -1,7 +1,5 @@
 """`status` and `check`, which need nothing but the mirror."""
 
-from collections.abc import Callable
-
 from crawler.commands.arguments import Arguments
 from storage.authorship import Authorship
 from storage.mirror import open_mirror
@@ -37,9 +35,3 @@ def check(arguments: Arguments) -> int:
         report = CheckReport(mirror)
     show(report.to_json() if arguments.json else "\n".join(report.lines()))
     return int(bool(report.faults))
-
-
-BY_NAME: dict[str, Callable[[Arguments], int]] = {
-    "status": status,
-    "check": check,
-}

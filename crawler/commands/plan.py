@@ -4,22 +4,27 @@ A mirror remembers its start URLs, its config file and its flavour.
 """
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from crawler.commands.arguments import Arguments, names_a_path
 from crawler.commands.config_search import find_config
 from crawler.commands.disk_sources import disk_sources, remember_disk_sources
+from crawler.commands.parser import make_parser
 from crawler.commands.shared_settings import (
+    CREDENTIALS,
     Settings,
+    filter_settings,
     merge_settings,
     shareable,
     shared_part,
     with_shared,
     without_stray_credentials,
 )
+from crawler.context import RunContext
+from crawler.scope import URLManager
 from storage.db.database import MetadataDB
 from storage.db.manuals import ManualStore
 from storage.db.meta import Meta
@@ -32,14 +37,7 @@ from utils.errors import ConfigError
 from utils.records.manuals import ManualChoice, RemovedManual
 from utils.urls import page_key, split
 
-_MAY_HOLD_SECRETS = (
-    "auth",
-    "headers",
-    "before_capture",
-    "plugins",
-    "proxy",
-    "proxy_auth",
-)
+_MAY_HOLD_SECRETS = (*CREDENTIALS, "plugins", "proxy", "proxy_auth")
 # The settings that affect the vault's files.
 _VAULT_SETTINGS = frozenset(
     "sites rules match start_urls allowed_domains path_prefixes include "
@@ -56,41 +54,66 @@ _SCOPE_SETTINGS = frozenset(
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
     """The settings and sites that a command works with.
 
     `urls` came from the command line, now or in an earlier run.
     """
 
+    arguments: Arguments
     config: Config
     file: ConfigFile
     urls: tuple[str, ...]
     uses_config_sites: bool
     config_flavor: str
-    disk: dict[str, Path] = field(default_factory=dict)
-    only: tuple[str, ...] = ()
+    disk: dict[str, Path]
+    only: tuple[str, ...]
+    start_folders: list[str]
+    # What goes into the vault's shared records, and this machine's part of it.
+    shared_settings: Settings
+    own_settings: Settings
+    own_urls: tuple[str, ...] | None
     choice: ManualChoice | None = None
     # The manuals that stay removed, and those that this run brings back.
     removed: tuple[RemovedManual, ...] = ()
     returning: tuple[RemovedManual, ...] = ()
-    # What goes into the vault's shared records, and this machine's part of it.
-    shared_settings: Settings = field(default_factory=dict)
-    own_settings: Settings = field(default_factory=dict)
-    own_urls: tuple[str, ...] | None = None
 
     @property
     def sites(self) -> list[Site]:
         configured = self.config.sites if self.uses_config_sites else ()
         return [*configured, *(Site(start_urls=(url,)) for url in self.urls)]
 
+    @cached_property
+    def scope(self) -> URLManager:
+        render, choice = self.arguments.render, self.choice
+        urls = URLManager(
+            self.config, self.sites, render, choice, self.removed
+        )
+        for url in self.start_folders:
+            urls.start_is_folder(url)
+        return urls
+
+    @cached_property
+    def context(self) -> RunContext:
+        secrets, root = self.arguments.secrets, self.arguments.dir
+        return RunContext(
+            self.config, self.file, self.scope, secrets, root, self.disk
+        )
+
+    def require_sites(self) -> None:
+        if self.file.path and not self.sites:
+            problem = "no site is configured; add a site, or give a URL"
+            raise self.file.error(("sites",), problem)
+        if not self.sites:
+            raise ConfigError(make_parser().format_help())
+
     @property
     def fingerprint(self) -> str:
         """When this changes, some of the kept source is read again."""
+        given = self._explicit_settings()
         settings = [
-            _filter_settings(
-                self._explicit_settings(), lambda key: key in _VAULT_SETTINGS
-            ),
+            filter_settings(given, lambda key: key in _VAULT_SETTINGS),
             [plugin.model_dump() for plugin in self.config.plugins],
             [self.urls, self.uses_config_sites, self.config.flavor],
             *self._limits_and_choice(),
@@ -102,7 +125,7 @@ class Plan:
         """The settings that affect every page, and not only single pages."""
         config, given = self.config, self._explicit_settings()
         scope = [
-            _filter_settings(given, lambda key: key in _SCOPE_SETTINGS),
+            filter_settings(given, lambda key: key in _SCOPE_SETTINGS),
             [self.urls, self.uses_config_sites, *self._limits_and_choice()],
         ]
         if any("download_large_files" in r for r in given.get("rules", ())):
@@ -129,7 +152,8 @@ class Plan:
             mode="json", exclude_unset=True, exclude={"flavor"}
         )
 
-    def remember(self, db: MetadataDB, arguments: Arguments) -> None:
+    def remember(self, db: MetadataDB) -> None:
+        arguments = self.arguments
         db.set_meta(Meta.URLS, self.urls)
         db.set_meta(Meta.OWN_URLS, self.own_urls)
         db.set_meta(Meta.SHARED_SETTINGS, self.shared_settings)
@@ -148,13 +172,10 @@ class Plan:
             db.set_meta(Meta.CONFIG_PATH, str(path))
             if arguments.config or self.uses_config_sites:
                 db.set_meta(Meta.CONFIG_WAS_CHOSEN, True)
-            db.set_meta(
-                Meta.CONFIG,
-                _filter_settings(
-                    self._explicit_settings(),
-                    lambda k: k not in _MAY_HOLD_SECRETS,
-                ),
+            public = filter_settings(
+                self._explicit_settings(), lambda k: k not in _MAY_HOLD_SECRETS
             )
+            db.set_meta(Meta.CONFIG, public)
 
 
 def _digest(settings: object) -> str:
@@ -214,6 +235,7 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
             # A link that is left absolute would lead nowhere.
             overrides["download_large_files"] = True
     return Plan(
+        arguments,
         config.model_copy(update=overrides),
         file,
         urls,
@@ -221,6 +243,7 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
         config_flavor,
         disk,
         tuple(dict.fromkeys([*db.get_meta(Meta.ONLY, []), *arguments.only])),
+        db.get_meta(Meta.START_FOLDERS, []),
         shared_settings=shared,
         own_settings=own,
         own_urls=own_urls,
@@ -253,18 +276,3 @@ def as_url(text: str) -> str:
         raise ConfigError(f"{error}.") from None
     route = fragment.partition("?")[0]
     return f"{url}#{route}" if route.startswith(("/", "!/")) else url
-
-
-def _filter_settings(
-    settings: dict[str, Any], keep: Callable[[str], bool]
-) -> dict[str, Any]:
-    """Filter the keys at the top, and in each site and rule."""
-    return {
-        key: (
-            [_filter_settings(each, keep) for each in value]
-            if key in ("sites", "rules")
-            else value
-        )
-        for key, value in settings.items()
-        if keep(key)
-    }

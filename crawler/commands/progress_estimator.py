@@ -45,7 +45,7 @@ class ProgressEstimator:
         self._due = self._linking_seconds = 0.0
         self._root = ""
         self._queue_is_complete = bool(
-            context.is_on_disk or mirror.db.get_meta(Meta.UPDATING)
+            context.disk or mirror.db.get_meta(Meta.UPDATING)
         )
         # For each root: its page count, and whether an index gave it.
         self._sizes = mirror.db.get_meta(Meta.MANUAL_SIZES)

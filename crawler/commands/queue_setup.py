@@ -1,11 +1,8 @@
 """Prepares the queue at the start of a crawl, an update or a rebuild."""
 
-from crawler.commands.arguments import Arguments
-from crawler.commands.changed_settings import queue_affected_pages
 from crawler.commands.disk_sources import pages_on_disk
 from crawler.commands.plan import Plan
 from crawler.commands.unused_patterns import assume_patterns_are_used
-from crawler.context import RunContext
 from crawler.discovery import Discovery
 from storage.db.meta import Meta
 from storage.mirror import Mirror
@@ -13,10 +10,7 @@ from storage.naming.namer import Namer
 from storage.removal import ManualRemoval
 from storage.update.changes import Changes
 from storage.update.note.keeper import NoteKeeper
-from storage.update.old_formats import (
-    keep_old_bases,
-    remember_withdrawn_pages,
-)
+from storage.update.old_formats import keep_old_bases, remember_withdrawn_pages
 from utils.records.tasks import Cause, Task, TaskKind
 from utils.urls import page_key
 
@@ -29,15 +23,13 @@ class QueueSetup:
 
     def __init__(
         self,
-        arguments: Arguments,
         plan: Plan,
-        context: RunContext,
         mirror: Mirror,
         changes: Changes,
         discovery: Discovery,
     ) -> None:
-        self._arguments, self._plan = arguments, plan
-        self._context, self._mirror = context, mirror
+        self._arguments, self._plan = plan.arguments, plan
+        self._context, self._mirror = plan.context, mirror
         self._changes, self._discovery = changes, discovery
 
     def prepare(self, *, rebuild_all: bool, has_session: bool) -> None:
@@ -45,7 +37,7 @@ class QueueSetup:
         mirror, arguments = self._mirror, self._arguments
         keep_old_bases(mirror)
         remember_withdrawn_pages(mirror)
-        self._plan.remember(mirror.db, arguments)
+        self._plan.remember(mirror.db)
         self._choose_names_and_merging()
         mirror.db.set_meta(Meta.START_URLS, self._context.urls.start_urls)
         mirror.queue.recover()
@@ -56,7 +48,7 @@ class QueueSetup:
             mirror.queue.rebuild_all()
             mirror.db.set_meta(Meta.PAGES_ARE_STALE, False)
         elif settings_changed:
-            queue_affected_pages(self._plan, self._context, mirror)
+            self._queue_affected_pages()
         mirror.db.set_meta(Meta.READ_WITH, self._plan.read_with)
         if arguments.force or rebuild_all:
             mirror.catalog.touch_all()
@@ -67,9 +59,7 @@ class QueueSetup:
         if arguments.command == "update":
             # Reading all of a source on disk costs no request. And an earlier
             # release did not fetch every index that is probed.
-            quick = arguments.quick and not (
-                self._context.is_on_disk or is_stale
-            )
+            quick = arguments.quick and not (self._plan.disk or is_stale)
             self._changes.begin_update(quick=quick)
             NoteKeeper(mirror).begin()
         self._queue_chosen_manuals()
@@ -132,6 +122,29 @@ class QueueSetup:
             or self._arguments.command == "update"
             or bool(self._mirror.queue.head(1, [TaskKind.PAGE]))
         )
+
+    def _queue_affected_pages(self) -> None:
+        """Queue the stored pages that the changed settings affect.
+
+        A wider scope needs the links of every page. Other changes need only
+        the pages whose own settings differ.
+        """
+        mirror, now = self._mirror, self._plan.read_with
+        before = mirror.db.get_meta(Meta.READ_WITH, {})
+        mirror.templates.set_needs_review(True)
+        if before.get("plugins") != now["plugins"]:
+            mirror.templates.forget_results()
+            mirror.queue.rebuild_all()
+        elif before["scope"] != now["scope"] or (
+            set(before["excludes"]) - set(now["excludes"])
+        ):
+            mirror.queue.rebuild_all()
+        else:
+            mirror.queue.rebuild(
+                key
+                for key, url, settings in mirror.templates.settings_of_pages()
+                if settings != self._context.settings_fingerprint(url)
+            )
 
     def _queue_chosen_manuals(self) -> None:
         plan, discovery = self._plan, self._discovery

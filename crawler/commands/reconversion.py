@@ -2,41 +2,34 @@
 
 import asyncio
 import sys
-from contextlib import AsyncExitStack
 
 from crawler.commands.arguments import Arguments
-from crawler.commands.crawl import make_context
 from crawler.commands.plan import make_plan
 from crawler.context import RunContext
-from crawler.errors import PER_URL_ERRORS
+from crawler.crawler import visit_once
 from crawler.visit.kept_source import KeptSourceVisitor
-from crawler.visit.results import LoadedPage, Trail
+from crawler.visit.results import LoadedPage
 from storage.exports.portable import PortablePages
 from storage.mirror import Mirror
 from storage.navigation import PageInfo
 from utils.cores import usable_cores
 from utils.logs import log_to_terminal
 from utils.records.tasks import Task, TaskKind
-from utils.secrets import Secrets
 from utils.terminal import count, show
 
 _PAGES_AT_ONCE = 32
 
 
 def make_portable(
-    arguments: Arguments,
-    secrets: Secrets,
-    mirror: Mirror,
-    pages: PortablePages,
+    arguments: Arguments, mirror: Mirror, pages: PortablePages
 ) -> list[str]:
-    log_to_terminal(secrets)
+    """Convert the pages that `pages` lacks, and return the problems."""
+    log_to_terminal(arguments.secrets)
     plan = make_plan(arguments._replace(flavor="portable"), mirror.db)
-    problems = []
-    if missing := pages.restore(plan.fingerprint):
-        show(f"Converting {count(len(missing), 'page')}...", sys.stderr)
-        context = make_context(arguments, plan, secrets)
-        problems = asyncio.run(_convert(context, mirror, pages, missing))
-    return problems
+    if not (missing := pages.restore(plan.fingerprint)):
+        return []
+    show(f"Converting {count(len(missing), 'page')}...", sys.stderr)
+    return asyncio.run(_convert(plan.context, mirror, pages, missing))
 
 
 async def _convert(
@@ -50,11 +43,10 @@ async def _convert(
     async def work(visitor: KeptSourceVisitor) -> None:
         for page in waiting:
             task = Task(TaskKind.REBUILD, page.key, page.url)
+            read = (await visit_once(visitor, task)).result
             reason = "its stored HTML has no content"
-            try:
-                read = await visitor.visit(task, Trail([page.url]))
-            except PER_URL_ERRORS as error:
-                read, reason = None, str(error)
+            if isinstance(read, Exception):
+                reason = str(read)
             if isinstance(read, LoadedPage) and read.analysis.compiled:
                 pages.add(page, read.analysis)
             else:
@@ -63,12 +55,10 @@ async def _convert(
                     f"whose links may not work: {reason}."
                 )
 
-    async with AsyncExitStack() as stack:
-        await stack.enter_async_context(context.plugins.running())
-        workers = context.make_workers(usable_cores())
-        stack.push_async_callback(workers.close)
-        workers.take_sheets_from(mirror.sheets.kept_source)
-        workers.take_templates_from(mirror.templates.for_url)
+    async with (
+        context.plugins.running(),
+        context.open_workers(mirror, usable_cores()) as workers,
+    ):
         visitor = KeptSourceVisitor(context, mirror, workers)
         await asyncio.gather(*(work(visitor) for _ in range(_PAGES_AT_ONCE)))
     return sorted(problems)

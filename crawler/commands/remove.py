@@ -2,7 +2,6 @@
 
 from crawler.commands.arguments import Arguments
 from crawler.commands.plan import make_plan
-from crawler.scope import URLManager
 from storage.copies.folding import fold_copies
 from storage.db.meta import Meta
 from storage.linker import Linker
@@ -23,8 +22,7 @@ def remove(arguments: Arguments) -> int:
                 "An update is under way. Finish it with `update`, and then "
                 "remove the manual."
             )
-        plan = make_plan(arguments, mirror.db)
-        urls = URLManager(plan.config, plan.sites)
+        urls = make_plan(arguments, mirror.db).scope
         manuals = mirror.manuals.matching([text])
         # Once a page is removed, its file can no longer be looked for.
         Namer(mirror).follow_moved_files()

@@ -2,20 +2,18 @@
 
 import asyncio
 from collections.abc import Collection
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack, ExitStack, aclosing
 
 from loguru import logger
 
-from crawler.commands.arguments import Arguments
 from crawler.commands.interrupts import InterruptHandler
 from crawler.commands.periodic_linker import PeriodicLinker
 from crawler.commands.plan import Plan
 from crawler.commands.progress_display import show_progress
 from crawler.commands.progress_estimator import ProgressEstimator
 from crawler.commands.queue_setup import QueueSetup
-from crawler.commands.vault_finisher import RunMessages, VaultFinisher
+from crawler.commands.vault_finisher import VaultFinisher
 from crawler.committer import Committer
-from crawler.context import RunContext
 from crawler.crawler import DocumentationCrawler, TaskVisitor
 from crawler.discovery import Discovery
 from crawler.templates import TemplateKeeper
@@ -46,23 +44,12 @@ _ABOUT_REVIEW = (
 class MirrorRun:
     """One run: prepares the queue, crawls, writes the vault and reports."""
 
-    def __init__(
-        self,
-        arguments: Arguments,
-        plan: Plan,
-        context: RunContext,
-        mirror: Mirror,
-    ) -> None:
+    def __init__(self, plan: Plan, mirror: Mirror) -> None:
+        arguments, context, config = plan.arguments, plan.context, plan.config
         self._arguments = arguments
         self._context, self._mirror = context, mirror
         self._changes = Changes(mirror)
-        config = context.config
-        self._discovery = Discovery(
-            context.urls,
-            config.limits,
-            context.registry,
-            mirror,
-        )
+        self._discovery = Discovery(context, mirror)
         self._committer = Committer(context, mirror, self._discovery)
         self._crawler = DocumentationCrawler(
             mirror,
@@ -72,18 +59,16 @@ class MirrorRun:
             config.concurrency,
             max_pages=arguments.max_pages or config.max_pages_per_run,
         )
-        is_offline = arguments.command == "rebuild"
-        self._rebuilds_all, self._prints_summary = is_offline, True
-        self._connection = None if is_offline else context.connect()
+        self._is_online = arguments.command != "rebuild"
+        self._rebuilds_all, self._prints_summary = not self._is_online, True
+        if self._is_online:
+            context.connect()
         self._interrupts = InterruptHandler()
         self._periodic_linker = PeriodicLinker(self._link_so_far)
-        self._messages = RunMessages()
         self._queue_setup = QueueSetup(
-            arguments, plan, context, mirror, self._changes, self._discovery
+            plan, mirror, self._changes, self._discovery
         )
-        self._finisher = VaultFinisher(
-            arguments, plan, context, mirror, self._changes, self._messages
-        )
+        self._finisher = VaultFinisher(plan, mirror, self._changes)
 
     def run(self) -> int:
         with self._interrupts.handled():
@@ -96,7 +81,7 @@ class MirrorRun:
         """
         self._rebuilds_all = self._prints_summary = False
         asyncio.run(self._run())
-        return [*self._messages.problems, *self._messages.notes]
+        return [*self._finisher.problems, *self._finisher.notes]
 
     async def _run(self) -> int:
         bus = self._context.bus
@@ -123,7 +108,7 @@ class MirrorRun:
                 try:
                     await self._work_through_queue()
                 except Docs2VaultError as error:
-                    self._messages.problems.append(str(error))
+                    self._finisher.problems.append(str(error))
                 self._finisher.finish(
                     self._committer.hosts_down,
                     undo,
@@ -132,26 +117,23 @@ class MirrorRun:
             return self._report()
 
     def _has_session(self) -> bool:
-        return self._connection is not None and any(
-            map(
-                self._connection[1].keeps_session,
-                self._context.urls.start_urls,
-            )
+        context = self._context
+        return self._is_online and any(
+            map(context.credentials.keeps_session, context.urls.start_urls)
         )
 
     async def _work_through_queue(self) -> None:
         queue = self._mirror.queue
         converts = bool(queue.head(1, [TaskKind.REBUILD]))
-        fetches = self._connection and self._has_work()
+        fetches = self._is_online and self._has_work()
         if not (converts or fetches or self._mirror.templates.needs_review):
             return
         async with AsyncExitStack() as stack:
             stack.enter_context(show_progress(self._context.bus))
             stack.callback(self._mirror.assets.clear_incoming)
-            workers = self._context.make_workers(usable_cores())
-            stack.push_async_callback(workers.close)
-            workers.take_sheets_from(self._mirror.sheets.kept_source)
-            workers.take_templates_from(self._mirror.templates.for_url)
+            workers = await stack.enter_async_context(
+                self._context.open_workers(self._mirror, usable_cores())
+            )
             self._templates = TemplateKeeper(
                 self._context,
                 self._mirror,
@@ -178,17 +160,16 @@ class MirrorRun:
             await self._interrupts.cancellable(self._templates.apply())
 
     async def _fetch(self, workers: Workers) -> None:
-        if self._connection is None or self._interrupts.requested:
+        if not self._is_online or self._interrupts.requested:
             return
         if not self._has_work():
             return
         # Imported while the workers start, and never for a finished mirror.
-        from crawler.commands.session import open_session
+        from crawler.visit.visitor import Visitor
 
+        visitor = Visitor(self._context, self._mirror, workers)
         try:
-            async with open_session(
-                self._context, self._mirror, workers, *self._connection
-            ) as visitor:
+            async with aclosing(visitor):
                 await self._crawl(visitor, workers, _NETWORK_TASKS)
                 if self._has_reopened_manuals():
                     await self._crawl(visitor, workers, _NETWORK_TASKS)
@@ -249,7 +230,7 @@ class MirrorRun:
         self._finisher.write_pages_so_far()
 
     def _report(self) -> int:
-        problems, notes = self._messages.problems, self._messages.notes
+        problems, notes = self._finisher.problems, self._finisher.notes
         status = Status(self._mirror)
         if not status.pages and not problems:
             problems.append(status.why_empty())

@@ -1,6 +1,5 @@
 """`search WORDS`: the best sections of the vault, for people and programs."""
 
-import json
 import sqlite3
 import sys
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from storage.search.hits import Hit
 from storage.search.index import SearchIndex, index_path
 from utils.errors import Docs2VaultError
 from utils.files import remove
-from utils.terminal import count, show
+from utils.terminal import as_json, count, show
 from utils.text import storable
 
 _LIMIT = 10
@@ -33,10 +32,7 @@ def search(arguments: Arguments) -> int:
             sys.stderr,
         )
     if arguments.json:
-        # Any other encoding lacks some characters, and JSON must have all.
-        is_utf8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
-        records = [hit._asdict() for hit in hits]
-        show(json.dumps(records, ensure_ascii=not is_utf8, indent=1))
+        show(as_json([hit._asdict() for hit in hits]))
     else:
         entries = (_entry(mirror, hit) for hit in hits)
         show("\n\n".join(entries) or f"No page holds {typed}.")

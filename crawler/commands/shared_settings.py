@@ -6,7 +6,7 @@ clone can name no plugin, program, proxy, file or secret.
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from loguru import logger
@@ -26,7 +26,7 @@ _SHARED = frozenset(
     "requests_per_second priority limits max_depth max_query_variants "
     "max_url_length not_shared".split()
 )
-_CREDENTIALS = ("auth", "headers", "before_capture")
+CREDENTIALS = ("auth", "headers", "before_capture")
 # These shape the pages too, but they can run code. Only their names travel.
 _NOT_SHARED = ("before_capture", "plugins")
 _LAYERS = ("sites", "rules")
@@ -103,7 +103,8 @@ def without_stray_credentials(
     named = set(_origins(own, own_urls))
     named |= {each.replace("http:", "https:", 1) for each in named}
     foreign = set(_origins(config, urls)) - named
-    stripped = _without(given := _given(config), _CREDENTIALS)
+    given = _given(config)
+    stripped = filter_settings(given, lambda key: key not in CREDENTIALS)
     if not foreign or stripped == given:
         return config
     logger.warning(
@@ -154,11 +155,12 @@ def _private_part(layer: Settings) -> Settings:
     return {key: value for key, value in layer.items() if key not in shared}
 
 
-def _without(settings: Settings, keys: Collection[str]) -> Settings:
+def filter_settings(given: Settings, keep: Callable[[str], bool]) -> Settings:
+    """Filter the keys at the top, and in each site and rule."""
     return {
-        key: [_without(e, keys) for e in value] if key in _LAYERS else value
-        for key, value in settings.items()
-        if key not in keys
+        k: [filter_settings(e, keep) for e in value] if k in _LAYERS else value
+        for k, value in given.items()
+        if keep(k)
     }
 
 

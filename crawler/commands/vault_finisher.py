@@ -1,15 +1,12 @@
 """Turns the stored pages into the vault's files, and concludes an update."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 
-from crawler.commands.arguments import Arguments
 from crawler.commands.plan import Plan
 from crawler.commands.unused_patterns import (
     describe_unused_patterns,
     remember_used_patterns,
 )
-from crawler.context import RunContext
 from storage.copies.folding import fold_copies
 from storage.db.meta import Meta
 from storage.linker import Linker
@@ -24,30 +21,14 @@ from utils.records.tasks import TaskKind
 Undo = Callable[[], None]
 
 
-@dataclass
-class RunMessages:
-    """What a run tells the user at its end."""
-
-    # What ended the run early, or went wrong beyond single URLs.
-    problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
 class VaultFinisher:
-    """Writes the vault, and adds what the user should know to `messages`."""
+    """Writes the vault, and collects the messages for the end of the run."""
 
-    def __init__(
-        self,
-        arguments: Arguments,
-        plan: Plan,
-        context: RunContext,
-        mirror: Mirror,
-        changes: Changes,
-        messages: RunMessages,
-    ) -> None:
-        self._arguments, self._plan = arguments, plan
-        self._context, self._mirror = context, mirror
-        self._changes, self._messages = changes, messages
+    def __init__(self, plan: Plan, mirror: Mirror, changes: Changes) -> None:
+        self._plan, self._mirror, self._changes = plan, mirror, changes
+        # What ended the run early, or went wrong beyond single URLs.
+        self.problems: list[str] = []
+        self.notes: list[str] = []
 
     def write_pages_so_far(self) -> None:
         """Write the vault while the crawl is still going on."""
@@ -58,7 +39,6 @@ class VaultFinisher:
         self,
         hosts_down: Mapping[str, str],
         undo: Undo | None,
-        *,
         interrupted: bool,
     ) -> None:
         """Write the vault at the end of a run.
@@ -66,11 +46,10 @@ class VaultFinisher:
         `hosts_down` gives the reason for each host that could not be reached.
         `undo` puts the database back as it was before an update.
         """
-        mirror, urls = self._mirror, self._context.urls
-        messages = self._messages
+        mirror, urls = self._mirror, self._plan.scope
         mirror.sheets.drop_unused()
         is_complete = not (
-            messages.problems
+            self.problems
             or interrupted
             or mirror.queue.head(1, [TaskKind.PAGE, TaskKind.INDEX])
             # One host that is gone must not hold up the others for ever.
@@ -79,19 +58,19 @@ class VaultFinisher:
         remember_used_patterns(mirror.db, urls)
         # With --only, a pattern may be meant for the other manuals.
         if is_complete and not self._plan.choice:
-            messages.notes += describe_unused_patterns(mirror.db, urls)
+            self.notes += describe_unused_patterns(mirror.db, urls)
         for host, reason in hosts_down.items():
-            messages.problems.append(
+            self.problems.append(
                 f"Cannot reach {host}: {reason}. Its queue is intact; run "
                 "again to resume."
             )
-        share = self._context.config.limits.max_removed_share
+        share = self._plan.config.limits.max_removed_share
         self._fold_copies()
         if is_complete and self._changes.awaits_report:
             self._changes.conclude(share)
             if undo and (gone := self._changes.too_many_gone(share)):
                 undo()
-                messages.problems.append(write_refusal(mirror, gone))
+                self.problems.append(write_refusal(mirror, gone))
                 return
         if self._changes.lacks_pulled_pages():
             self._leave_pulled_pages(undo)
@@ -99,12 +78,12 @@ class VaultFinisher:
         mirror.db.set_meta(Meta.IS_BEHIND, False)
         NoteKeeper(mirror).before_linking()
         self._link()
-        messages.notes += mirror.writer.notes()
+        self.notes += mirror.writer.notes()
         self._report_changes(share)
-        messages.problems += mirror.writer.problems()
+        self.problems += mirror.writer.problems()
 
     def _fold_copies(self) -> None:
-        urls = self._context.urls
+        urls = self._plan.scope
         fold_copies(
             self._mirror,
             lambda url: urls.judge(url).in_scope,
@@ -113,12 +92,12 @@ class VaultFinisher:
 
     def _link(self) -> None:
         if self._changes.has_undecided_pages():
-            self._messages.notes.append(
+            self.notes.append(
                 "The vault was not changed yet, because pages may have moved. "
                 "Run `update` again to finish the update."
             )
             return
-        self._mirror.writer.force = self._arguments.force
+        self._mirror.writer.force = self._plan.arguments.force
         Linker(self._mirror).link()
 
     def _leave_pulled_pages(self, undo: Undo | None) -> None:
@@ -127,10 +106,10 @@ class VaultFinisher:
             "through git have not been fetched yet. Run `update` again."
         )
         if self._changes.updating:
-            self._messages.notes.append(message)
+            self.notes.append(message)
             return
         summary = Status(self._mirror).summary()
-        self._messages.problems += [*summary[1:-1], message]
+        self.problems += [*summary[1:-1], message]
         if undo:
             undo()
 
@@ -140,9 +119,9 @@ class VaultFinisher:
             return
         forget_dropped_assets(mirror)
         report = write_report(mirror, concluded, max_removed_share)
-        self._messages.notes.append(report.headline)
-        self._messages.notes += keeper.finish(concluded, report.file_name)
-        self._messages.problems += report.problems
+        self.notes.append(report.headline)
+        self.notes += keeper.finish(concluded, report.file_name)
+        self.problems += report.problems
         with mirror.db.transaction():
             self._changes.forget_concluded()
             keeper.forget()

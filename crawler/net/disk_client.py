@@ -11,12 +11,10 @@ from contextlib import asynccontextmanager
 from multidict import CIMultiDict, CIMultiDictProxy
 
 from crawler.disk.files import UNREADABLE, Opener, is_page
-from crawler.disk.source import DiskSource, address_of
+from crawler.disk.source import address_of
 from crawler.errors import Declined
-from crawler.net.auth.credentials import Credentials
 from crawler.net.http import HttpClient, Request, Response
-from crawler.scope import URLManager
-from utils.config.settings import Config, Limits
+from utils.config.settings import Limits
 from utils.records.tasks import Cause
 from utils.urls import split
 
@@ -70,23 +68,13 @@ class _FileResponse(Response):
 class DiskClient(HttpClient):
     """An HTTP client that answers from the sources on disk."""
 
-    def __init__(
-        self,
-        config: Config,
-        urls: URLManager,
-        credentials: Credentials,
-        sources: Mapping[str, DiskSource],
-    ) -> None:
-        super().__init__(config, urls, credentials)
-        self._sources = sources
-
     def spacing(self, url: str) -> float:
         return 0
 
     @asynccontextmanager
     async def request(self, request: Request) -> AsyncIterator[Response]:
         parts = split(request.url)
-        source = self._sources.get(parts.host)
+        source = self._run.disk_sources.get(parts.host)
         if source is None:
             raise Declined(Cause.SKIPPED, "it is outside the source on disk")
         name, is_exact = source.find(parts.path)

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 import aiohttp
-from aiohttp.abc import AbstractResolver
 from loguru import logger
 from yarl import URL
 
@@ -26,7 +25,7 @@ from crawler.net.lenient import LenientConnector
 from crawler.net.proxies import Proxy, explain_407
 from crawler.net.throttle import Throttle, parse_retry_after
 from crawler.net.tls import tls_context
-from crawler.scope import URLManager
+from crawler.settings import RunSettings
 from utils.config.settings import Config
 from utils.records.tasks import Cause
 from utils.urls import split
@@ -127,16 +126,10 @@ class Response:
 class HttpClient:
     """Sends single requests, within the rate limit of each host."""
 
-    def __init__(
-        self,
-        config: Config,
-        urls: URLManager,
-        credentials: Credentials,
-        resolver: AbstractResolver | None = None,
-    ) -> None:
-        self._config, self._urls = config, urls
-        self._credentials = credentials
-        self._guard = AddressGuard(credentials.named_hosts, resolver)
+    def __init__(self, run: RunSettings, credentials: Credentials) -> None:
+        self._run, self._credentials, config = run, credentials, run.config
+        self._config, self._urls = config, run.urls
+        self._guard = AddressGuard(credentials.named_hosts)
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
         self.throttles: dict[str, Throttle] = defaultdict(
             lambda: Throttle(config.concurrency)

@@ -12,9 +12,8 @@ from loguru import logger
 
 from crawler.errors import HostDown, ServerFault
 from crawler.net.http import HttpClient, Request
-from crawler.net.retries import Retries, raise_for_fault
-from crawler.scope import URLManager
-from utils.config.settings import Config
+from crawler.net.retries import raise_for_fault, with_retries
+from crawler.settings import RunSettings
 from utils.urls import split
 
 T = TypeVar("T")
@@ -37,15 +36,8 @@ class _Host:
 class OutageMonitor:
     """Pauses the work for a host that is down, until it answers again."""
 
-    def __init__(
-        self,
-        config: Config,
-        http: HttpClient,
-        retries: Retries,
-        urls: URLManager,
-    ) -> None:
-        self._config, self._http, self._retries = config, http, retries
-        self._urls = urls
+    def __init__(self, run: RunSettings, http: HttpClient) -> None:
+        self._run, self._urls, self._http = run, run.urls, http
         self._hosts: dict[str, _Host] = defaultdict(_Host)
 
     async def attempt(self, url: str, work: Callable[[], Awaitable[T]]) -> T:
@@ -62,7 +54,7 @@ class OutageMonitor:
         while True:
             recoveries = host.recoveries
             try:
-                result = await self._retries.run(url, when_up)
+                result = await with_retries(self._run, url, when_up)
             except ServerFault as fault:
                 host.faults_in_a_row += 1
                 await self._wait_out(url, host, fault)
@@ -96,14 +88,14 @@ class OutageMonitor:
             raise HostDown(name, host.down)
 
     async def _comes_back(self, url: str, host: _Host) -> bool:
-        patience = self._config.limits.outage_seconds
+        patience = self._run.limits.outage_seconds
         logger.warning(
             "{} has stopped answering; waiting up to {:g} s for it.",
             split(url).host,
             patience,
         )
         give_up = time.monotonic() + patience
-        wait = max(self._config.retry_wait_seconds, 0.1)
+        wait = max(self._run.config.retry_wait_seconds, 0.1)
         while (left := give_up - time.monotonic()) > 0:
             await asyncio.sleep(min(wait, left))
             if await self._answers(url, host):

@@ -22,11 +22,8 @@ from crawler.net.proxy_exceptions import (
     is_loopback,
     is_system_exception,
 )
-from utils.config.expressions import ExpressionError, Expressions
-from utils.config.loading import ConfigFile
-from utils.config.settings import Config
+from crawler.settings import RunSettings
 from utils.errors import ConfigError, Docs2VaultError
-from utils.secrets import Secrets
 from utils.urls import normalize, split
 
 _SCRIPT = re.compile(
@@ -53,20 +50,9 @@ class Proxies:
     Raises `ConfigError` at once for an address that cannot be read.
     """
 
-    def __init__(
-        self,
-        config: Config,
-        file: ConfigFile,
-        expressions: Expressions,
-        secrets: Secrets,
-    ) -> None:
-        def expand(text: str, *place: str) -> str:
-            try:
-                return expressions.expand(text)
-            except ExpressionError as error:
-                raise file.error(place, str(error)) from None
-
-        self._secrets, self._login = secrets, ("", "")
+    def __init__(self, run: RunSettings) -> None:
+        config, file, expand = run.config, run.file, run.expressions.expand
+        self._secrets, self._login = run.secrets, ("", "")
         if auth := config.proxy_auth:
             self._login = (
                 expand(auth.username, "proxy_auth", "username"),
@@ -88,13 +74,12 @@ class Proxies:
         elif setting.lower() != "auto":
             self._named = {"all": self._read(setting, file.name(("proxy",)))}
         else:
+            if {"http", "https"} <= variables.keys():
+                variables.pop("all", None)
             self._named = {
                 name: self._read(variables[name], f"{name.upper()}_PROXY")
                 for name in ("http", "https", "all")
                 if name in variables
-                and (
-                    name != "all" or not {"http", "https"} <= variables.keys()
-                )
             } or None
         self._failed_at: dict[tuple[str, str], float] = {}
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 import tenacity
 
 from crawler.errors import ServerFault
-from utils.config.settings import Config
+from crawler.settings import RunSettings
 from utils.errors import TransientError
-from utils.records.events import EventBus, RetryScheduled
+from utils.records.events import RetryScheduled
 
 T = TypeVar("T")
 
@@ -18,33 +18,25 @@ def raise_for_fault(status: int) -> None:
         raise ServerFault(f"HTTP {status}")
 
 
-class Retries:
-    """Repeats a failed attempt, and announces each retry as an event."""
+async def with_retries(
+    run: RunSettings, url: str, attempt: Callable[[], Awaitable[T]]
+) -> T:
+    """Repeat a failed attempt, and announce each retry as an event."""
 
-    def __init__(self, config: Config, bus: EventBus) -> None:
-        self._config, self._bus = config, bus
+    def announce(state: tenacity.RetryCallState) -> None:
+        assert state.outcome
+        wait, reason = state.upcoming_sleep, str(state.outcome.exception())
+        run.bus.publish(
+            RetryScheduled(url, state.attempt_number, wait, reason)
+        )
 
-    async def run(self, url: str, attempt: Callable[[], Awaitable[T]]) -> T:
-        def announce(state: tenacity.RetryCallState) -> None:
-            assert state.outcome
-            self._bus.publish(
-                RetryScheduled(
-                    url,
-                    state.attempt_number,
-                    state.upcoming_sleep,
-                    str(state.outcome.exception()),
-                )
-            )
-
-        async for trial in tenacity.AsyncRetrying(
-            stop=tenacity.stop_after_attempt(self._config.max_attempts),
-            wait=tenacity.wait_exponential(
-                self._config.retry_wait_seconds, max=30
-            ),
-            retry=tenacity.retry_if_exception_type(TransientError),
-            before_sleep=announce,
-            reraise=True,
-        ):
-            with trial:
-                result = await attempt()
-        return result
+    async for trial in tenacity.AsyncRetrying(
+        stop=tenacity.stop_after_attempt(run.config.max_attempts),
+        wait=tenacity.wait_exponential(run.config.retry_wait_seconds, max=30),
+        retry=tenacity.retry_if_exception_type(TransientError),
+        before_sleep=announce,
+        reraise=True,
+    ):
+        with trial:
+            result = await attempt()
+    return result

@@ -8,8 +8,8 @@ from protego import Protego
 
 from crawler.errors import Declined, HostDown
 from crawler.net.http import HttpClient, Request
-from crawler.net.retries import Retries, raise_for_fault
-from utils.config.settings import Config
+from crawler.net.retries import raise_for_fault, with_retries
+from crawler.settings import RunSettings
 from utils.errors import TransientError
 from utils.records.tasks import Cause
 from utils.urls import normalize, resolve, split
@@ -24,12 +24,9 @@ _GROUP = re.compile(
 class Robots:
     """Fetches robots.txt for each origin, and checks URLs against it."""
 
-    def __init__(
-        self, config: Config, http: HttpClient, retries: Retries
-    ) -> None:
-        self._obey, self._http = config.obey_robots, http
-        self._retries = retries
-        self._agent = config.user_agent.partition("/")[0]
+    def __init__(self, run: RunSettings, http: HttpClient) -> None:
+        self._run, self._obey, self._http = run, run.config.obey_robots, http
+        self._agent = run.config.user_agent.partition("/")[0]
         self._by_origin: dict[str, asyncio.Task[Protego]] = {}
 
     async def check(self, url: str) -> None:
@@ -57,7 +54,7 @@ class Robots:
     async def _load(self, origin: str) -> Protego:
         url = f"{origin}/robots.txt"
         try:
-            body = await self._retries.run(url, lambda: self._fetch(url))
+            body = await with_retries(self._run, url, lambda: self._fetch(url))
         except TransientError as error:
             if self._obey:
                 # Section 2.3.1.4: while it is unreachable, all is forbidden.

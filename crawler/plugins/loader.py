@@ -1,8 +1,8 @@
 """Loading the plugins that the config lists, and running their hooks."""
 
 import inspect
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
 from loguru import logger
@@ -16,12 +16,11 @@ from crawler.plugins.registry import (
     find_plugin,
     make_registry,
 )
-from utils.config.expressions import ExpressionError, Expressions
-from utils.config.loading import ConfigFile, ConfigLocation
+from crawler.settings import RunSettings
+from utils.config.loading import ConfigLocation
 from utils.config.settings import Config, PluginEntry
 from utils.config.values import Model
 from utils.errors import Docs2VaultError
-from utils.secrets import Secrets
 
 
 def _playwright(config: Config, state: SavedState) -> Browser:
@@ -33,61 +32,50 @@ def _playwright(config: Config, state: SavedState) -> Browser:
 class PluginHost:
     """Loads the configured plugins, and starts and stops them."""
 
-    def __init__(
-        self, config: Config, file: ConfigFile, secrets: Secrets
-    ) -> None:
-        self._file, self._expressions = file, Expressions({}, secrets)
+    def __init__(self, run: RunSettings) -> None:
+        self._file, self._expressions = run.file, run.expressions
         # Each plugin's name and settings, for the workers to load it too.
         self.listed: list[tuple[str, dict[str, Any]]] = []
-        self._plugins = [
-            self._load(entry, ("plugins", index))
-            for index, entry in enumerate(config.plugins)
-        ]
-        try:
-            self.registry = make_registry(self._plugins)
-        except Exception as error:
-            raise file.error(
-                ("plugins",), f"a plugin failed to register: {error!r}"
-            ) from None
-        for name, step in BUILTIN_STEPS.items():
-            self.registry.add_step(name, step)
+        self._plugins = {
+            entry.name: self._load(entry, ("plugins", index))
+            for index, entry in enumerate(run.config.plugins)
+        }
+        with self._blaming(("plugins",), "a plugin failed to register"):
+            self.registry = make_registry(list(self._plugins.values()))
+        self.registry.steps = BUILTIN_STEPS | self.registry.steps
         self.registry.add_browser("playwright", _playwright)
 
     def _load(self, entry: PluginEntry, place: ConfigLocation) -> Plugin:
-        if entry.name in dict(self.listed):
-            raise self._file.error(place, f"{entry.name} is listed twice")
-        try:
-            plugin = find_plugin(entry.name)
-        except Exception as error:
-            problem = f"the plugin {entry.name} does not load: {error!r}"
-            raise self._file.error(place, problem) from None
+        name = entry.name
+        if name in dict(self.listed):
+            raise self._file.error(place, f"{name} is listed twice")
+        with self._blaming(place, f"the plugin {name} does not load"):
+            plugin = find_plugin(name)
         if not (isinstance(plugin, type) and issubclass(plugin, Plugin)):
             raise self._file.error(
                 place,
-                f"no installed package offers a Plugin named {entry.name} "
+                f"no installed package offers a Plugin named {name} "
                 f"in the entry point group {ENTRY_POINT_GROUP}",
             )
         place = (*place, "settings")
-        try:
-            raw = self._expressions.expand_all(entry.settings)
-        except ExpressionError as error:
-            raise self._file.error(place, str(error)) from None
+        raw = self._expressions.expand(entry.settings, *place)
         settings = self._file.validate(plugin.Settings or Model, raw, place)
-        self.listed.append((entry.name, raw))
-        try:
+        self.listed.append((name, raw))
+        with self._blaming(place, f"the plugin {name} refuses its settings"):
             return plugin(settings if plugin.Settings else None)
+
+    @contextmanager
+    def _blaming(self, place: ConfigLocation, problem: str) -> Iterator[None]:
+        """Report whatever a plugin raises as a mistake in the config."""
+        try:
+            yield
         except Exception as error:
-            problem = (
-                f"the plugin {entry.name} refuses its settings: {error!r}"
-            )
-            raise self._file.error(place, problem) from None
+            raise self._file.error(place, f"{problem}: {error!r}") from None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as started:
-            for (name, _), plugin in zip(
-                self.listed, self._plugins, strict=True
-            ):
+            for name, plugin in self._plugins.items():
                 try:
                     await _finish(plugin.start())
                 except Exception as error:

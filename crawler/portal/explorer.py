@@ -44,20 +44,19 @@ class _FrontPageCandidate(NamedTuple):
 class PortalExplorer:
     """Finds the manuals of a portal by following a few of its links.
 
-    The front pages of `known` manuals are not requested again. Without
-    `counts`, only the indexes of start pages are requested.
+    If `known` manuals are given, their front pages are not requested again,
+    and only the indexes of start pages are requested.
     """
 
     def __init__(
         self,
         scope: URLManager,
         previewer: PagePreviewer,
-        known: Iterable[FoundManual] = (),
-        *,
-        counts: bool = True,
+        known: Iterable[FoundManual] | None = None,
     ) -> None:
-        self._scope, self._previewer, self._counts = scope, previewer, counts
-        self._known = {urls.page_key(each.url): each for each in known}
+        self._scope, self._previewer = scope, previewer
+        self._counts = known is None
+        self._known = {urls.page_key(each.url): each for each in known or ()}
         self._manuals: dict[str, FoundManual] = {}
         self._positions: dict[str, tuple[int, ...]] = {}
         self._roots_seen: set[str] = set()

@@ -14,14 +14,13 @@ from crawler.review.server import ReviewServer
 from crawler.review.workspace import Workspace
 from utils.errors import Docs2VaultError
 from utils.logs import log_to_terminal
-from utils.secrets import Secrets
 from utils.terminal import show
 
 
-def review(arguments: Arguments, secrets: Secrets) -> int:
-    log_to_terminal(secrets)
+def review(arguments: Arguments) -> int:
+    log_to_terminal(arguments.secrets)
     with suppress(KeyboardInterrupt):
-        workspace = Workspace(arguments, secrets)
+        workspace = Workspace(arguments)
         listener = _listen(arguments.port or 0)
         server = ReviewServer(workspace, listener.getsockname()[1])
         show(server.address)

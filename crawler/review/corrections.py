@@ -23,7 +23,6 @@ from utils.errors import ConfigError, Docs2VaultError
 from utils.files import read_bytes, write_atomically
 from utils.logs import log_to_files
 from utils.records.analysis import ExtractOptions
-from utils.secrets import Secrets
 from utils.urls import split
 
 # Every other kind is a value of `treat_as`.
@@ -142,7 +141,6 @@ def config_path(arguments: Arguments, plan: Plan, mirror: Mirror) -> Path:
 
 def change_rules(
     arguments: Arguments,
-    secrets: Secrets,
     removes: Callable[[Rule], bool],
     added: Sequence[dict[str, Any]],
 ) -> list[str]:
@@ -159,9 +157,9 @@ def change_rules(
             # A shared vault uses no config file that it was not given.
             mirror.db.set_meta(Meta.CONFIG_PATH, path.name)
         _edit(path, removes, added)
-        plan, context = prepare(arguments, mirror.db, secrets)
-        with log_to_files(arguments.dir / "logs", context.bus):
-            run = MirrorRun(arguments, plan, context, mirror)
+        plan = prepare(arguments, mirror.db)
+        with log_to_files(arguments.dir / "logs", plan.context.bus):
+            run = MirrorRun(plan, mirror)
             return run.convert_changed_pages()
 
 

@@ -12,7 +12,6 @@ from lxml.html import HtmlElement
 from msgspec import Struct
 
 from crawler.commands.arguments import Arguments
-from crawler.commands.crawl import make_context
 from crawler.commands.plan import make_plan
 from crawler.review.corrections import (
     Correction,
@@ -36,7 +35,6 @@ from utils.config.settings import Rule
 from utils.config.values import TREATMENTS, check_selector
 from utils.errors import Docs2VaultError, PageError
 from utils.records.analysis import Analysis, ExtractOptions, Source
-from utils.secrets import Secrets
 
 _SAMPLE_SIZE = 20
 _SMALLEST_SAMPLE = 8
@@ -81,8 +79,8 @@ class Workspace:
     Only `save` and `undo` write. Use one method at a time.
     """
 
-    def __init__(self, arguments: Arguments, secrets: Secrets) -> None:
-        self._arguments, self.secrets = arguments, secrets
+    def __init__(self, arguments: Arguments) -> None:
+        self._arguments, self.secrets = arguments, arguments.secrets
         self._stack = ExitStack()
         self._load()
 
@@ -94,7 +92,7 @@ class Workspace:
                 open_mirror(arguments.dir, writable=False)
             )
             plan = make_plan(arguments, mirror.db)
-            self._context = make_context(arguments, plan, self.secrets)
+            self._context = plan.context
             self._mirror, self._plan = mirror, plan
             self._stack.close()
             self._stack = stack.pop_all()
@@ -213,7 +211,7 @@ class Workspace:
             raise Docs2VaultError(_BUSY)
         try:
             return await asyncio.to_thread(
-                change_rules, self._arguments, self.secrets, removes, added
+                change_rules, self._arguments, removes, added
             )
         finally:
             self._load()

@@ -16,10 +16,9 @@ from crawler.visit.sign_in_addresses import (
     redirects_to_sign_in,
 )
 from storage.mirror import Mirror
-from utils.config.settings import Limits
 from utils.files import discard
+from utils.records.analysis import Source
 from utils.records.tasks import Cause, Task, TaskKind, Validators
-from utils.secrets import Secrets
 from utils.url_noise import without_noise
 from utils.urls import normalize, page_key, resolve, split
 
@@ -31,23 +30,15 @@ _ACCEPT_PAGE = "text/html,application/xhtml+xml,*/*;q=0.8"
 class Fetcher:
     """Fetches a task's URL, and follows its redirects one at a time."""
 
-    def __init__(
-        self,
-        network: Network,
-        mirror: Mirror,
-        limits: Limits,
-        secrets: Secrets,
-    ) -> None:
-        self._limits, self._urls = limits, network.urls
-        self._secrets, self._network = secrets, network
-        self._mirror = mirror
+    def __init__(self, network: Network, mirror: Mirror) -> None:
+        self._network, self._mirror, run = network, mirror, network.run
+        self._limits, self._urls = run.limits, run.urls
+        self._secrets = run.secrets
         # A redirect may put a secret or a session id into an address. We
         # store the address without it, and request the address as it was sent.
         self._as_sent: dict[str, str] = {}
         self._session_ids = SessionIdRemover()
-        self._reader = ResponseReader(
-            self._urls, limits, secrets, mirror.assets.incoming
-        )
+        self._reader = ResponseReader(run, mirror.assets.incoming)
 
     async def fetch(
         self, task: Task, trail: Trail, *, afresh: bool = False
@@ -60,6 +51,15 @@ class Fetcher:
             )
             fetched.source = replace(fetched.source, body=body)
         return fetched
+
+    async def probe(self, url: str, kind: TaskKind) -> Source | None:
+        """Fetch a page for a check, even if the mirror has it.
+
+        The result is None for a file. Raises `Declined` as `fetch` does.
+        """
+        task = Task(kind, page_key(url), url)
+        fetched = await self.fetch(task, Trail([url]), afresh=True)
+        return fetched.source if isinstance(fetched, Body) else None
 
     async def _html_at(self, url: str) -> bytes | None:
         task = Task(TaskKind.PAGE, page_key(url), url)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from crawler.context import RunContext
-from crawler.net.retries import Retries
+from crawler.net.retries import with_retries
 from crawler.visit.render_policy import RenderPolicy
 from crawler.visit.results import (
     Finished,
@@ -30,10 +30,12 @@ class KeptSourceVisitor:
         self._urls = context.urls
         self._readers = context.registry.discovery_sources
         self._policy = RenderPolicy(context.urls, context.registry, sources)
-        self._retries = Retries(context.config, context.bus)
+        self._context = context
 
     async def visit(self, task: Task, trail: Trail) -> Result:
-        return await self._retries.run(task.url, lambda: self._reread(task))
+        return await with_retries(
+            self._context, task.url, lambda: self._reread(task)
+        )
 
     async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
         return result

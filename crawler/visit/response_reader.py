@@ -1,52 +1,42 @@
 """Turns the last response of a request into a page's body or a download."""
 
+import hashlib
+import itertools
 from pathlib import Path
 
 from loguru import logger
 
 from crawler import file_types
 from crawler.errors import Declined, LoginNeeded
+from crawler.file_types import has_large_name, is_large_file
 from crawler.net.http import Response
 from crawler.net.retries import raise_for_fault
-from crawler.scope import URLManager
-from crawler.visit.downloader import AssetDownloader
+from crawler.settings import RunSettings
 from crawler.visit.file_names import read_disposition
 from crawler.visit.results import Body, Download, Unchanged
 from storage.db.packing import digest_of
-from utils.config.settings import Limits
 from utils.files import discard
 from utils.records.analysis import Source
 from utils.records.tasks import IMAGE, Cause, Task, TaskKind, Validators
-from utils.secrets import Secrets
 from utils.xml_pages import xslt_address
 
 
 class ResponseReader:
     """Reads a response that is not a redirect, and removes secrets from it."""
 
-    def __init__(
-        self,
-        urls: URLManager,
-        limits: Limits,
-        secrets: Secrets,
-        incoming: Path,
-    ) -> None:
-        self._urls, self._limits, self._secrets = urls, limits, secrets
-        self._downloader = AssetDownloader(incoming)
+    def __init__(self, run: RunSettings, incoming: Path) -> None:
+        self._urls, self._limits = run.urls, run.limits
+        self._secrets, self._incoming = run.secrets, incoming
+        self._numbers = itertools.count()
 
     def refuse_large_file(
         self, task: Task, url: str, media_type: str = "", name: str = ""
     ) -> None:
         """Raise `Declined` for a large file, unless the config allows it."""
-        if (
-            task.kind is not TaskKind.INDEX
-            and task.role != IMAGE
-            and (
-                file_types.is_large_file(url, media_type)
-                or file_types.has_large_name(name)
-            )
-            and not self._urls.settings_for(url).download_large_files
-        ):
+        if task.kind is TaskKind.INDEX or task.role == IMAGE:
+            return
+        is_large = is_large_file(url, media_type) or has_large_name(name)
+        if is_large and not self._urls.settings_for(url).download_large_files:
             raise Declined(Cause.SKIPPED, "download_large_files is off")
 
     async def read(
@@ -70,16 +60,12 @@ class ResponseReader:
         refresh = secrets.without(response.address_header("Refresh"))
         name, is_file = _name_given(response)
         name = secrets.redact_stored(name)
-        if task.kind is TaskKind.INDEX or (
-            not is_file
-            and (
-                file_types.is_html(url, media_type)
-                or (
-                    ("=" in refresh and not file_types.looks_like_file(url))
-                    and media_type == "text/plain"
-                )
-            )
-        ):
+        is_page = file_types.is_html(url, media_type) or (
+            media_type == "text/plain"
+            and "=" in refresh
+            and not file_types.looks_like_file(url)
+        )
+        if task.kind is TaskKind.INDEX or (is_page and not is_file):
             body = self._without_secrets(url, await response.read())
             content_type = secrets.redact_stored(response.content_type)
             fetched = Body(
@@ -88,7 +74,7 @@ class ResponseReader:
             )
         else:
             self.refuse_large_file(task, url, media_type, name)
-            file, digest = await self._downloader.download(response)
+            file, digest = await self._download(response)
             validators = Validators(etag, modified, digest)
             fetched = Download(file, media_type, validators, name)
             if task.kind is TaskKind.PAGE and not is_file:
@@ -98,6 +84,21 @@ class ResponseReader:
                 discard(fetched.file)
             return Unchanged(fetched.validators)
         return fetched
+
+    async def _download(self, response: Response) -> tuple[Path, str]:
+        """Stream a body into a temporary file. Also return its digest."""
+        self._incoming.mkdir(parents=True, exist_ok=True)
+        path = self._incoming / str(next(self._numbers))
+        digest = hashlib.sha256()
+        try:
+            with path.open("wb") as file:
+                async for chunk in response.stream():
+                    digest.update(chunk)
+                    file.write(chunk)
+        except BaseException:
+            discard(path)
+            raise
+        return path, digest.hexdigest()
 
     def _xml_page(self, url: str, download: Download) -> Body | None:
         """An XML file that names an XSLT style sheet is a page."""

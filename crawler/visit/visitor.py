@@ -11,7 +11,7 @@ from functools import partial
 
 from crawler import file_types
 from crawler.browser.renderer import Renderer
-from crawler.browser.steps.compiler import StepCompiler
+from crawler.browser.steps.runner import StepError, StepRunner
 from crawler.context import RunContext
 from crawler.errors import Declined, NoBrowser
 from crawler.net.network import Network
@@ -32,7 +32,6 @@ from crawler.visit.results import (
     Unchanged,
 )
 from crawler.visit.sheets import SheetLoader
-from crawler.visit.sign_in.forms import SignInForms
 from crawler.visit.sign_in.session_guard import SessionGuard
 from crawler.visit.sign_in.watch import SessionWatch
 from crawler.workers.pool import Workers
@@ -40,67 +39,58 @@ from storage.db.sources import KeptSource
 from storage.mirror import Mirror
 from utils.records.analysis import Listing, SiteIndex, Source
 from utils.records.tasks import ROBOTS, Cause, Task, TaskKind
-from utils.urls import page_key
 
 
 class Visitor:
     """Visits a task's URL on the site, and returns the result."""
 
     def __init__(
-        self,
-        context: RunContext,
-        mirror: Mirror,
-        network: Network,
-        workers: Workers,
-        renderer: Renderer,
-        steps: StepCompiler,
+        self, context: RunContext, mirror: Mirror, workers: Workers
     ) -> None:
-        self._urls, self._mirror, self._network = context.urls, mirror, network
-        self._workers, analyze = workers, workers.analyze
-        limits, credentials = context.config.limits, network.credentials
-        self._secrets = context.secrets
-        self._fetcher = Fetcher(network, mirror, limits, context.secrets)
-        self.sheets = SheetLoader(network, mirror, self._fetcher)
-        workers.take_sheets_from(self.sheets.source)
-        self._loader = PageLoader(
-            context, mirror.sources, analyze, renderer, steps
-        )
-        self._answers = AnswerCheck(
-            context.urls, mirror, self._fetcher, analyze
-        )
-        forms = SignInForms(credentials, analyze, self._answers.catch_all)
-        self._watch = SessionWatch(
+        self._urls, self._secrets = context.urls, context.secrets
+        self._mirror, self._workers, analyze = mirror, workers, workers.analyze
+        self._network = network = Network(context, context.credentials)
+        self._renderer = renderer = Renderer(
+            context.config,
             network,
-            mirror.catalog,
-            self._fetcher,
-            self._loader,
-            forms,
-            limits.max_nesting,
+            lambda: context.make_browser(context.config, context.state),
+            StepRunner(context.bus, context.limits.settle_seconds),
         )
-        self._session = SessionGuard(
-            context.urls, credentials, steps, renderer, self._watch.still_open
+        self._fetcher = fetcher = Fetcher(network, mirror)
+        self._sheets = SheetLoader(network, mirror, fetcher)
+        workers.take_sheets_from(self._sheets.source)
+        self._loader = PageLoader(
+            context, mirror.sources, analyze, renderer, context.steps
         )
+        self._answers = AnswerCheck(context.urls, mirror, fetcher, analyze)
+        self._watch = SessionWatch(
+            context, mirror.catalog, fetcher, analyze, self._answers.catch_all
+        )
+        self._session = SessionGuard(context, renderer, self._watch.still_open)
+
+    async def aclose(self) -> None:
+        """Close the browser and the network connections."""
+        try:
+            await self._sheets.close()
+            await self._renderer.close()
+        finally:
+            await self._network.close()
 
     async def visit(self, task: Task, trail: Trail) -> Result:
         async def attempt() -> Result:
             del trail.urls[1:]
             trail.page = None
-            match task.kind:
-                case TaskKind.PAGE:
-                    self._fetcher.normalise(trail)
-                    return await self._visit_page_or_asset(task, trail)
-                case TaskKind.ASSET:
-                    return await self._visit_page_or_asset(task, trail)
-                case TaskKind.INDEX:
-                    return await self._visit_index(task, trail)
-            return await self._verify(task, trail)
+            if task.kind is TaskKind.INDEX:
+                return await self._visit_index(task, trail)
+            if task.kind is TaskKind.VERIFY:
+                return await self._verify(task, trail)
+            if task.kind is TaskKind.PAGE:
+                self._fetcher.normalise(trail)
+            return await self._visit_page_or_asset(task, trail)
 
-        with_retries = partial(
-            self._network.outages.attempt, task.url, attempt
-        )
-        return await self._session.guard(
-            task.url, with_retries, is_index=task.kind is TaskKind.INDEX
-        )
+        work = partial(self._network.outages.attempt, task.url, attempt)
+        is_index = task.kind is TaskKind.INDEX
+        return await self._session.guard(task.url, work, is_index=is_index)
 
     async def _visit_page_or_asset(self, task: Task, trail: Trail) -> Result:
         """Visit a URL as a page or as an asset, as its response decides."""
@@ -111,14 +101,19 @@ class Visitor:
                 source = fetched.source
             elif isinstance(fetched, Unchanged) and (
                 kept := self._loader.shell_to_render_again(trail.end)
-                or await self.sheets.page_to_restyle(trail.end)
+                or await self._sheets.page_to_restyle(trail.end)
             ):
                 source = kept
             else:
                 await self._answers.check(task, trail, fetched)
                 return fetched
             # Rendered if need be, then cleaned, extracted and converted.
-            loaded = await self._watch.load_unless_form(source, trail)
+            try:
+                loaded = await self._loader.load(source)
+            except StepError:
+                await self._watch.refuse_form(source, trail)
+                raise
+            await self._watch.refuse_form(loaded.kept.best, trail)
             if loaded.analysis.kind != "redirect":
                 break
             self._fetcher.follow(trail, loaded.analysis.redirect)
@@ -132,11 +127,9 @@ class Visitor:
         kept = self._mirror.sources.load(task.key)
         if kept is None or kept.rendered:
             return Finished()
-        loaded = await self._loader.verify(kept.fetched)
-        if loaded is None:
-            return Finished()
-        refuse_notice(loaded.analysis, trail)
-        return loaded
+        if loaded := await self._loader.verify(kept.fetched):
+            refuse_notice(loaded.analysis, trail)
+        return loaded or Finished()
 
     async def _visit_index(self, task: Task, trail: Trail) -> Result:
         if not self._urls.is_site_host(task.url):
@@ -197,23 +190,19 @@ class Visitor:
 
     async def preview(self, url: str) -> KeptSource:
         """Fetch a page of any kind, and render it if it has scripts."""
-        task = Task(TaskKind.PAGE, page_key(url), url)
+        probe = partial(self._fetcher.probe, url, TaskKind.PAGE)
 
         async def load() -> KeptSource:
-            fetched = await self._network.outages.attempt(
-                url,
-                lambda: self._fetcher.fetch(task, Trail([url]), afresh=True),
-            )
-            if not isinstance(fetched, Body):
+            source = await self._network.outages.attempt(url, probe)
+            if source is None:
                 raise Declined(Cause.UNREADABLE, "it is a file and not a page")
-            kept = await self._loader.preview(fetched.source)
-            await self._watch.refuse_form(
-                kept.best, Trail([url, kept.best.url])
-            )
+            kept = await self._loader.preview(source)
+            trail = Trail([url, kept.best.url])
+            await self._watch.refuse_form(kept.best, trail)
             return kept
 
         await self._session.ready(url)
-        return await self._session.guard(url, load)
+        return await self._session.guard(url, load, is_index=False)
 
 
 def _is_web_page(source: Source) -> bool:

@@ -3,6 +3,7 @@ from textwrap import dedent
 import pytest
 
 from crawler.context import RunContext
+from crawler.scope import URLManager
 from utils.config.loading import load_config
 from utils.secrets import Secrets
 
@@ -15,8 +16,7 @@ def set_up(tmp_path):
         path = tmp_path / "config.yaml"
         path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
         config, file = load_config(path)
-        return RunContext(
-            config, file, config.sites, tmp_path / "data", Secrets()
-        )
+        urls = URLManager(config, config.sites)
+        return RunContext(config, file, urls, Secrets(), tmp_path)
 
     return from_text

@@ -42,7 +42,7 @@ EXPORTS = {
 @pytest.mark.parametrize("form", EXPORTS)
 def test_every_export_gives_the_same_cookies(set_up, tmp_path, form):
     (tmp_path / "cookies.txt").write_bytes(EXPORTS[form].encode())
-    _, credentials = set_up(CONFIG).connect()
+    credentials = set_up(CONFIG).credentials
     sent = credentials.headers_for("https://docs.corp.invalid/a", {})["cookie"]
     assert set(sent.split("; ")) == {"session=a b=", "wide=1", "empty="}
 

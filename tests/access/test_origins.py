@@ -99,11 +99,11 @@ def test_an_unset_variable_is_named_before_any_request(serve, vault):
     ],
 )
 def test_an_origin_is_scheme_host_and_port(set_up, url, signed_in):
-    _, credentials = set_up("""
+    credentials = set_up("""
         sites:
           - start_urls: https://docs.invalid/guide/
             auth: {basic: {username: a, password: b}}
-        """).connect()
+        """).credentials
     credentials.state.cookies.receive("https://docs.invalid/", ["id=1"])
     expected = {"authorization": "Basic YTpi", "cookie": "id=1"}
     assert credentials.headers_for(url, {}) == (expected if signed_in else {})
@@ -125,11 +125,11 @@ def test_an_origin_is_scheme_host_and_port(set_up, url, signed_in):
     ],
 )
 def test_addresses_that_end_a_session(set_up, path, ends_session):
-    _, credentials = set_up("""
+    credentials = set_up("""
         sites:
           - start_urls: https://docs.invalid/manual/logout.html
             headers: {Cookie: a=b}
-        """).connect()
+        """).credentials
     assert (
         credentials.is_logout("https://docs.invalid/" + path) is ends_session
     )

@@ -1,5 +1,7 @@
 """Settings for all pages, for a site, and for a URL pattern."""
 
+import asyncio
+
 from crawler.net.http import HttpClient
 from tests.support.server import links, page
 
@@ -69,7 +71,11 @@ def test_a_rule_sets_the_rate_of_its_pages(set_up):
         sites: {start_urls: 'https://docs.invalid/', requests_per_second: 4}
         rules: {match: /slow/, requests_per_second: 0.5}
         """)
-    client = HttpClient(setup.config, setup.urls, setup.connect()[1], object())
+
+    async def make_client():
+        return HttpClient(setup, setup.credentials)
+
+    client = asyncio.run(make_client())
     assert client.spacing("https://docs.invalid/a") == 0.25
     assert client.spacing("https://docs.invalid/slow/a") == 2
     assert client.spacing("https://other.invalid/a") == 0

@@ -143,13 +143,13 @@ def test_a_bad_step_is_named_by_its_place(set_up, step, problem):
     ],
 )
 def test_selectors_as_people_write_them(set_up, written, selector):
-    steps, _ = set_up(f"before_capture:\n- click: {written}").connect()
+    steps = set_up(f"before_capture:\n- click: {written}").steps
     (placed,) = steps.before_capture("https://docs.invalid/", "")
     assert placed.step.selector == selector
 
 
 def test_the_users_steps_do_not_displace_a_profiles(set_up):
-    steps, _ = set_up("wait_for: h1").connect()
+    steps = set_up("wait_for: h1").steps
     own, *rest = steps.before_capture("https://docs.invalid/", "swagger-ui")
     assert own.step.selector == "h1"
     assert rest[0].place == "profile swagger-ui[0]"

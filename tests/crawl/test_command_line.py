@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 
-from crawler.commands.arguments import parse_arguments
 from crawler.commands.command_table import COMMANDS, COMMON_FLAGS
+from crawler.commands.parser import parse_arguments
 from tests.support.cli import PROJECT
 
 
@@ -14,6 +16,12 @@ def stops(capsys, line):
     with pytest.raises(SystemExit) as stop:
         parse_arguments(shlex.split(line))
     return stop.value.code, "".join(capsys.readouterr())
+
+
+def test_a_run_starts_without_the_http_client():
+    """It is slow to import, so it loads while the first worker starts."""
+    code = "import sys, crawler.commands.run; exit('aiohttp' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], cwd=PROJECT, check=True)
 
 
 @pytest.mark.parametrize(

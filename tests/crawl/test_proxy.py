@@ -14,11 +14,12 @@ from crawler.net.pac import PacScript, path_of_file_url
 from crawler.net.proxies import Proxies
 from crawler.net.proxy_exceptions import is_listed
 from crawler.net.proxy_switch import proxy_switch
+from crawler.scope import URLManager
+from crawler.settings import RunSettings
 from tests.access.members import files_holding
 from tests.support.cli import PROJECT
 from tests.support.proxy import company_tls, tunnelling_to
 from tests.support.server import Reply, links, page, serving
-from utils.config.expressions import Expressions
 from utils.config.loading import ConfigFile
 from utils.config.settings import Config
 from utils.errors import ConfigError
@@ -89,9 +90,9 @@ def proxies(monkeypatch, tmp_path):
                 monkeypatch.delenv(name)
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        file, secrets = ConfigFile(tmp_path / "config.yaml"), Secrets()
-        expressions = Expressions({}, secrets)
-        return Proxies(Config(**settings), file, expressions, secrets)
+        config, file = Config(**settings), ConfigFile(tmp_path / "config.yaml")
+        urls = URLManager(config, [])
+        return Proxies(RunSettings(config, file, urls, Secrets(), tmp_path))
 
     return with_settings
 

@@ -11,7 +11,7 @@ for name in (
     "crawler.commands.crawl",
     "crawler.commands.inspect",
     "crawler.commands.offline",
-    "crawler.commands.session",
+    "crawler.visit.visitor",
     "crawler.visit.sign_in.sign_out",
     "extractor.analyzer",
     "filelock",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from utils.config.loading import ConfigFile, ConfigLocation
 from utils.secrets import Secrets
 
 if TYPE_CHECKING:
@@ -16,10 +17,6 @@ if TYPE_CHECKING:
 _NOT_SECRET = re.compile(
     r"(USER|NAME|MAIL|HOST|LANG|VERSION|BASE_URL)$", re.IGNORECASE
 )
-
-
-class ExpressionError(ValueError):
-    """An expression in the config cannot be evaluated."""
 
 
 class _Environment:
@@ -42,10 +39,8 @@ class _Environment:
 class Expressions:
     """Evaluates expressions, and records the secrets that they read."""
 
-    def __init__(
-        self, filters: Mapping[str, Callable[..., Any]], secrets: Secrets
-    ) -> None:
-        self._filters, self._secrets = filters, secrets
+    def __init__(self, file: ConfigFile, secrets: Secrets) -> None:
+        self._file, self._secrets = file, secrets
         self._expanded: dict[str, str] = {}
 
     @cached_property
@@ -53,27 +48,37 @@ class Expressions:
         from jinja2 import StrictUndefined
         from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-        jinja = ImmutableSandboxedEnvironment(
+        return ImmutableSandboxedEnvironment(
             undefined=StrictUndefined, keep_trailing_newline=True
         )
-        jinja.filters.update(self._filters)
-        return jinja
 
-    def expand(self, text: str) -> str:
-        if "{{" not in text:
-            return text
-        if text not in self._expanded:
-            self._expanded[text] = self._render(text)
-        return self._expanded[text]
+    def add_filters(self, filters: Mapping[str, Callable[..., Any]]) -> None:
+        if filters:
+            self._jinja.filters.update(filters)
 
-    def _render(self, text: str) -> str:
+    def expand(self, value: Any, *place: str | int) -> Any:
+        """Expand a text, or every text within lists and mappings.
+
+        `place` is where the config has the value, for the error message.
+        """
+        if isinstance(value, dict):
+            return {key: self.expand(v, *place) for key, v in value.items()}
+        if isinstance(value, list):
+            return [self.expand(each, *place) for each in value]
+        if not isinstance(value, str) or "{{" not in value:
+            return value
+        if value not in self._expanded:
+            self._expanded[value] = self._render(value, place)
+        return self._expanded[value]
+
+    def _render(self, text: str, place: ConfigLocation) -> str:
         read: list[str] = []
         try:
             template = self._jinja.from_string(text)
             result = template.render(env=_Environment(read))
         except Exception as error:
             # A plugin's filter may raise anything.
-            raise ExpressionError(str(error) or repr(error)) from None
+            raise self._file.error(place, str(error) or repr(error)) from None
         finally:
             for secret in read:
                 self._secrets.add(secret)
@@ -81,11 +86,3 @@ class Expressions:
             # A filter has changed the secret, so the result is a secret too.
             self._secrets.add(result)
         return result
-
-    def expand_all(self, value: Any) -> Any:
-        """Expand every text within lists and mappings."""
-        if isinstance(value, dict):
-            return {key: self.expand_all(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return [self.expand_all(each) for each in value]
-        return self.expand(value) if isinstance(value, str) else value

@@ -12,11 +12,9 @@ from crawler.net.auth.cookie_file import read_cookie_file
 from crawler.net.auth.cookies import Cookies, belongs_to
 from crawler.net.auth.saved_state import SavedState
 from crawler.net.proxies import Proxies
-from crawler.scope import URLManager
-from utils.config.expressions import Expressions
-from utils.config.loading import ConfigFile, ConfigLocation
-from utils.config.settings import BasicAuth, Config
-from utils.secrets import Secrets
+from crawler.settings import RunSettings
+from utils.config.loading import ConfigLocation
+from utils.config.settings import BasicAuth, PageSettings, Site
 from utils.urls import page_key, split
 
 # Other cookies hold what pages need: a language, a version, a CSRF token.
@@ -32,18 +30,12 @@ class Credentials:
     """Chooses the headers, cookies and proxy that a request may use."""
 
     def __init__(
-        self,
-        config: Config,
-        file: ConfigFile,
-        urls: URLManager,
-        state: SavedState,
-        login_hosts: Collection[str],
-        expressions: Expressions,
-        secrets: Secrets,
+        self, run: RunSettings, state: SavedState, login_hosts: Collection[str]
     ) -> None:
+        config, urls = run.config, run.urls
         self._config, self._urls, self.state = config, urls, state
-        self._expressions, self._secrets = expressions, secrets
-        self.proxies = Proxies(config, file, expressions, secrets)
+        self._run, self._secrets = run, run.secrets
+        self.proxies = Proxies(run)
         self._own_hosts = urls.site_hosts | {*login_hosts}
         self._own_hostnames = {
             split(f"http://{host}").hostname for host in self._own_hosts
@@ -53,18 +45,28 @@ class Credentials:
         self._https_only = _https_only_hosts(urls.start_urls)
         self._other_ports: dict[str, Cookies] = defaultdict(Cookies)
         state.load()
-        for index, site in enumerate(config.sites):
-            if site.auth and site.auth.cookies_file and urls.is_mirrored(site):
-                place = ("sites", index, "auth", "cookies_file")
-                self._import_cookies(site.auth.cookies_file, file, place)
+        for place, layer in urls.settings_in_use():
+            self._read_settings(layer, place)
         self._signed_in_hosts = set(
             filter(state.holds_session, urls.site_hosts)
         )
         self.hide_session()
 
-    def _import_cookies(
-        self, name: str, file: ConfigFile, place: ConfigLocation
-    ) -> None:
+    def _read_settings(self, layer: PageSettings, at: ConfigLocation) -> None:
+        """Check the values that will be sent, and load a cookies.txt."""
+        values = {(*at, "headers", k): v for k, v in layer.headers.items()}
+        auth = layer.auth if isinstance(layer, Site) else None
+        if auth and auth.basic:
+            values |= {(*at, "auth", "basic", k): v for k, v in auth.basic}
+        for place, value in values.items():
+            if "\n" in self._run.expressions.expand(value, *place).strip():
+                raise self._run.file.error(place, "the value must be one line")
+        if auth and auth.cookies_file:
+            place = (*at, "auth", "cookies_file")
+            self._import_cookies(auth.cookies_file, place)
+
+    def _import_cookies(self, name: str, place: ConfigLocation) -> None:
+        file = self._run.file
         path = file.locate(name)
         try:
             exported = read_cookie_file(path)
@@ -142,7 +144,7 @@ class Credentials:
         if site and site.auth and site.auth.basic:
             headers["authorization"] = self._basic(site.auth.basic)
         for name, raw in self._urls.settings_for(url).headers.items():
-            value = self._expressions.expand(raw).strip()
+            value = self._run.expressions.expand(raw).strip()
             headers[name.lower()] = value
             if _SECRET_HEADER.search(name):
                 self._hide_header(value)
@@ -163,9 +165,8 @@ class Credentials:
         }
 
     def _basic(self, basic: BasicAuth) -> str:
-        password = self._expressions.expand(basic.password)
-        pair = f"{self._expressions.expand(basic.username)}:{password}"
-        token = base64.b64encode(pair.encode()).decode()
+        user, password = (self._run.expressions.expand(v) for _, v in basic)
+        token = base64.b64encode(f"{user}:{password}".encode()).decode()
         self._secrets.add(password)
         self._secrets.add(token)
         return f"Basic {token}"

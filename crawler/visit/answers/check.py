@@ -7,9 +7,14 @@ from crawler.errors import Declined, ServerFault
 from crawler.scope import URLManager
 from crawler.visit.answers import damage
 from crawler.visit.answers.lost_text import LostTextCheck
-from crawler.visit.answers.walls import SAME_TEXT, Wall, is_known_wall
+from crawler.visit.answers.walls import (
+    SAME_TEXT,
+    Wall,
+    is_known_wall,
+    last_copy,
+)
 from crawler.visit.fetcher import Fetcher
-from crawler.visit.results import Body, Download, LoadedPage, Result, Trail
+from crawler.visit.results import Download, LoadedPage, Result, Trail
 from crawler.visit.sign_in_addresses import refusal_of_form
 from crawler.workers.pool import Analyze
 from storage.copies.fingerprints import normalised_digest
@@ -23,14 +28,6 @@ from utils.urls import folder_of, page_key
 FOR_EVERY_ADDRESS = "the site gives this page for every address"
 
 _TITLED = re.compile(rb"(?i)<(?:title|h[1-6])\b[^>]*>\s*(?!</)\S")
-
-
-def last_copy(mirror: Mirror, key: str) -> CompiledPage | None:
-    """The page that an address last gave, even if it duplicates another."""
-    if mirror.catalog.page_path(key):
-        return mirror.catalog.compiled(key)
-    aside = mirror.fingerprints.folded_page(key)
-    return aside.compiled if aside else None
 
 
 def refuse_notice(analysis: Analysis, trail: Trail) -> None:
@@ -114,12 +111,11 @@ class AnswerCheck:
         elif new and self._mirror.fingerprints.is_index(key):
             # An index has no text to lose, but the pages' order rests on it.
             self._lost_text.check(task.key, url, CompiledPage("", ""), new)
+        is_retitled = old and new and new.title != old.title
         if (
-            old
-            and new
-            and new.title != old.title
-            and _has_title(await self.catch_all(url), new.title)
-            and not await self._is_front_page(key, new.title)
+            new
+            and is_retitled
+            and await self._is_for_every_address(url, new.title)
         ):
             raise Wall(FOR_EVERY_ADDRESS)
 
@@ -168,47 +164,44 @@ class AnswerCheck:
         ):
             return False
         if gist not in self._is_catch_all:
-            probed = await self._fetch(_made_up_beside(url))
+            end, page = await self._probe(_made_up_beside(url))
             self._is_catch_all[gist] = (
-                probed is not None
-                and gist
-                == normalised_digest(
-                    probed.source.url, await self._analyze(probed.source)
-                )
+                page is not None and gist == normalised_digest(end, page)
             )
         return self._is_catch_all[gist]
 
     async def catch_all(self, url: str) -> CompiledPage | None:
         """The page for an address beside `url` that cannot exist."""
-        return await self._page_at(_made_up_beside(url))
+        _, analysis = await self._probe(_made_up_beside(url))
+        return analysis.compiled if analysis else None
 
-    async def _is_front_page(self, key: str, title: str) -> bool:
-        """Some sites give it for unknown addresses, but not for known ones."""
+    async def _is_for_every_address(self, url: str, title: str) -> bool:
+        """Whether a page with this title also comes for other addresses.
+
+        Some sites give their front page for unknown addresses, but not for
+        known ones.
+        """
+        page, key = await self.catch_all(url), page_key(url)
+        if not page or page.title != title:
+            return False
         other = key in self._start_keys and self._catalog.neighbour_of(key)
-        page = await self._page_at(other) if other else None
-        return page is not None and page.title != title
+        analysis = (await self._probe(other))[1] if other else None
+        page = analysis.compiled if analysis else None
+        return not page or page.title == title
 
-    async def _page_at(self, url: str) -> CompiledPage | None:
-        fetched = await self._fetch(url)
-        if fetched is None:
-            return None
-        return (await self._analyze(fetched.source)).compiled
-
-    async def _fetch(self, url: str) -> Body | None:
-        task = Task(TaskKind.ASSET, page_key(url), url)
+    async def _probe(self, url: str) -> tuple[str, Analysis | None]:
+        """The address at which a request ends, and the page there."""
         try:
-            got = await self._fetcher.fetch(task, Trail([url]), afresh=True)
+            source = await self._fetcher.probe(url, TaskKind.ASSET)
         except Declined:
-            return None
-        return got if isinstance(got, Body) else None
+            source = None
+        if source is None:
+            return url, None
+        return source.url, await self._analyze(source)
 
 
 def _made_up_beside(url: str) -> str:
     return f"{folder_of(url)}docs2vault-{secrets.token_hex(6)}.html"
-
-
-def _has_title(page: CompiledPage | None, title: str) -> bool:
-    return page is not None and page.title == title
 
 
 def _lost_lines(old: CompiledPage, new: CompiledPage | None) -> bool:

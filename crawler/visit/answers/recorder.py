@@ -1,11 +1,11 @@
 """Stores the evidence about walls, as results are committed in order."""
 
 from crawler.scope import URLManager
-from crawler.visit.answers.check import last_copy
 from crawler.visit.answers.walls import (
     SAME_TEXT,
     Postponed,
     Wall,
+    last_copy,
     suspect_new_page,
 )
 from crawler.visit.results import LoadedPage, Result

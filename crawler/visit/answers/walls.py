@@ -11,6 +11,7 @@ from extractor.survey.notices.words import WALL_HINT
 from storage.copies.fingerprints import NOTICE_LENGTH
 from storage.copies.items import target_of
 from storage.db.suspects import Suspect, SuspectStore
+from storage.mirror import Mirror
 from storage.vault.plain_text.lines import plain_line
 from utils.records.compiled import SLOT, CompiledPage
 from utils.records.tasks import Cause
@@ -41,6 +42,14 @@ class Wall(Declined):
 
 class Postponed(Wall):
     """The error for an answer that cannot be judged before other pages'."""
+
+
+def last_copy(mirror: Mirror, key: str) -> CompiledPage | None:
+    """The page that an address last gave, even if it duplicates another."""
+    if mirror.catalog.page_path(key):
+        return mirror.catalog.compiled(key)
+    aside = mirror.fingerprints.folded_page(key)
+    return aside.compiled if aside else None
 
 
 def body_lines(page: CompiledPage) -> list[str]:

@@ -10,11 +10,10 @@ from typing import TypeVar
 from loguru import logger
 
 from crawler.browser.renderer import Renderer
-from crawler.browser.steps.compiler import StepCompiler, Steps
+from crawler.browser.steps.compiler import Steps
 from crawler.browser.steps.runner import StepError
+from crawler.context import RunContext
 from crawler.errors import Declined, LoginNeeded, NoBrowser
-from crawler.net.auth.credentials import Credentials
-from crawler.scope import URLManager
 from crawler.visit.results import LoadedPage
 from crawler.visit.sign_in_addresses import SignInPage, is_form_address
 from utils.errors import Docs2VaultError, TransientError
@@ -59,38 +58,29 @@ class SessionGuard:
 
     def __init__(
         self,
-        urls: URLManager,
-        credentials: Credentials,
-        steps: StepCompiler,
+        context: RunContext,
         renderer: Renderer,
         still_open: Callable[[str], Awaitable[bool]],
     ) -> None:
-        self._urls, self._credentials = urls, credentials
-        self._steps, self._renderer = steps, renderer
+        self._urls, self._credentials = context.urls, context.credentials
+        self._steps, self._renderer = context.steps, renderer
         self._still_open = still_open
         self._sessions: dict[str, _Session] = defaultdict(_Session)
 
     async def ready(self, url: str) -> int:
         """Sign in if the run began with no session; count the sign-ins."""
         session = self._sessions[split(url).host]
-        steps = self._steps.login(self._urls.site_for(url))
+        steps = self._steps.login(url)
         async with session.lock:
+            has_begun = session.ended or session.sign_ins
+            if steps and not (has_begun or self._credentials.had_session(url)):
+                session.ended = await self._sign_in(url, session, steps)
             if session.ended:
                 raise session.ended
-            if steps and not (
-                session.sign_ins or self._credentials.had_session(url)
-            ):
-                session.ended = await self._sign_in(url, session, steps)
-                if session.ended:
-                    raise session.ended
             return session.sign_ins
 
     async def guard(
-        self,
-        url: str,
-        work: Callable[[], Awaitable[T]],
-        *,
-        is_index: bool = False,
+        self, url: str, work: Callable[[], Awaitable[T]], *, is_index: bool
     ) -> T:
         """An index file says little about the session: many are public, and
         many are closed to everyone."""
@@ -131,7 +121,7 @@ class SessionGuard:
         A weak refusal is one that a user who is signed in gets too."""
         host = split(url).host
         session = self._sessions[host]
-        steps = self._steps.login(self._urls.site_for(url))
+        steps = self._steps.login(url)
         async with session.lock:
             if session.sign_ins != sign_ins or session.ended:
                 return True
@@ -142,11 +132,8 @@ class SessionGuard:
             may_sign_in = bool(steps) and session.opened_a_page
             # The page that is probed may be a public one, so a first refusal
             # of each kind is worth a sign-in whatever the probe would say.
-            if (
-                may_sign_in
-                and refusal.cause not in session.tried_for
-                and not is_weak
-            ):
+            is_first = refusal.cause not in session.tried_for
+            if may_sign_in and is_first and not is_weak:
                 session.tried_for.add(refusal.cause)
                 failure = await self._sign_in(url, session, steps)
                 # A user who is still signed in is often shown no form.

@@ -1,0 +1,25 @@
+"""A mirror for the commands that fetch pages and must change nothing."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from storage.db.database import MetadataDB, database_path
+from storage.mirror import Mirror
+
+
+@contextmanager
+def scratch_mirror(root: Path | None = None) -> Iterator[Mirror]:
+    """Reads the database in `root` if there is one, and else is empty.
+
+    Anything that is downloaded lands in a folder that is thrown away.
+    """
+    path = (
+        database_path(root) if root and database_path(root).exists() else None
+    )
+    with (
+        closing(MetadataDB(path, writable=not path)) as db,
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+    ):
+        yield Mirror(Path(folder), db)
