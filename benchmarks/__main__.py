@@ -1,6 +1,7 @@
 """Mirror a generated site, or a folder of HTML, and print time and memory."""
 
 import argparse
+import json
 import tempfile
 from itertools import groupby
 from pathlib import Path
@@ -17,6 +18,7 @@ def _parse_arguments() -> argparse.Namespace:
     add("--site", type=Path, help="a folder to serve in their place")
     add("--render", default="auto", choices=("auto", "always", "never"))
     add("--latency", type=float, default=0, help="seconds for each reply")
+    add("--rate", type=float, help="requests a second; by default, no limit")
     return parser.parse_args()
 
 
@@ -33,7 +35,12 @@ def _benchmark(content: Content, options: argparse.Namespace) -> None:
         tempfile.TemporaryDirectory() as folder,
         serving(content, options.latency) as url,
     ):
-        mirror = (url, "--dir", folder, "--render", options.render)
+        config = Path(folder, "config.yaml")
+        settings = {"render": options.render}
+        if options.rate:
+            settings["requests_per_second"] = options.rate
+        config.write_text(json.dumps(settings))
+        mirror = (url, "--dir", folder, "--config", str(config))
         crawl = measure(*mirror)
         print(crawl.summary)
         print(f"  crawl          {crawl.seconds:7.2f} s")
