@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import accumulate
+from pathlib import PurePosixPath
 from statistics import mean
 from typing import Literal
 
@@ -119,8 +120,7 @@ class SlotFinder:
 
     def title(self) -> str:
         """The selector whose first match is most like each page's title."""
-        tags = {page.title.text for page in self._pages}
-        tag_varies = len(tags) >= 0.6 * len(self._pages)
+        tag_varies = self._varies({p: p.title.text for p in self._pages})
         selectors = dict.fromkeys(
             selector
             for page in self._models
@@ -138,6 +138,18 @@ class SlotFinder:
         ]
         is_rare = self._sample.share_of(named) < 0.5
         return TITLE_TAG if tag_varies and is_rare else ""
+
+    def _varies(self, texts: dict[SamplePage, str]) -> bool:
+        """Whether most pages have a text of their own.
+
+        Pages with one file name and one text are a page in several editions,
+        and count once. But a site may also give all its files one name.
+        """
+        named = {(PurePosixPath(p.key).name, t) for p, t in texts.items()}
+        pages = len(self._pages) - len(texts) + len(named)
+        return len(set(texts.values())) >= 0.6 * max(
+            pages, len(self._pages) / 2
+        )
 
     def _title_selectors(self, element: HtmlElement) -> Iterator[str]:
         """Narrowest first, since a script may draw a menu with headings."""
@@ -172,7 +184,7 @@ class SlotFinder:
         }
         texts = {page: title_text(e) for page, e in matches.items()}
         size = len(self._pages)
-        if len(matches) < 0.8 * size or len(set(texts.values())) < 0.6 * size:
+        if len(matches) < 0.8 * size or not self._varies(texts):
             return 0
 
         def share(test: Callable[[SamplePage, HtmlElement], object]) -> float:
