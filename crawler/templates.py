@@ -96,7 +96,7 @@ class TemplateKeeper:
                 manual
             )
             is_due = count in _ALWAYS_LEARN_AT or (
-                count in _LEARN_AGAIN_AT and known and known.digest
+                count in _LEARN_AGAIN_AT and known and known.digest()
             )
             if is_due and manual not in self._manuals_before_update:
                 await self._learn(manual)
@@ -148,7 +148,7 @@ class TemplateKeeper:
             return
         if old and is_update:
             new = _with_old_rules(new, old)
-            if new.digest != old.digest:
+            if new.digest() != old.digest():
                 self._refetch_held_pages(manual)
         self._store.save(manual, new, StoredSample(versions, versions))
 

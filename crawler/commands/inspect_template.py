@@ -27,7 +27,7 @@ def describe_template(
             f"Template:  none yet; a crawl learns it from {ENOUGH_PAGES} or "
             "more pages that are built alike"
         )
-    elif layout.rules == Layout().rules:
+    elif layout.rules() == Layout().rules():
         yield "Template:  learnt, and it adds no selector for this page"
     else:
         yield "Template:  learnt; paste it into the config to change it"

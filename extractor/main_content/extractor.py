@@ -101,6 +101,7 @@ class HTMLExtractor:
             if not all(map(self._lacks_title_and_text, parts)):
                 self._slot = parts
         all_drops |= not self._slot
+        self.title.template.uses_all_drops = all_drops
         drops = [d.selector for d in layout.drops if d.is_inside or all_drops]
         # Loose text gets elements last, as they would mislead other selectors.
         for selector in sorted(drops, key=lambda s: blocks.LOOSE_TEXT in s):

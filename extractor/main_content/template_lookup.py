@@ -117,6 +117,7 @@ class TemplateLookup:
         self._template = template or ManualTemplate()
         self._answers: dict[int, bool] = {}
         self._layout, self._shape = -1, 0
+        self.uses_all_drops = True
 
     def has(self, kind: TextKind, text: str = "") -> bool:
         asked = text_fingerprint(kind, text)
@@ -132,7 +133,7 @@ class TemplateLookup:
         """The layout with most in common with the page, or an empty one."""
         self._shape = _shape_of(document)
         layouts = self._template.layouts
-        if not self._template.digest:
+        if not self._template.digest():
             return Layout()
         marks = layout_marks(document) if layouts[1:] else set()
         shares = [
@@ -145,7 +146,7 @@ class TemplateLookup:
     def use(self, extraction: int) -> TemplateUse:
         answers = self._answers.items()
         return TemplateUse(
-            self._template.digest,
+            self._template.digest(self.uses_all_drops),
             self._layout,
             tuple(asked for asked, found in answers if found),
             tuple(asked for asked, found in answers if not found),

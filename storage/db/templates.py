@@ -169,14 +169,17 @@ class TemplateStore(Store):
 
     def outdated_pages(self) -> Iterator[str]:
         """The pages that their manual's present template might change."""
-        digests = {id(t): t.digest for t in self.all().values()}
+        digests = {
+            id(t): (t.digest(), t.digest(all_drops=False))
+            for t in self.all().values()
+        }
         for key, manual, stored in self._db.rows(
             "SELECT key, manual, template_use FROM conversions "
             f"WHERE rank NOTNULL AND {_NOT_LEAVING}"
         ):
             use = msgpack.decode(stored, type=TemplateUse)
             template = template_for(self.all(), manual)
-            if use.digest != digests.get(id(template), 0) or (
+            if use.digest not in digests.get(id(template), (0,)) or (
                 not use.agrees_with(template.repeated)
             ):
                 yield key

@@ -1,5 +1,7 @@
 """A template that is learnt from a manual gives back its content exactly."""
 
+from contextlib import closing
+
 import pytest
 
 from extractor.analyzer import PageAnalyzer
@@ -8,6 +10,7 @@ from extractor.generators import BUILTIN_PROFILES
 from tests.extraction.themes import Manual
 from tests.support.prose import prose, sentence
 from utils.records.analysis import ExtractOptions, ManualContext, Source
+from utils.records.template import Drop, Layout, ManualTemplate
 
 ROOT = "docs.example/"
 
@@ -174,6 +177,36 @@ def test_a_section_does_not_title_pages_with_one_title_tag(title, convert):
         for t in TOPICS
     }
     assert convert(pages)["Mail.html"].startswith("# Mail\n")
+
+
+@pytest.mark.parametrize("path", ["v{0}/{1}.html", "v{0}/{1}/"])
+def test_a_page_keeps_its_title_in_each_edition(path, convert):
+    pages = {
+        path.format(edition, t): f"<title>{t}</title><div id=text><h1>{t}</h1>"
+        f"<h2 id=first>{sentence((t, edition), 1)}</h2>{prose((t, edition))}"
+        for t in TOPICS
+        for edition in "123"
+    }
+    assert convert(pages)[path.format(2, "Mail")].startswith("# Mail\n")
+
+
+def test_a_drop_outside_the_content_outdates_only_pages_that_used_it():
+    analyzer = PageAnalyzer((), converter := MarkdownConverter())
+    old, new = (
+        ManualTemplate((Layout(content="#text", drops=(drop,)),))
+        for drop in (Drop(each, "menu", is_inside=False) for each in "bi")
+    )
+
+    def digest(name):
+        html = f"<div id={name}><h1>Mail</h1>{prose('Mail')}</div>"
+        source = Source(f"https://{ROOT}a.html", html.encode())
+        context = ManualContext({"docs.example": old})
+        analysis = analyzer.analyze(source, ExtractOptions(), context)
+        return analysis.template_use.digest
+
+    with closing(converter):
+        assert digest("text") == new.digest(all_drops=False)
+        assert digest("other") == old.digest() != new.digest()
 
 
 def test_the_sites_heading_above_each_title_goes(convert):

@@ -40,10 +40,16 @@ class Layout(Struct, frozen=True):
     drops: tuple[Drop, ...] = ()
     needs_finder: bool = False
 
-    @property
-    def rules(self) -> tuple[object, ...]:
-        """The parts that can change a page."""
-        drops = [(d.selector, d.is_inside) for d in self.drops]
+    def rules(self, all_drops: bool = True) -> tuple[object, ...]:
+        """The parts that can change a page.
+
+        A page that has the content slot does not need `all_drops`.
+        """
+        drops = [
+            (d.selector, d.is_inside)
+            for d in self.drops
+            if d.is_inside or all_drops
+        ]
         return self.content, self.title, drops, self.needs_finder
 
 
@@ -57,13 +63,12 @@ class ManualTemplate(Struct, frozen=True):
     layouts: tuple[Layout, ...] = ()
     repeated: frozenset[int] = frozenset()
 
-    @property
-    def digest(self) -> int:
-        """Equal for templates whose selectors treat every page alike."""
-        if all(each.rules == Layout().rules for each in self.layouts):
+    def digest(self, all_drops: bool = True) -> int:
+        """Equal for templates whose `rules` treat every page alike."""
+        if all(each.rules() == Layout().rules() for each in self.layouts):
             return 0
         several = len(self.layouts) > 1
-        rules = [(e.rules, e.marks * several) for e in self.layouts]
+        rules = [(e.rules(all_drops), e.marks * several) for e in self.layouts]
         return fingerprint(msgpack.encode(rules).hex())
 
 
@@ -82,8 +87,8 @@ def template_for(templates: Templates, manual: str) -> ManualTemplate:
 class TemplateUse(Struct, frozen=True, array_like=True):
     """What the conversion of one page took from its manual's template.
 
-    `digest` is the template's, and `layout` indexes its layouts, or is -1.
-    The page looked up the fingerprints in `found` and `not_found`.
+    `digest` covers the rules that the page used. `layout` indexes the layouts,
+    or is -1. The page looked up the fingerprints in `found` and `not_found`.
     `extraction` is a fingerprint of all that was handed to the converter.
     Pages of one `shape` are likely to have one layout.
     """
