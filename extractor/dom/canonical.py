@@ -33,6 +33,11 @@ menu nav ol p pre section summary table tbody td tfoot th thead tr ul
 BLOCKS = frozenset(
     (*_BLOCK_TAGS.split(), *HEADINGS, CALLOUT, CALLOUT_TITLE, NOTE)
 )
+# These mean nothing once they are out of their place in the page.
+BOUND_TAGS = (
+    *("html", "body", "main", "dialog", "form", "li", "dt", "dd"),
+    *("thead", "tbody", "tfoot", "tr", "td", "th"),
+)
 
 names_within = XPath(
     "descendant-or-self::*/@id | descendant-or-self::a/@name",

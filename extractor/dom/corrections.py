@@ -7,6 +7,8 @@ wrote it. `extractor.rewrites.treat_as` acts on the marks later.
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from extractor.dom import tree
+from extractor.dom.canonical import BOUND_TAGS
 from extractor.dom.selecting import outermost, select, visible_text
 from utils.records.analysis import ExtractOptions
 
@@ -16,18 +18,6 @@ KEEP = "vault-keep"
 _IS_PROTECTED = XPath(
     f"boolean(@{TREAT_AS} | ancestor::*/@{KEEP}"
     f" | descendant-or-self::*/@{KEEP})"
-)
-# These mean nothing once they are out of their place in the page.
-_TABLE_AND_LIST_PARTS = (
-    "tbody",
-    "thead",
-    "tfoot",
-    "tr",
-    "td",
-    "th",
-    "li",
-    "dt",
-    "dd",
 )
 
 
@@ -57,10 +47,9 @@ class Corrections:
         ]
         for element in matches:
             element.set(KEEP, "")
-        self._order: dict[HtmlElement, int] = {}
-        if matches:
-            self._order = {e: at for at, e in enumerate(document.iter())}
-        self.kept = sorted(
+        elements = document.iter() if matches else ()
+        self._order = {element: at for at, element in enumerate(elements)}
+        self._kept = sorted(
             set(outermost(matches)), key=self._order.__getitem__
         )
 
@@ -74,22 +63,17 @@ class Corrections:
 
     def restore_kept(self, root: HtmlElement) -> None:
         """Moves the kept elements that lie outside the content into it."""
-        order = self._order
-        for element in self.kept:
-            is_inside = root is element or root in element.iterancestors()
-            if is_inside or element.tag in ("html", "body"):
+        for element in self._kept:
+            if root in tree.outward(element) or element.tag in (
+                "html",
+                "body",
+            ):
                 continue
-            if element.getparent() is not None:
-                element.drop_tree()
-            element.tail = None
-            if element.tag in _TABLE_AND_LIST_PARTS:
+            if tree.detach(element).tag in BOUND_TAGS:
                 element.tag = "div"
-            later = (
-                each
-                for each in root.iterdescendants()
-                if order.get(each, -1) > order[element]
-            )
-            if (following := next(later, None)) is not None:
-                following.addprevious(element)
+            for each in root.iterdescendants():
+                if self._order.get(each, -1) > self._order[element]:
+                    each.addprevious(element)
+                    break
             else:
                 root.append(element)

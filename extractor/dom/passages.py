@@ -63,6 +63,10 @@ class Passage:
         return self.element.tag, squeezed, self.drawings, self.images
 
     @property
+    def is_listing(self) -> bool:
+        return self.element.tag == "pre"
+
+    @property
     def is_control(self) -> bool:
         return not (self.words or self.drawings or self.images)
 
@@ -71,30 +75,26 @@ def passages(body: HtmlElement) -> list[Passage]:
     """The passages that show anything. Loose text is wrapped in `RUN`."""
     holders = {body}
     for block in body.iter(*BLOCKS):
-        parent = block.getparent()
-        while parent is not None and parent not in holders:
-            holders.add(parent)
-            parent = parent.getparent()
-    found = []
-    for element, in_control in _leaves(body, holders, in_control=False):
-        passage = Passage(element)
-        _read(element, passage, in_control)
-        passage.is_source |= bool(_TEX.search(passage.text))
-        if any(passage.key[1:]):
-            found.append(passage)
-    return found
+        for outer in block.iterancestors():
+            if outer in holders:
+                break
+            holders.add(outer)
+    found = _passages_in(body, holders, in_control=False)
+    return [passage for passage in found if any(passage.key[1:])]
 
 
-def _leaves(
-    holder: HtmlElement, holders: set[HtmlElement], *, in_control: bool
-) -> Iterator[tuple[HtmlElement, bool]]:
+def _passages_in(
+    holder: HtmlElement, holders: set[HtmlElement], in_control: bool
+) -> Iterator[Passage]:
     _wrap_runs(holder, holders)
     for child in holder:
         if child not in holders or child.tag == "pre" or _is_drawing(child):
-            yield child, in_control
+            _read(child, passage := Passage(child), in_control)
+            passage.is_source |= bool(_TEX.search(passage.text))
+            yield passage
         elif child.tag not in _UNREAD:
             inside = in_control or _is_control(child)
-            yield from _leaves(child, holders, in_control=inside)
+            yield from _passages_in(child, holders, inside)
 
 
 def _wrap_runs(holder: HtmlElement, holders: set[HtmlElement]) -> None:

@@ -1,7 +1,7 @@
 """Repairs HTML text whose tags would swallow the rest of the page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html import escape
 
@@ -66,10 +66,10 @@ def _tags(text: str) -> Iterator[re.Match[str]]:
     return (tag for tag in _TAG.finditer(text) if tag["name"])
 
 
-def _unclosed(tags: list[re.Match[str]]) -> set[int]:
+def _unclosed(text: str) -> set[int]:
     """The positions of the start tags that have no end tag."""
     waiting: dict[str, list[int]] = defaultdict(list)
-    for tag in tags:
+    for tag in _tags(text):
         name = tag["name"].lower()
         if tag["end"]:
             del waiting[name][-1:]
@@ -83,40 +83,36 @@ def close_inline_code(text: str) -> str:
     ends = _CODE_TAG.findall(text)
     if ends.count("") <= ends.count("/"):
         return text
-    tags = list(_tags(text))
-    unclosed = _unclosed(tags)
-    pieces: list[str] = []
-    done, pending, listings = 0, "", 0
-    for tag in tags:
-        name = tag["name"].lower()
+    unclosed, pending, listings = _unclosed(text), "", 0
+
+    def repaired(tag: re.Match[str]) -> str:
+        nonlocal pending, listings
+        name, written = (tag["name"] or "").lower(), tag[0]
         is_open = name in _INLINE_CODE and tag.start() in unclosed
         is_line_end = name in BLOCKS or (name == "br" and not listings)
         if pending and (is_line_end or name == pending):
-            pieces += (text[done : tag.start()], f"</{pending}>")
             # In `<code>a<code>`, the second tag was meant as the end tag.
-            done = tag.end() if is_open else tag.start()
-            pending = ""
+            written, pending = f"</{pending}>{'' if is_open else written}", ""
         elif is_open and not pending:
             pending = name
         if name == "pre":
             listings = max(0, listings + (-1 if tag["end"] else 1))
-    return "".join((*pieces, text[done:]))
+        return written
+
+    return _TAG.sub(repaired, text)
 
 
 def close_repeated_tags(text: str) -> str:
     """Puts unclosed elements side by side, so that they do not nest."""
-    tags = list(_tags(text))
-    unclosed = _unclosed(tags)
-    pieces: list[str] = []
-    done = 0
-    seen: dict[str, int] = defaultdict(int)
-    for tag in tags:
-        if tag.start() in unclosed:
-            seen[name := tag["name"].lower()] += 1
-            if seen[name] > _KEPT_OPEN:
-                pieces += (text[done : tag.start()], f"</{name}>")
-                done = tag.start()
-    return "".join((*pieces, text[done:]))
+    unclosed, seen = _unclosed(text), Counter[str]()
+
+    def repaired(tag: re.Match[str]) -> str:
+        if tag.start() not in unclosed:
+            return tag[0]
+        seen[name := tag["name"].lower()] += 1
+        return f"</{name}>{tag[0]}" if seen[name] > _KEPT_OPEN else tag[0]
+
+    return _TAG.sub(repaired, text)
 
 
 def depth_as_written(text: str) -> int:

@@ -8,13 +8,14 @@ its own.
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
-from extractor.dom.passage_copier import PassageCopier, Stretches
+from extractor.dom.passage_copier import PassageCopier, Stretches, subtrees
 from extractor.dom.passages import RUN, WAITING, Passage, passages
 
 # Shorter text that a script replaces with other words only held their place.
@@ -34,9 +35,8 @@ def restore(
         return
     before, after = passages(old_body), passages(new_body)
     twins = _pair(before, after)
-    lost = _stretches(before, twins.get)
-    kept = set(twins.values())
-    added = _stretches(after, lambda each: each if each in kept else None)
+    lost = _stretches(before, twins)
+    added = _stretches(after, {twin: twin for twin in twins.values()})
     sources_only = acted_on or _is_another_page(url, lost, added)
     back: Stretches = {}
     gone: Stretches = {}
@@ -44,8 +44,18 @@ def restore(
         back[landmark], gone[landmark] = _compare_stretch(
             lost.get(landmark, []), added.get(landmark, []), sources_only
         )
-    graft = PassageCopier(before, after, twins, new_body)
-    graft.apply(back, gone)
+    copier = PassageCopier(twins, new_body)
+    returning, leaving = subtrees(before, back), subtrees(after, gone)
+    for landmark in returning:
+        for old, echo in zip_longest(returning[landmark], leaving[landmark]):
+            if old is not None:
+                copier.put(old, echo)
+            elif echo is not None:
+                echo.drop_tree()
+    # A highlighter guesses languages, and joins or parts lines.
+    for old_twin, new_twin in twins.items():
+        if old_twin.is_listing:
+            copier.put(old_twin.element, new_twin.element)
     etree.strip_tags(rendered, RUN)
 
 
@@ -67,14 +77,12 @@ def _pair(
     return twins
 
 
-def _stretches(
-    row: Iterable[Passage], landmark_of: Callable[[Passage], Passage | None]
-) -> Stretches:
+def _stretches(row: list[Passage], twins: dict[Passage, Passage]) -> Stretches:
     """The unpaired passages, by the rendered landmark that they follow."""
     found: Stretches = {}
     landmark = None
     for each in row:
-        if twin := landmark_of(each):
+        if twin := twins.get(each):
             landmark = twin
         else:
             found.setdefault(landmark, []).append(each)
@@ -106,7 +114,7 @@ def _compare_stretch(
             return [], []
     known = _words(lost)
     has_source = any(each.is_source for each in lost)
-    listings = [each for each in lost if each.element.tag == "pre"]
+    listings = [each for each in lost if each.is_listing]
     has_images = any(each.images for each in lost)
     has_drawings = has_source or any(each.drawings for each in lost)
 
@@ -114,7 +122,7 @@ def _compare_stretch(
         if any(_is_decorated_code(old, new) for old in listings):
             return True
         fresh = new.words - known
-        if has_source and new.element.tag != "pre":
+        if has_source and not new.is_listing:
             # A listing gains line numbers, and a formula its number.
             fresh = frozenset(word for word in fresh if not word.isdigit())
         return not (
@@ -124,28 +132,21 @@ def _compare_stretch(
         )
 
     news = [each for each in added if not is_echo(each)]
-    echoes = [
-        each
-        for each in added
-        # Beside new text, a button may be the only label that it has.
-        if is_echo(each) and not (news and each.is_control)
-    ]
+    # Beside new text, a button may be the only label that it has.
+    echoes = [e for e in added if is_echo(e) and not (news and e.is_control)]
     said, echoed = _words(news), _words(echoes)
 
     def is_replaced(old: Passage) -> bool:
         is_short = len(old.text.strip()) < _PLACEHOLDER_LENGTH
-        if old in listings and any(
-            _is_decorated_code(old, new) for new in echoes
-        ):
+        if old.is_listing and any(_is_decorated_code(old, e) for e in echoes):
             return False
         if old.words & echoed and old.words <= echoed:
             return False
         if is_short and WAITING.search(old.text):
             return True
         if old.is_source:
-            return _has_code(news) and (
-                old.words <= said or (is_short and bool(old.words & said))
-            )
+            is_said = old.words <= said or (is_short and old.words & said)
+            return bool(is_said) and any(each.is_listing for each in news)
         if not old.words:
             return bool(news) and not echoes
         return old.words <= said or (is_short and bool(said) and few)
@@ -161,15 +162,11 @@ def _compare_stretch(
 def _is_decorated_code(listing: Passage, new: Passage) -> bool:
     """Whether it is the same code, with a label or line numbers in its box."""
     old, more = listing.letters, new.letters
-    if new.element.tag != "pre" or len(more) <= len(old):
+    if not new.is_listing or len(more) <= len(old):
         return False
     if old in more:
         return len(more) - len(old) < min(_LABEL_LENGTH, len(old) * 2)
     return _DIGITS.sub("", old) == _DIGITS.sub("", more)
-
-
-def _has_code(row: Iterable[Passage]) -> bool:
-    return any(each.element.tag == "pre" for each in row)
 
 
 def _words(row: Iterable[Passage]) -> set[str]:

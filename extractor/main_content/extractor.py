@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import HEADINGS
+from extractor.dom.canonical import BOUND_TAGS, HEADINGS
 from extractor.dom.corrections import is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, select, visible_text
@@ -28,8 +28,6 @@ _PROSE_OUTSIDE = (
     "(preceding::p | following::p)[not(ancestor::nav or ancestor::aside or "
     "ancestor::header or ancestor::footer or ancestor::dialog)]"
 )
-# These mean nothing once they are out of their place in the page.
-_BOUND_TAGS = ("body", "html", "main", "td", "th", "li", "dd", "form")
 
 
 @dataclass(frozen=True)
@@ -277,7 +275,7 @@ def _gather(document: HtmlElement, parts: list[HtmlElement]) -> HtmlElement:
             continue
         if part.tag != "body":
             tree.put_after(part, document.makeelement(PLACE_OF_CONTENT))
-        if part.tag in _BOUND_TAGS:
+        if part.tag in BOUND_TAGS:
             part.tag = "div"
         holder.append(part)
     return root

@@ -7,7 +7,7 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import HEADINGS
+from extractor.dom.canonical import BOUND_TAGS, HEADINGS
 from extractor.main_content.cleaner import PLACE_OF_CONTENT, Removal
 from extractor.main_content.removed_lines import RemovedLine, around_content
 from extractor.main_content.text_stats import INLINE
@@ -17,11 +17,6 @@ _HOLDS_MENU = XPath("boolean(descendant::nav | descendant::form)")
 # The size of a link's text, which is not worth measuring in a long menu.
 _LINK_SIZE = 12
 _FEW_LINKS = 8
-# These mean nothing once they are out of their place in the page.
-_BOUND_TAGS = (
-    *("body", "html", "main", "td", "th", "tr", "tbody", "li", "dd", "dt"),
-    *("dialog", "form"),
-)
 
 
 class RemovedBlockSplitter:
@@ -62,7 +57,7 @@ class RemovedBlockSplitter:
         """An element that holds chrome as well gives only its own line."""
         if not (self._is_plain(top) or self._is_section(top)):
             return _own_line(top)
-        if top.tag in _BOUND_TAGS:
+        if top.tag in BOUND_TAGS:
             top.tag = "div"
         return tree.detach(top)
 
