@@ -37,6 +37,11 @@ _TIMES_AND_IDS = re.compile(
 )
 
 
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """A pattern that matches what any of these does, in either case."""
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
 def folded(text: str) -> str:
     """Remove the case, width and spacing in which typed text may differ."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())

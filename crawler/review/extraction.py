@@ -9,17 +9,13 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from extractor.dom.corrections import Corrections
-from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import visible_text
 from extractor.dom.tree import raw_text, shows
 from extractor.generators import Profile
-from extractor.main_content.cleaner import HTMLCleaner
-from extractor.main_content.deletions import prepare
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.vocabulary import OUTSIDE
-from extractor.page_reader import read_page
+from extractor.page_reader import ParsedPage
 from utils.records.analysis import ExtractOptions, Source
 from utils.records.template import ManualTemplate
 from utils.text import without_spaces
@@ -42,15 +38,6 @@ class Mark(NamedTuple):
     text: str = ""
 
 
-def prepared(
-    source: Source, options: ExtractOptions, profiles: Sequence[Profile]
-) -> tuple[HtmlElement, Profile]:
-    """The tree that the user's selectors are matched against."""
-    document, _, profile = read_page(source, options, profiles)
-    prepare(document, profile)
-    return document, profile
-
-
 class PageMarks:
     """Extracts a page once more, and follows each of its elements."""
 
@@ -68,24 +55,20 @@ class PageMarks:
             for rule, text in rewritten
             if rule in _REMOVING_REWRITES and text.strip()
         }
-        document, profile = prepared(source, options, profiles)
+        page = ParsedPage(source, options, profiles)
+        document = page.document
         self._uncut = deepcopy(document)
         twins = dict(zip(document.iter(), self._uncut.iter(), strict=True))
         self._numbers = {each: at for at, each in enumerate(twins.values())}
-        corrections = Corrections(document, options)
-        cleaner = HTMLCleaner(keep_text=options.keep_text)
         lookup = TemplateLookup(
             template if options.learn_template else None, source.rendered
         )
-        resolver = LinkResolver(document, source.url, profile.hash_routes)
-        extractor = HTMLExtractor(document, resolver, cleaner, lookup)
-        found = extractor.extract(options, profile, bool(corrections.title))
-        corrections.restore_kept(found.root)
+        extractor = HTMLExtractor(document, page.resolver, lookup, options)
+        found = extractor.extract(page.profile)
 
-        self._rule = found.rule
+        self._rule = extractor.rule
         self._kept = {twins[e] for e in found.root.iter() if e in twins}
-        title = corrections.title_element
-        title = extractor.heading if title is None else title
+        title = extractor.heading
         self._title = None if title is None else twins.get(title)
         if self._title is not None:
             self._kept.update(self._title.iter())
@@ -97,7 +80,7 @@ class PageMarks:
             f"template: {drop.selector}": f"template: {drop.reason}"
             for drop in extractor.layout.drops
         }
-        for removal in cleaner.removals:
+        for removal in extractor.cleaner.removals:
             reason = plainer.get(removal.rule, removal.rule)
             inside = map(twins.get, removal.element.iter())
             texts = map(without_spaces, removal.element.itertext())

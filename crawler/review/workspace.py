@@ -20,7 +20,7 @@ from crawler.review.corrections import (
     corrections_in,
     url_pattern,
 )
-from crawler.review.extraction import PageMarks, prepared
+from crawler.review.extraction import PageMarks
 from crawler.review.overview import Json, Overview
 from crawler.review.safe_html import markdown_html, original_html
 from crawler.review.selector_choice import choose_selectors, describe
@@ -28,6 +28,7 @@ from crawler.review.site_files import SiteFiles
 from crawler.visit.render_policy import RenderPolicy
 from crawler.workers.pool import Workers
 from extractor.dom.selecting import select
+from extractor.page_reader import ParsedPage
 from storage.db.sources import KeptSource
 from storage.mirror import is_in_use, open_mirror
 from storage.vault.hrefs import absolute
@@ -256,7 +257,7 @@ class Workspace:
         source = kept.best if is_rendered else kept.fetched
         profiles = self._context.registry.profiles
         options = self._context.extract_options(source.url)
-        return prepared(source, options, profiles)[0]
+        return ParsedPage(source, options, profiles).document
 
     def _kept(self, key: str) -> KeptSource:
         kept = self._mirror.sources.load(key)

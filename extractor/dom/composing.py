@@ -4,6 +4,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
+from extractor.dom import tree
 from extractor.dom.addresses import respell_addresses
 from extractor.dom.parsing import parse_html
 from extractor.dom.script_links import restore_script_links
@@ -47,37 +48,27 @@ def _rest_of_page_in(frame: HtmlElement) -> str:
 
 def _attach(root: HtmlElement) -> None:
     """A child that no slot takes stays, since a click might show it."""
-    host = root.getparent()
-    assert host is not None
-    root.drop_tree()
-    root.tail = None
+    host = tree.parent(root)
+    tree.detach(root)
     slots = list(root.iter("slot"))
     first = {slot.get("name", ""): slot for slot in reversed(slots)}
     for name, slot in first.items():
         _fill(slot, name, host)
     # Their styles reach no further than the root did.
     etree.strip_elements(root, "style", "link", with_tail=False)
-    root.tail, host.text = host.text, None
-    host.insert(0, root)
-    for each in (root, *slots):
-        each.tag = _HOLDER
+    tree.put_first(host, root)
+    tree.retag((root, *slots), _HOLDER)
     etree.strip_tags(host, _HOLDER)
 
 
 def _fill(slot: HtmlElement, name: str, host: HtmlElement) -> None:
     taken = [child for child in host if child.get("slot", "") == name]
+    text = None
     if name:
-        for child in taken:
-            child.drop_tree()
-            child.tail = None
-        text = None
+        taken = list(map(tree.detach, taken))
     else:
-        for child in host.findall("*[@slot]"):
-            if child not in taken:
-                # It gives up the text behind it, which is the slot's.
-                child.drop_tree()
-                child.tail = None
-                host.append(child)
+        # The others give up the text behind them, which is this slot's.
+        host.extend([tree.detach(e) for e in host[:] if e.get("slot")])
         text, host.text = host.text, None
     if taken or (text or "").strip():
         slot.clear(keep_tail=True)
@@ -91,11 +82,7 @@ def _inline(frame: HtmlElement, inner: HtmlElement, max_nesting: int) -> None:
     body = inner.find("body")
     if body is None:
         return
-    names = {
-        name: value
-        for name in ("id", "hidden", "style")
-        if (value := frame.get(name)) is not None
-    }
+    names = {n: v for n, v in frame.items() if n in ("id", "hidden", "style")}
     frame.clear(keep_tail=True)
     frame.tag, frame.text = "div", body.text
     frame.attrib.update(names)

@@ -37,7 +37,7 @@ class LinkResolver:
         self.page_url, self.page_key = url, urls.page_key(url)
         self.base_url = _absolute(url, href) or url.partition("#")[0]
         self._hash_routes = hash_routes
-        self._routes = routes
+        self.routes = routes
         self._known = _known_in(urls.folder_of(self.base_url))
         if len(self._known) > _FOLDER_CACHE_SIZE:
             self._known.clear()
@@ -52,9 +52,9 @@ class LinkResolver:
                 self._known[address] = url
         if url and self._hash_routes:
             return self._with_route(url, address, fragment)
-        if url and fragment in self._routes:
+        if url and fragment in self.routes:
             return with_route(url, fragment)
-        return url if address or not self._routes else self.page_url
+        return url if address or not self.routes else self.page_url
 
     def _with_route(self, url: str, address: str, fragment: str) -> str | None:
         if route := _ROUTE.match(f"#{fragment}"):

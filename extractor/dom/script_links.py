@@ -6,6 +6,8 @@ from urllib.parse import unquote
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from extractor.dom.tree import wrap_contents
+
 _CANDIDATES = XPath(
     "descendant::a/@href[contains(., 'cript:') or contains(., 'CRIPT:')]/.."
     " | descendant::area | descendant::*/@onclick/parent::*[self::a or"
@@ -39,7 +41,8 @@ def restore_script_links(document: HtmlElement) -> None:
             continue
         code = f"{unquote(href[1] or '')};{element.get('onclick', '')}"
         if address := _address_in(code, document):
-            link = element if element.tag in ("a", "area") else _wrap(element)
+            is_link = element.tag in ("a", "area")
+            link = element if is_link else wrap_contents(element, "a")
             link.set("href", address)
             if frame := _OTHER_FRAME.search(code):
                 link.set("target", frame[1] or "_top")
@@ -75,11 +78,3 @@ def _built_by_function(
         return []
     _, before, after = built.groups("")
     return [before + (call[2] or call[3] or call[4] or "") + after]
-
-
-def _wrap(element: HtmlElement) -> HtmlElement:
-    link = element.makeelement("a", {})
-    link.text, element.text = element.text, None
-    link.extend(list(element))
-    element.append(link)
-    return link

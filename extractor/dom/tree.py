@@ -92,8 +92,10 @@ def text_of(element: HtmlElement) -> str:
 
 def text_before(element: HtmlElement) -> str:
     """The text between an element and the tag before it."""
-    before = element.getprevious()
-    return (parent(element).text if before is None else before.tail) or ""
+    before, outer = element.getprevious(), element.getparent()
+    if before is not None:
+        return before.tail or ""
+    return "" if outer is None else outer.text or ""
 
 
 def shows(element: HtmlElement) -> bool:

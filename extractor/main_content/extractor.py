@@ -1,13 +1,13 @@
 """Chooses a page's content: by selector, by template, or by the finder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import BOUND_TAGS, HEADINGS
-from extractor.dom.corrections import is_protected
+from extractor.dom.corrections import Corrections, is_protected
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import outermost, select, visible_text
 from extractor.generators import Profile
@@ -15,10 +15,11 @@ from extractor.main_content import blocks
 from extractor.main_content.audit import RemovalAudit
 from extractor.main_content.cleaner import PLACE_OF_CONTENT, HTMLCleaner
 from extractor.main_content.page_title import LEAD_IN, TitleWriter
+from extractor.main_content.suggestions import candidate_selectors
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.title_tag import LONGEST, DocumentTitle, title_text
 from extractor.main_content.trimmer import Trimmer
-from utils.records.analysis import ExtractOptions
+from utils.records.analysis import Explanation, ExtractOptions
 from utils.records.compiled import Doubt
 from utils.records.template import TITLE_TAG
 from utils.text import letters, size_of
@@ -30,13 +31,12 @@ _PROSE_OUTSIDE = (
 )
 
 
-@dataclass(frozen=True)
-class Extracted:
-    """A page's content. `rule` says, for a person, how `root` was found."""
+class Extracted(NamedTuple):
+    """A page's content. With `has_chosen_title`, the user chose its title."""
 
     root: HtmlElement
     title: str
-    rule: str
+    has_chosen_title: bool
     doubts: list[Doubt]
     copyright: str
 
@@ -45,18 +45,23 @@ class HTMLExtractor:
     """Moves one page's content out of its document.
 
     After `locate`, `parts` are the elements of the content, and `heading` is
-    the element that titles the page, if one was found.
+    the element that titles the page, if one was found. After `extract`, `rule`
+    tells a person how the content was found.
     """
 
     def __init__(
         self,
         document: HtmlElement,
         resolver: LinkResolver,
-        cleaner: HTMLCleaner,
         template: TemplateLookup,
+        options: ExtractOptions,
     ) -> None:
         self._document, self._resolver = document, resolver
-        self._cleaner = cleaner
+        self._options = options
+        self._candidates = (
+            candidate_selectors(document) if options.explain else ()
+        )
+        self.cleaner = HTMLCleaner(options.explain, options.keep_text)
         self.title = DocumentTitle(document, template)
         self.layout = template.choose_layout(document)
         self._title_slot: HtmlElement | None = None
@@ -64,34 +69,42 @@ class HTMLExtractor:
         self._drops: dict[HtmlElement, str] = {}
         self.heading: HtmlElement | None = None
         self.parts: list[HtmlElement] = []
-        self.has_searched = False
+        self.has_searched, self.rule = False, ""
 
-    def extract(
-        self, options: ExtractOptions, profile: Profile, has_title: bool
-    ) -> Extracted:
-        """With `has_title`, the user has said which element is the title."""
+    def extract(self, profile: Profile) -> Extracted:
+        document, options, cleaner = (
+            self._document,
+            self._options,
+            self.cleaner,
+        )
         # All selectors are matched before any change, as some count siblings.
-        chosen = {
-            s: select(self._document, s) for s in options.content_selectors
-        }
-        unwanted = {
-            s: select(self._document, s) for s in options.remove_selectors
-        }
-        if not has_title:
+        corrections = Corrections(document, options)
+        chosen = {s: select(document, s) for s in options.content_selectors}
+        unwanted = {s: select(document, s) for s in options.remove_selectors}
+        if not (has_title := bool(corrections.title)):
             self.heading = self._title_slot = self._find_title_slot()
         self._match_template(all_drops=bool(chosen))
-        self._cleaner.remove_matches(unwanted, "remove_selectors", "user")
+        cleaner.remove_matches(unwanted, "remove_selectors", "user")
         if not self._is_attached(self.heading):
             self.heading = None
-        rule = self._take_chosen(chosen) or self.locate(profile)
-        root, cleaner = _gather(self._document, self.parts), self._cleaner
-        is_chosen = rule.startswith("content_selectors")
-        cleaner.leave_behind(self._document, "user" if is_chosen else "finder")
+        users_rule = self._take_chosen(chosen)
+        self.rule = users_rule or self.locate(profile)
+        root = _gather(document, self.parts)
+        cleaner.leave_behind(document, "user" if users_rule else "finder")
         chrome = {each: select(root, each) for each in profile.chrome}
         cleaner.remove_matches(chrome, f"profile {profile.name}", "profile")
         title = self.title.of_page(root) if has_title else self._title_of(root)
         audit = RemovalAudit(root, self.title, title, cleaner)
-        return Extracted(root, title, rule, audit.doubts, audit.copyright)
+        corrections.restore_kept(root)
+        if has_title:
+            self.heading, title = corrections.title_element, corrections.title
+        return Extracted(root, title, has_title, audit.doubts, audit.copyright)
+
+    def explanation(self) -> Explanation | None:
+        """What was removed and why, if the options ask for that."""
+        removed = tuple(self.cleaner.removed)
+        found = Explanation(self.rule, self._candidates, removed, self.layout)
+        return found if self._options.explain else None
 
     def _match_template(self, all_drops: bool) -> None:
         document, layout = self._document, self.layout
@@ -196,7 +209,7 @@ class HTMLExtractor:
         ]
         for match in outermost(found):
             rule = f"template: {self._drops[match]}"
-            self._cleaner.remove_in_place(match, rule)
+            self.cleaner.remove_in_place(match, rule)
         if title is not None and self._comes_late(title):
             self.heading = self._title_slot = title = None
         # A table that holds the title and more is there for the layout.
@@ -212,7 +225,7 @@ class HTMLExtractor:
         return sum(size_of(visible_text(each)) for each in before) > LEAD_IN
 
     def _trim(self, region: HtmlElement, is_marked: bool) -> None:
-        trimmer = Trimmer(self.title, self._resolver, self._cleaner)
+        trimmer = Trimmer(self.title, self._resolver, self.cleaner)
         found = trimmer.trim(region, self.heading, is_marked)
         self.heading = found if self.heading is None else self.heading
 

@@ -4,12 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from extractor.dom import pager_words
-
-
-def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
+from utils.text import any_of
 
 # The reasons for a removal that other modules look for.
 OUTSIDE = "outside the content"
@@ -59,11 +54,14 @@ EDITION = re.compile(
     rf"|\b(edition|revision|rev\.) \d[\d.]*)([\s,、]*[(（]?{_DATE})?[)）]?",
     re.IGNORECASE,
 )
+_ENGLISH_TURN = r"next|prev|previous|up"
+_JAPANESE_TURN = r"[前次上](へ|の?(ページ|章|節|項目?|トピック)へ?)?"
+PAGER_WORD = any_of(rf"\W*({_ENGLISH_TURN}|{_JAPANESE_TURN}|戻る|進む)\W*")
 # Links that turn the page.
 TURNING = any_of(
-    rf"^\W*({pager_words.ENGLISH}|back|forward)"
+    rf"^\W*({_ENGLISH_TURN}|back|forward)"
     r"( (page|topic|chapter|section|article))?\s*($|[^\w\s(]|\n)",
-    rf"^\W*{pager_words.JAPANESE}\s*($|\W)",
+    rf"^\W*{_JAPANESE_TURN}\s*($|\W)",
     r"^\W*(上一|下一)[页頁章节篇]|^\W*(이전|다음)\b",
     r"^\W*(weiter|zurück|suivant|précédent|siguiente|anterior|далее|назад)\W*$",
 )
@@ -75,9 +73,9 @@ RETURNING = any_of(
 ARROWS = re.compile(r"^\s*([«‹≪←◀◄⟨＜↑▲]|<<|< )|([»›≫→▶►⟩＞↑]|>>| >)\s*$")
 # What else may stand unlinked in a bar of such links.
 BAR_WORDS = any_of(
-    rf"\b({pager_words.ENGLISH}|top|home|contents|index|table of|page|topic"
+    rf"\b({_ENGLISH_TURN}|top|home|contents|index|table of|page|topic"
     r"|chapter|section|navigation|go to|you are here|back|forward|to|the)\b",
-    rf"{pager_words.JAPANESE}|目次|索引|ホーム|トップ|現在地",
+    rf"{_JAPANESE_TURN}|目次|索引|ホーム|トップ|現在地",
 )
 TRAIL_SEPARATOR = re.compile(r"[>»›＞≫→/／▸]|::")
 PAGE_TOOL = any_of(

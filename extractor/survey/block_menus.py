@@ -1,12 +1,13 @@
 """Menus that are nested blocks, or several lists under headings."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 from msgspec.structs import replace
 
+from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
 from extractor.survey.link_lists import INLINE, is_pager, label_of
 from extractor.survey.list_menus import HEADER_CLASS, MAX_CAPTION, ListReader
@@ -38,18 +39,16 @@ class _Part(NamedTuple):
 
 
 def read_block_menus(
-    document: HtmlElement,
-    reader: ListReader,
-    lists: Mapping[HtmlElement, list[NavEntry]],
+    document: HtmlElement, reader: ListReader
 ) -> Iterator[tuple[HtmlElement, tuple[NavEntry, ...]]]:
-    """Each block that says more than a list in it. `lists` are read."""
+    """Each block that says more than the lists that `reader` has read."""
     pending = [(0, body) for body in document.iterchildren("body")]
     while pending:
         depth, block = pending.pop()
         try:
             if not _may_be_menu(block):
                 raise _NoMenu
-            entries = _Blocks(reader, lists).read(block, 0).entries
+            entries = _read(block, reader, 0).entries
         except _NoMenu:
             if depth < _SEARCH_DEPTH:
                 below = block.iterchildren(*_LAYOUT, reversed=True)
@@ -59,7 +58,10 @@ def read_block_menus(
         while len(entries) == 1 and (top := entries[0]).children:
             entries = [replace(top, children=())] * bool(top.url)
             entries += top.children
-        if entries not in lists.values() and len(list(walk(entries))) > 2:
+        if (
+            entries not in reader.lists.values()
+            and len(list(walk(entries))) > 2
+        ):
             yield block, tuple(entries)
 
 
@@ -72,42 +74,37 @@ def _may_be_menu(block: HtmlElement) -> bool:
     return block.tag in ("nav", "aside") or bool(_MENU_NAME.search(names))
 
 
-class _Blocks:
-    def __init__(
-        self, reader: ListReader, lists: Mapping[HtmlElement, list[NavEntry]]
-    ) -> None:
-        self._reader, self._lists = reader, lists
+def _read(element: HtmlElement, reader: ListReader, depth: int) -> _Part:
+    if element.tag in ("ul", "ol"):
+        return _Part(element, reader.lists.get(element, []), _MAX_DEPTH)
+    if element.tag == "a" and element.get("href") is not None:
+        return _read_link(element, reader)
+    if element.tag in ("main", "article", "pre") or depth > _MAX_DEPTH:
+        raise _NoMenu
+    parts = [_Part(element, [], words=_words(element.text))]
+    for child in element:
+        if child.tag not in _UNREAD:
+            parts.append(_read(child, reader, depth + 1))
+        _words(child.tail)
+    parts = [each for each in parts if each.entries or each.words]
+    first = next((each for each in parts if each.entries), None)
+    if first is None:
+        words = _words(" ".join(each.words for each in parts))
+        # Such as the page's own headings, which are no caption.
+        has_list = tree.holds(element, "ul", "ol")
+        return _Part(element, [], words="" if has_list else words)
+    below = first.depth + (element.tag not in INLINE)
+    return _Part(element, _arranged(parts), below)
 
-    def read(self, element: HtmlElement, depth: int) -> _Part:
-        if element.tag in ("ul", "ol"):
-            return _Part(element, self._lists.get(element, []), _MAX_DEPTH)
-        if element.tag == "a" and element.get("href") is not None:
-            return self._link(element)
-        if element.tag in ("main", "article", "pre") or depth > _MAX_DEPTH:
-            raise _NoMenu
-        parts = [_Part(element, [], words=_words(element.text))]
-        for child in element:
-            if child.tag not in _UNREAD:
-                parts.append(self.read(child, depth + 1))
-            _words(child.tail)
-        parts = [each for each in parts if each.entries or each.words]
-        first = next((each for each in parts if each.entries), None)
-        if first is None:
-            words = _words(" ".join(each.words for each in parts))
-            # Such as the page's own headings, which are no caption.
-            has_list = next(element.iter("ul", "ol"), None) is not None
-            return _Part(element, [], words="" if has_list else words)
-        below = first.depth + (element.tag not in INLINE)
-        return _Part(element, _arranged(parts), below)
 
-    def _link(self, link: HtmlElement) -> _Part:
-        title = label_of(link)
-        url = self._reader.target(link.get("href", ""), False)
-        if not url:
-            return _Part(link, [], words=title[:MAX_CAPTION])
-        if not title or is_pager(link) or _LOGO.search(link.get("class", "")):
-            return _Part(link, [])
-        return _Part(link, [NavEntry(title, url)])
+def _read_link(link: HtmlElement, reader: ListReader) -> _Part:
+    title = label_of(link)
+    url = reader.target(link.get("href", ""), False)
+    if not url:
+        return _Part(link, [], words=title[:MAX_CAPTION])
+    if not title or is_pager(link) or _LOGO.search(link.get("class", "")):
+        return _Part(link, [])
+    return _Part(link, [NavEntry(title, url)])
 
 
 def _words(text: str | None) -> str:
@@ -136,9 +133,8 @@ def _arranged(parts: list[_Part]) -> list[NavEntry]:
 
 
 def _is_caption(element: HtmlElement) -> bool:
-    return next(element.iter(*_CAPTIONS), None) is not None or bool(
-        HEADER_CLASS.search(element.get("class", ""))
-    )
+    is_named = bool(HEADER_CLASS.search(element.get("class", "")))
+    return is_named or next(element.iter(*_CAPTIONS), None) is not None
 
 
 def _nested(rows: list[_Part]) -> list[NavEntry]:
@@ -164,20 +160,12 @@ def _is_below(row: _Part, head: _Part, head_is_first: bool) -> bool:
         return levels[1] > levels[0]
     # A whole branch is the sibling of any row but the one that heads a block.
     is_branch = len(row.entries) == 1 and bool(row.entries[0].children)
-    return (
-        row.depth > head.depth
-        and (head_is_first or not is_branch)
-        and not _are_alike(row.element, head.element)
-    )
+    if row.depth <= head.depth or (is_branch and not head_is_first):
+        return False
+    shares_class = tree.has_class(row.element, *tree.classes(head.element))
+    return not (shares_class and row.element.tag == head.element.tag)
 
 
 def _level(element: HtmlElement) -> str:
     match = _LEVEL.search(element.get("class", ""))
     return element.get("aria-level") or (match[1] if match else "")
-
-
-def _are_alike(one: HtmlElement, other: HtmlElement) -> bool:
-    names = set(one.get("class", "").split())
-    return one.tag == other.tag and not names.isdisjoint(
-        other.get("class", "").split()
-    )

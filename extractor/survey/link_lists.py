@@ -3,27 +3,23 @@ and as the next one and the one above."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
 from lxml.etree import XPath, tostring
 from lxml.html import HtmlElement
 
-from extractor.dom import pager_words
+from extractor.dom import tree
 from extractor.dom.canonical import HEADINGS
+from extractor.dom.links import LinkResolver
+from extractor.main_content.vocabulary import PAGER_WORD
 from utils.records.navigation import NavEntry
 from utils.urls import folder_of
 
 INLINE = frozenset(
     ["b", "big", "code", "em", "font", "i", "nobr", "span", "strong", "tt"]
 )
-_LETTER = re.compile(r"[^\W\d_]")
-_PAGER_WORD = re.compile(
-    rf"\W*({pager_words.ENGLISH}|{pager_words.JAPANESE}|戻る|進む)\W*", re.I
-)
-
-
+LETTER = re.compile(r"[^\W\d_]")
 _UP_BUTTON = XPath(
     "string((//a[@rel='up' or @accesskey='u' or @accesskey='U'"
     " or img[@alt='up' or @alt='Up']]/@href)[1])"
@@ -31,11 +27,11 @@ _UP_BUTTON = XPath(
 
 
 class _Mention(NamedTuple):
-    position: int
     link: HtmlElement
     url: str
     heading: HtmlElement | None
-    shape: tuple[object, ...]
+    # The pages that the links of the same shape lead to.
+    company: set[str]
 
 
 def label_of(element: HtmlElement) -> str:
@@ -49,9 +45,7 @@ def label_of(element: HtmlElement) -> str:
 
 
 def read_listing(
-    document: HtmlElement,
-    page_url: str,
-    resolve: Callable[[str], str | None],
+    document: HtmlElement, resolver: LinkResolver
 ) -> tuple[NavEntry, ...]:
     """Links into the page's folder that open a block, by heading.
 
@@ -59,45 +53,34 @@ def read_listing(
     "next" button gives way to the table of contents. A link with no company
     keeps its place, but its words are not taken for a title.
     """
-    folder = folder_of(page_url)
+    page_url, folder = resolver.page_url, folder_of(resolver.page_url)
     mentions: list[_Mention] = []
-    company: dict[tuple[object, ...], set[str]] = defaultdict(set)
+    company: dict[object, set[str]] = defaultdict(set)
     heading = None
     for element in document.iter("a", "frame", "h1", "h2", "h3"):
+        href = element.get("src" if element.tag == "frame" else "href")
         if element.tag in HEADINGS:
             heading = None if element.tag == "h1" else element
-            continue
-        href = element.get("src" if element.tag == "frame" else "href")
-        if not href or is_to_part(href):
-            continue
-        url = resolve(href)
-        if not url or url == page_url or not url.startswith(folder):
-            continue
-        if shape := _shape(element):
-            company[shape].add(url)
-            mentions.append(
-                _Mention(len(mentions), element, url, heading, shape)
-            )
-    best: dict[str, _Mention] = {}
-    for mention in mentions:
-        rival = best.setdefault(mention.url, mention)
-        if len(company[mention.shape]) > len(company[rival.shape]):
-            best[mention.url] = mention
-    in_order = sorted(best.values(), key=lambda each: each.position)
-    return tuple(
-        NavEntry(
-            "" if above is None else label_of(above).rstrip("¶# "),
-            "",
-            tuple(
-                NavEntry(
-                    label_of(each.link) * (len(company[each.shape]) > 1),
-                    each.url,
+        elif href and not is_to_part(href):
+            url = resolver.resolve(href) or ""
+            is_listed = url != page_url and url.startswith(folder)
+            if is_listed and (shape := _shape(element)):
+                company[shape].add(url)
+                mentions.append(
+                    _Mention(element, url, heading, company[shape])
                 )
-                for each in group
-            ),
+    ranked = sorted(mentions, key=lambda each: -len(each.company))
+    best = {each.url: each for each in reversed(ranked)}
+    chosen = (each for each in mentions if best[each.url] is each)
+    sections = []
+    for above, group in groupby(chosen, lambda each: each.heading):
+        title = "" if above is None else label_of(above).rstrip("¶# ")
+        entries = tuple(
+            NavEntry(label_of(e.link) if len(e.company) > 1 else "", e.url)
+            for e in group
         )
-        for above, group in groupby(in_order, lambda each: each.heading)
-    )
+        sections.append(NavEntry(title, "", entries))
+    return tuple(sections)
 
 
 def is_to_part(href: str) -> bool:
@@ -108,7 +91,7 @@ def is_to_part(href: str) -> bool:
 def is_pager(link: HtmlElement) -> bool:
     if link.get("accesskey") or link.get("rel") in ("next", "prev"):
         return True
-    return bool(_PAGER_WORD.fullmatch(link.text or ""))
+    return bool(PAGER_WORD.fullmatch(link.text or ""))
 
 
 def _shape(link: HtmlElement) -> tuple[object, ...] | None:
@@ -117,36 +100,30 @@ def _shape(link: HtmlElement) -> tuple[object, ...] | None:
         return None
     element = link
     while (parent := element.getparent()) is not None:
-        before = element.getprevious()
-        text = parent.text if before is None else before.tail
-        if text and _LETTER.search(text):
+        if LETTER.search(tree.text_before(element)):
             return None
-        if before is not None and before.tag in ("code", "em"):
+        if tree.has_tag(element.getprevious(), "code", "em"):
             return None
         if parent.tag not in INLINE:
-            outer = parent.getparent()
-            return (parent.tag, None if outer is None else outer.tag)
+            return parent.tag, tree.parent(parent).tag
         element = parent
     return None
 
 
 def read_related(
-    document: HtmlElement, resolve: Callable[[str], str | None]
+    document: HtmlElement, resolver: LinkResolver
 ) -> dict[str, str]:
     """Addresses by `rel`. A button counts for `up` only in a book's page.
 
     Elsewhere the same key or picture may mean "upload" or "to the top".
     """
-    head = document.find("head")
     found: dict[str, str] = {}
-    for link in () if head is None else head.iterchildren("link"):
-        rel = link.get("rel", "").lower().replace("previous", "prev")
-        if rel in ("next", "prev", "up") and (
-            url := resolve(link.get("href", ""))
-        ):
+    for link in document.iterfind("head/link[@rel]"):
+        rel = link.attrib["rel"].lower().replace("previous", "prev")
+        is_related = rel in ("next", "prev", "up")
+        if is_related and (url := resolver.resolve(link.get("href", ""))):
             found.setdefault(rel, url)
-    if found and "up" not in found:
-        href = str(_UP_BUTTON(document))
-        if href.partition("#")[0]:
-            found["up"] = resolve(href) or ""
+    href = str(_UP_BUTTON(document)) if found and "up" not in found else ""
+    if href.partition("#")[0]:
+        found["up"] = resolver.resolve(href) or ""
     return found

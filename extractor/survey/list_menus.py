@@ -1,33 +1,31 @@
 """Menus that are nested lists."""
 
 import re
-from collections.abc import Callable
+from itertools import pairwise
 
 from lxml.html import HtmlElement
 from msgspec.structs import replace
 
-from extractor.survey.link_lists import is_pager, is_to_part, label_of
+from extractor.dom.links import LinkResolver
+from extractor.dom.tree import leads_away
+from extractor.survey.link_lists import LETTER, is_pager, is_to_part, label_of
 from utils.records.navigation import NavEntry
-from utils.urls import page_key
-
-Resolve = Callable[[str], str | None]
 
 MAX_DEPTH = 12
 MAX_CAPTION = 80
 HEADER_CLASS = re.compile(r"(?:^|[\s_-])(?:header|heading|caption|title)\b")
 _CONTENT = ("dl", "pre", "table")
-_LETTER = re.compile(r"[^\W\d_]")
 
 
 class ListReader:
     """Turns nested lists whose items start with a link into entries."""
 
-    def __init__(self, page_url: str, resolve: Resolve) -> None:
+    def __init__(self, resolver: LinkResolver) -> None:
+        self._resolver = resolver
         self.seen: set[HtmlElement] = set()
+        # The entries of the outermost lists, for menus made of several.
+        self.lists: dict[HtmlElement, list[NavEntry]] = {}
         self.whole_pages = self.parts = 0
-        self._page_url = page_url
-        self._page_key = page_key(page_url)
-        self._resolve = resolve
 
     def read(
         self, element: HtmlElement, parent: str = "", depth: int = 0
@@ -43,9 +41,7 @@ class ListReader:
         for item in element.iterchildren("li", "ul", "ol"):
             items += 1
             link, sublist = _link_and_sublist(item)
-            entry = None
-            if sublist is None or sublist.tag not in _CONTENT:
-                entry = self._item(item, link, sublist, parent, depth)
+            entry = self._item(item, link, sublist, parent, depth)
             if entry is None:
                 prose += 1
             elif entries and not entry.url and not entry.title:
@@ -77,6 +73,9 @@ class ListReader:
         parent: str,
         depth: int,
     ) -> NavEntry | None:
+        """None for an item that is prose or content, and no entry."""
+        if sublist is not None and sublist.tag in _CONTENT:
+            return None
         url = title = ""
         if link is None:
             title = _first_text(item, sublist)
@@ -97,21 +96,17 @@ class ListReader:
                     return None
         children: list[NavEntry] = []
         if sublist is not None:
-            others = (
-                () if sublist is item else sublist.itersiblings("ul", "ol")
-            )
-            for each in (sublist, *others):
+            later = () if sublist is item else sublist.itersiblings("ul", "ol")
+            for each in (sublist, *later):
                 children += self.read(each, url or parent, depth + 1)
         return NavEntry(title, url, tuple(children))
 
     def target(self, href: str, in_toctree: bool) -> str:
         if href == "#":
             # Sphinx's mark of the current page; elsewhere it opens a submenu.
-            return self._page_url if in_toctree else ""
-        url = self._resolve(href) or ""
-        if url and href.startswith("#") and page_key(url) == self._page_key:
-            return ""
-        return url
+            return self._resolver.page_url if in_toctree else ""
+        is_local = href.startswith("#") and self._resolver.is_this_page(href)
+        return "" if is_local else self._resolver.resolve(href) or ""
 
 
 def _link_and_sublist(
@@ -122,18 +117,11 @@ def _link_and_sublist(
     for element in item.iter("a", "ul", "ol", *_CONTENT):
         if element.tag != "a":
             return link, element
-        if element.get("href") is not None and (
-            link is None or _is_toggle(link)
-        ):
+        # An arrow or a plus that opens a submenu gives way to the next link.
+        is_free = link is None or not (leads_away(link) or _opening(link))
+        if is_free and element.get("href") is not None:
             link = element
     return link, None
-
-
-def _is_toggle(link: HtmlElement) -> bool:
-    """An arrow or a plus that opens a submenu."""
-    return link.get("href", "").startswith(
-        ("#", "javascript:")
-    ) and not _opening(link)
 
 
 def _first_text(item: HtmlElement, sublist: HtmlElement | None) -> str:
@@ -147,7 +135,7 @@ def _first_text(item: HtmlElement, sublist: HtmlElement | None) -> str:
 
 def _opening(element: HtmlElement) -> str:
     for text in element.itertext():
-        if _LETTER.search(text):
+        if LETTER.search(text):
             return " ".join(text.split())
     return ""
 
@@ -159,10 +147,9 @@ def _is_header(item: HtmlElement) -> bool:
 
 def _nest(entries: list[NavEntry], headers: list[int]) -> list[NavEntry]:
     """In a flat list, a header item owns the items up to the next one."""
-    if not headers:
-        return entries
-    nested = entries[: headers[0]]
-    for start, end in zip(headers, [*headers[1:], len(entries)], strict=True):
+    bounds = [*headers, len(entries)]
+    nested = entries[: bounds[0]]
+    for start, end in pairwise(bounds):
         header = entries[start]
         below = (*header.children, *entries[start + 1 : end])
         if header.url or below:

@@ -5,9 +5,11 @@ import re
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from extractor.main_content.vocabulary import SENTENCE
+
 # These name a new window or the frame itself, and no other frame.
 _NO_OTHER_FRAME = re.compile(r"(?i)|_?(blank|new.*|self)")
-_AROUND = re.compile(r"(?i)_?(top|parent)")
+_NO_INNER_FRAME = re.compile(rf"{_NO_OTHER_FRAME.pattern}|_?(top|parent)")
 _UNLINKED_TEXT = XPath(
     ".//text()[normalize-space()][not(ancestor::a[@href] or ancestor::script"
     " or ancestor::style or ancestor::noscript or ancestor::select)]",
@@ -16,7 +18,6 @@ _UNLINKED_TEXT = XPath(
 _CODE_OR_DATA = XPath(
     "boolean(.//pre | .//tr[count(th | td[not(.//a)][normalize-space()]) > 1])"
 )
-_SENTENCE = re.compile(r"[。！？]|[^\W\d]{2}[)\"']?[.!?](\s|$)")
 # A line that names the maker or the version says nothing of the manual.
 _FOOTER_LINE = re.compile(
     r"(?i)©|\(c\)|copyright|all rights reserved|^.{0,30}\b(ltd|inc|ver)\."
@@ -35,14 +36,10 @@ def is_frame_holder(document: HtmlElement) -> bool:
         return False
     # A page in the main frame may also open its links in the whole window.
     has_title = body.find(".//h1") is not None
+    elsewhere = _NO_INNER_FRAME if has_title else _NO_OTHER_FRAME
     links = body.findall(".//a[@href]")
-    for_other_frame = sum(
-        not (
-            _NO_OTHER_FRAME.fullmatch(t)
-            or (has_title and _AROUND.fullmatch(t))
-        )
-        for t in (link.get("target", default) for link in links)
-    )
+    targets = (link.get("target", default) for link in links)
+    for_other_frame = sum(not elsewhere.fullmatch(each) for each in targets)
     if for_other_frame * 2 <= len(links) or _CODE_OR_DATA(body):
         return False
     captions = [
@@ -52,6 +49,6 @@ def is_frame_holder(document: HtmlElement) -> bool:
     if for_other_frame > 1 and not body.xpath(".//img[not(ancestor::a)]"):
         most = max(most, _CAPTIONS_LENGTH)
     return sum(map(len, captions)) <= most and not any(
-        len(each) > _CAPTIONS_LENGTH or _SENTENCE.search(each)
+        len(each) > _CAPTIONS_LENGTH or SENTENCE.search(each)
         for each in captions
     )

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 from extractor.dom.links import LinkResolver
 from extractor.dom.passages import WAITING
 from extractor.dom.selecting import select
+from extractor.dom.tree import is_inside
 from extractor.generators import Profile
 from extractor.main_content.vocabulary import SENTENCE
 from utils import urls
@@ -56,7 +57,7 @@ def refreshes(
     for meta in document.iter("meta"):
         if meta.get("http-equiv", "").lower() != "refresh":
             continue
-        for_all = next(meta.iterancestors("noscript"), None) is None
+        for_all = not is_inside(meta, "noscript")
         # With scripts on, only a script could send the reader there.
         if for_all or document.xpath("//script[contains(., 'location')]"):
             value = meta.get("content", "")
@@ -69,8 +70,8 @@ def _refresh(
 ) -> Refresh | None:
     if not (match := _REFRESH.match(value)):
         return None
-    target = resolve(match[2] or match[3] or match[4] or "")
-    if not (target and urls.is_web(target)) or _is_same_address(target, page):
+    target = resolve(match[2] or match[3] or match[4] or "") or ""
+    if not urls.is_web(target) or urls.page_key(target) == urls.page_key(page):
         return None
     return Refresh(target, float(match[1].partition(".")[0] or 0), for_all)
 
@@ -85,16 +86,11 @@ def canonical_of(document: HtmlElement, resolver: LinkResolver) -> str:
 def redirect_target(found: list[Refresh], sample: str) -> str:
     """Where the page forwards to, unless it is worth reading itself."""
     for target, seconds, for_all in found:
-        if (for_all and seconds <= _AT_ONCE_SECONDS) or (
-            seconds <= _FORWARDING_SECONDS
-            and size_of(sample) < _FORWARDING_SIZE
-        ):
+        is_short = size_of(sample) < _FORWARDING_SIZE
+        is_at_once = for_all and seconds <= _AT_ONCE_SECONDS
+        if is_at_once or (is_short and seconds <= _FORWARDING_SECONDS):
             return target
     return ""
-
-
-def _is_same_address(one: str, other: str) -> bool:
-    return urls.page_key(one) == urls.page_key(other)
 
 
 def is_generated_index(
@@ -131,12 +127,10 @@ def is_frame_shell(
 ) -> bool:
     """An inline frame for the site's pages, with a few labels around it."""
     host = urls.split(resolver.page_url).host
-    shown = resolver.resolve_all(content.xpath(".//iframe/@src[. != '']"))
+    sources = content.xpath(".//iframe/@src[. != '']")
+    shown = map(urls.split, resolver.resolve_all(sources))
     return (
-        any(
-            urls.split(url).host == host and _PAGE.search(urls.split(url).path)
-            for url in shown
-        )
+        any(e.host == host and _PAGE.search(e.path) for e in shown)
         and size_of(sample) < _WAITING_SIZE
         and not SENTENCE.search(sample)
         and not select(content, "h1, h2, h3, pre, table, img")

@@ -13,10 +13,10 @@ from extractor.dom.selecting import select, visible_text
 from extractor.dom.tree import raw_text, retag, shows
 from extractor.generators import Profile
 from extractor.main_content import blocks
-from extractor.main_content.cleaner import HTMLCleaner
 from extractor.main_content.extractor import HTMLExtractor
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.vocabulary import OUTSIDE, is_footer_text
+from utils.records.analysis import ExtractOptions
 from utils.text import letters, size_of
 
 ItemKind = Literal["text", "code", "link", "picture", "control"]
@@ -105,8 +105,8 @@ class SamplePage:
         pairs = zip(copy.iter(), self.document.iter(), strict=True)
         originals: dict[HtmlElement | None, HtmlElement] = dict(pairs)
         retag(copy.iter(blocks.LOOSE_TEXT), "div")
-        cleaner = HTMLCleaner()
-        finder = HTMLExtractor(copy, self._resolver, cleaner, TemplateLookup())
+        no_template, options = TemplateLookup(), ExtractOptions()
+        finder = HTMLExtractor(copy, self._resolver, no_template, options)
         finder.locate(profile)
         self.title = finder.title
         self.is_by_profile = not finder.has_searched
@@ -118,7 +118,7 @@ class SamplePage:
         self.found_heading = originals.get(heading)
         self.votes = {
             originals[each]: rule.rpartition(": ")[2]
-            for element, rule, *_ in cleaner.removals
+            for element, rule, *_ in finder.cleaner.removals
             for each in ([element] if element in originals else element)
             if each in originals
         }

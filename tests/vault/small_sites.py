@@ -2,11 +2,12 @@
 
 from lxml.html import tostring
 
+from extractor.dom.links import LinkResolver
 from extractor.dom.parsing import parse_html
 from extractor.survey.menus import read_navigation
 from storage.navigation import PageInfo, build_tree
 from storage.navigation.nodes import descend
-from utils.urls import page_key, resolve
+from utils.urls import page_key
 
 ROOT = "http://docs.test/"
 
@@ -15,12 +16,7 @@ def read(name, html, selectors=()):
     url = ROOT + name
     document = parse_html(html)
     before = tostring(document)
-    found = read_navigation(
-        document,
-        url,
-        selectors,
-        lambda href: resolve(url, href).partition("#")[0],
-    )
+    found = read_navigation(document, LinkResolver(document, url), selectors)
     assert tostring(document) == before
     return found
 

@@ -10,6 +10,7 @@ from typing import Literal
 from lxml.html import HtmlElement
 
 from extractor.dom.selecting import select, visible_text
+from extractor.dom.tree import holds
 from extractor.survey.notices import words
 from utils.text import size_of
 
@@ -33,15 +34,15 @@ def notice_kind(
 ) -> Notice | None:
     """`sample` is the start of the content's text."""
     size = size_of(sample)
-    if size < _LOGIN_SIZE and _is_login(content, title, sample):
-        return "login"
     first = next(content.iter("h1", "h2", "h3"), None)
-    heading = title if first is None else visible_text(first)
+    shown = "" if first is None else visible_text(first)
+    if size < _LOGIN_SIZE and _is_login(content, title, shown, sample):
+        return "login"
+    heading = title if first is None else shown
     if _is_server_error(content, heading, sample):
         return "wall"
     if size > _NOTICE_SIZE or select(content, _FURNITURE):
         return None
-    shown = "" if first is None else heading
     return _missing_or_down(content, heading, sample) or (
         "wall" if _is_wall(content, shown, sample) else None
     )
@@ -53,10 +54,9 @@ def _missing_or_down(
     if words.EXPLAINING.search(sample):
         return None
     name = _STATUS.sub("", heading).strip(_PUNCTUATION)
-    is_plain = words.PLAIN_HEADING.fullmatch(name) or not select(
-        content, "h1, h2, h3"
-    )
-    has_code = select(content, "code")
+    has_heading = holds(content, "h1", "h2", "h3")
+    is_plain = words.PLAIN_HEADING.fullmatch(name) or not has_heading
+    has_code = holds(content, "code")
     if is_plain and words.MISSING_SENTENCE.search(sample):
         return "not_found"
     if is_plain and words.DOWN_SENTENCE.search(sample):
@@ -133,7 +133,9 @@ def _only_apologises(text: str) -> bool:
     )
 
 
-def _is_login(content: HtmlElement, title: str, sample: str) -> bool:
+def _is_login(
+    content: HtmlElement, title: str, heading: str, sample: str
+) -> bool:
     fields = select(content, "input[type]")
     passwords = [f for f in fields if f.get("type", "").lower() == "password"]
     # A page about a form shows its code, or several states of it.
@@ -144,11 +146,8 @@ def _is_login(content: HtmlElement, title: str, sample: str) -> bool:
         return False
     if form is None and words.EXPLAINING.search(sample):
         return False
-    beside = size_of(sample) - (
-        0 if form is None else size_of(visible_text(form))
-    )
-    first = next(content.iter("h1", "h2", "h3"), None)
-    heading = "" if first is None else visible_text(first)
+    in_form = "" if form is None else visible_text(form)
+    beside = size_of(sample) - size_of(in_form)
     if words.SIGN_IN.search(f"{title} {heading}"):
         return beside < _LOGIN_SIZE / 3 and not words.EXPLAINING.search(sample)
     return beside - size_of(heading) < _LOGIN_SIZE / 10

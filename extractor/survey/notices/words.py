@@ -1,6 +1,6 @@
 """The words of not-found pages, errors, bot checks and teasers."""
 
-from extractor.main_content.vocabulary import any_of
+from utils.text import any_of
 
 # These two must be the whole of a heading, apart from a status code.
 MISSING_HEADING = any_of(
