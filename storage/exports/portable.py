@@ -56,14 +56,9 @@ class PortablePages:
         self._store(page, analysis)
 
     def _store(self, page: PageInfo, analysis: Analysis) -> None:
-        query = "SELECT breadcrumb FROM pages WHERE key = ?"
-        breadcrumb = self._db.value(query, page.key)
+        breadcrumb = self._db.get("pages", "breadcrumb", key=page.key)
         self._mirror.catalog.save_page(page.key, page.url, analysis)
-        self._db.run(
-            "UPDATE pages SET breadcrumb = ? WHERE key = ?",
-            breadcrumb,
-            page.key,
-        )
+        self._db.update("pages", {"breadcrumb": breadcrumb}, key=page.key)
 
     def _stamp(self, key: str, settings: str) -> bytes:
         stamp = hashlib.sha256(f"{VERSION} {settings}".encode())

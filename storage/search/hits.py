@@ -1,7 +1,7 @@
 """The results of a search, as they are shown."""
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -51,26 +51,19 @@ def search(
     shown = matches[:limit]
     left_out = {each.path for each in matches if not each.is_partial}
     left_out -= {each.path for each in shown}
-    return list(map(_HitMaker(mirror, query).hit, shown)), bool(left_out)
+    user_lines = cache(partial(_user_lines, mirror, Authorship(mirror)))
+    on_site = cache(lambda key: mirror.compiled(key).headings if key else ())
+    manuals = {each.root: each for each in mirror.manuals.all()}
 
-
-class _HitMaker:
-    def __init__(self, mirror: Mirror, query: Query) -> None:
-        self._mirror, self._query = mirror, query
-        self._authorship = Authorship(mirror)
-        self._user_lines = cache(self._read_user_lines)
-        self._on_site = cache(lambda key: mirror.compiled(key).headings)
-        self._manuals = {each.root: each for each in mirror.manuals.all()}
-
-    def hit(self, match: Match) -> Hit:
+    def hit(match: Match) -> Hit:
         document, section = match.document, match.section
         folded = section.body.folded.split("\n")
         first = section.line
         if match.rank != ResultGroup.NAMED:
-            first += _best_line(folded, self._query)
+            first += _best_line(folded, query)
         end = min(section.line + len(folded), first + _EXCERPT_LINES)
         lines = document.text.split("\n", end)
-        own = self._user_lines(match.path)
+        own = user_lines(match.path)
         # An excerpt never mixes the user's words with the site's.
         authored = [
             (number in own, line)
@@ -80,11 +73,11 @@ class _HitMaker:
         by_user = authored[0][0] if authored else first + 1 in own
         same = takewhile(lambda each: each[0] == by_user, authored)
         url = document.source_url
-        key = self._mirror.resolve(url) if "://" in url else None
-        manual = self._manuals.get(self._mirror.manuals.root_of(key or ""))
+        key = mirror.resolve(url) if "://" in url else None
+        manual = manuals.get(mirror.manuals.root_of(key or ""))
         above = (s for s in document.sections[1:] if s.line <= section.line)
         headings = [(s.level, lines[s.line]) for s in above if section.level]
-        place = outline(headings, self._on_site(key) if key else ())[-1]
+        place = outline(headings, on_site(key))[-1]
         if place.fragment:
             url = absolute(Reference(url, place.fragment))
         return Hit(
@@ -93,21 +86,24 @@ class _HitMaker:
             document.title,
             place.heading_path,
             None if by_user else url or None,
-            _excerpt([line for _, line in same], self._query),
+            _excerpt([line for _, line in same], query),
             match.is_partial,
             manual.name if manual else "",
             manual.edition if manual else "",
             by_user,
         )
 
-    def _read_user_lines(self, path: str) -> set[int]:
-        try:
-            text = read_text(self._mirror.output / path)
-        except FileNotFoundError:
-            # A run has moved the file since it was indexed.
-            return set()
-        # SQLite refuses a name in a legacy encoding, which is never ours.
-        return self._authorship.user_lines(storable(path), text)
+    return [*map(hit, shown)], bool(left_out)
+
+
+def _user_lines(mirror: Mirror, authorship: Authorship, path: str) -> set[int]:
+    try:
+        text = read_text(mirror.output / path)
+    except FileNotFoundError:
+        # A run has moved the file since it was indexed.
+        return set()
+    # SQLite refuses a name in a legacy encoding, which is never ours.
+    return authorship.user_lines(storable(path), text)
 
 
 def _excerpt(lines: list[str], query: Query) -> str:

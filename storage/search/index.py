@@ -144,11 +144,8 @@ class SearchIndex:
         return self._numbers("SELECT id FROM files ORDER BY path")
 
     def _matching(self, query: str) -> list[int]:
-        if not query:
-            return []
-        return self._numbers(
-            "SELECT rowid FROM terms(?) ORDER BY bm25(terms, 10, 4, 1)", query
-        )
+        sql = "SELECT rowid FROM terms(?) ORDER BY bm25(terms, 10, 4, 1)"
+        return self._numbers(sql, query) if query else []
 
     def _numbers(self, sql: str, *parameters: str) -> list[int]:
         allowed, rows = self._allowed, self._db.execute(sql, parameters)

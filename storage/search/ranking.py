@@ -1,6 +1,6 @@
 """Chooses the sections that answer a query, and puts them in order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ _FILES_SCORED = 100
 _FEW_PAGES = 5
 # A partial match needs this share of the best match's score.
 _LEAST_SHARE = 0.4
+# More than any score.
+_EXACT_NAME = 1000
 
 
 class ResultGroup(IntEnum):
@@ -44,8 +46,11 @@ def ranked_matches(
     index: SearchIndex, query: Query, limit: int
 ) -> list[Match]:
     """Best first. There are more than `limit` if more pages match."""
+    matches: list[Match] = []
     with index.snapshot():
-        matches = _Collector(index, query).collect(limit)
+        relevance = Relevance(index, query)
+        for found in _files(index, query, relevance.weights, limit):
+            matches += _matches(query, relevance, *found)
     best = max((each.score for each in matches), default=0)
     least = best * _LEAST_SHARE
     return sorted(
@@ -54,81 +59,66 @@ def ranked_matches(
     )
 
 
-class _Collector:
-    def __init__(self, index: SearchIndex, query: Query) -> None:
-        self._index, self._query = index, query
-        self._relevance = Relevance(index, query)
-        self._matches: list[Match] = []
-        self._taken: set[int] = set()
+def _files(
+    index: SearchIndex, query: Query, weights: dict[str, float], limit: int
+) -> Iterator[tuple[str, Document, bool]]:
+    """Each file to score, and whether it lacks some word of the query."""
 
-    def collect(self, limit: int) -> list[Match]:
-        index, query = self._index, self._query
-        wanted = max(limit + 1, _FILES_SCORED)
-        self._take_full(index.with_terms([query.name], "AND"), wanted)
-        self._take_full(index.with_terms(query.terms, "AND"), wanted)
-        if len(self._taken) < wanted:
-            self._take_full(index.that_may_hold(" ".join(query.words)), wanted)
-        enough = 1 if query.is_one_word else _FEW_PAGES
-        if len(self._taken) < enough or query.is_english_sentence:
-            # A term that nearly every file has would only cost time.
-            weights = self._relevance.weights
-            least = max(weights.values(), default=0) / 10
-            telling = [term for term in weights if weights[term] >= least]
-            for number in index.with_terms(telling, "OR")[:_FILES_SCORED]:
-                if number not in self._taken:
-                    self._add(*index.document(number), is_partial=True)
-        return self._matches
+    def candidates() -> Iterator[int]:
+        yield from index.with_terms([query.name], "AND")
+        yield from index.with_terms(query.terms, "AND")
+        yield from index.that_may_hold(" ".join(query.words))
 
-    def _take_full(self, numbers: Iterable[int], wanted: int) -> None:
-        query = self._query
-        for number in numbers:
-            if len(self._taken) >= wanted:
-                return
-            if number in self._taken:
-                continue
-            path, document = self._index.document(number)
-            is_named = any(query.name in s.names for s in document.sections)
-            if is_named or query.is_held_by(document):
-                self._taken.add(number)
-                self._add(path, document, is_partial=False)
-
-    def _add(self, path: str, document: Document, *, is_partial: bool) -> None:
-        query = self._query
-        page_score, scores, held = self._relevance.score(document)
-        # One pair of letters in common with an unknown word is no match.
-        if is_partial and held < 3 and held * 3 <= len(query.terms):
-            return
-        found = sorted(
-            zip(scores, document.sections, strict=True),
-            key=lambda pair: (query.name not in pair[1].names, -pair[0]),
-        )
-        for at, (score, section) in enumerate(found):
-            if query.name in section.names:
-                rank = ResultGroup.NAMED
-                score += _exactness(query, document, section)
-            elif at and (is_partial or not self._has_a_word(section)):
-                continue
-            elif at:
-                rank = ResultGroup.FURTHER
-            else:
-                rank = ResultGroup.PARTIAL if is_partial else ResultGroup.FULL
-            if query.is_english_sentence and not at:
-                # A long page has every word of a sentence just by chance.
-                rank = min(rank, ResultGroup.FULL)
-            score += page_score
-            match = Match(rank, score, path, document, section, is_partial)
-            self._matches.append(match)
-
-    def _has_a_word(self, section: IndexedSection) -> bool:
-        return any(word in section.body.folded for word in self._query.words)
+    taken: set[int] = set()
+    for number in (each for each in candidates() if each not in taken):
+        path, document = index.document(number)
+        if query.is_held_by(document):
+            taken.add(number)
+            yield path, document, False
+            if len(taken) == max(limit + 1, _FILES_SCORED):
+                break
+    enough = 1 if query.is_one_word else _FEW_PAGES
+    if len(taken) < enough or query.is_english_sentence:
+        # A term that nearly every file has would only cost time.
+        least = max(weights.values(), default=0) / 10
+        telling = [term for term in weights if weights[term] >= least]
+        for number in index.with_terms(telling, "OR")[:_FILES_SCORED]:
+            if number not in taken:
+                yield *index.document(number), True
 
 
-def _exactness(
-    query: Query, document: Document, section: IndexedSection
-) -> int:
-    """Among named sections, a whole heading and a page's title come first."""
-    return 1000 * (
-        (query.name in section.names[:2])
-        + (query.name == section.names[0])
-        + (section.heading == document.sections[0].heading)
+def _matches(
+    query: Query,
+    relevance: Relevance,
+    path: str,
+    document: Document,
+    is_partial: bool,
+) -> Iterator[Match]:
+    """The sections of one file that are worth showing."""
+    page_score, scores, held = relevance.score(document)
+    # One pair of letters in common with an unknown word is no match.
+    if is_partial and held < 3 and held * 3 <= len(query.terms):
+        return
+    found = sorted(
+        zip(scores, document.sections, strict=True),
+        key=lambda pair: (query.name not in pair[1].names, -pair[0]),
     )
+    for at, (score, section) in enumerate(found):
+        names, text = section.names, section.body.folded
+        if query.name in names:
+            rank = ResultGroup.NAMED
+            # A whole heading and a page's title come first.
+            exactness = (query.name in names[:2]) + (query.name == names[0])
+            exactness += section.heading == document.sections[0].heading
+            score += _EXACT_NAME * exactness
+        elif not at:
+            # A long page has every word of a sentence just by chance, so a
+            # page that lacks one is as good.
+            is_last = is_partial and not query.is_english_sentence
+            rank = ResultGroup.PARTIAL if is_last else ResultGroup.FULL
+        elif not is_partial and any(word in text for word in query.words):
+            rank = ResultGroup.FURTHER
+        else:
+            continue
+        score += page_score
+        yield Match(rank, score, path, document, section, is_partial)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -55,7 +56,7 @@ class VaultFile:
         """A mark ends a paragraph, and does not work inside a call-out."""
         found = set()
         quotes = 0
-        for before, token in zip(self.tokens, self.tokens[1:], strict=False):
+        for before, token in pairwise(self.tokens):
             if before.tag == "blockquote":
                 quotes += before.nesting
             if before.type != "paragraph_open" or not token.children:

@@ -5,7 +5,7 @@ table reads the same in either form. Links and images leave their words.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Literal, NamedTuple
 
@@ -19,6 +19,7 @@ from markdown_it.utils import OptionsDict
 from storage.vault.own_contents import own_contents
 from storage.vault.parser import VaultFile
 from storage.vault.plain_text.labels import LABEL, UNDER, mark_labels
+from utils.escaping import fence_for
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CONTAINERS = ("blockquote", "details", "div", "dl", "figure", "ol", "ul")
@@ -199,11 +200,8 @@ def _code(pre: HtmlElement) -> Block:
         return Block("code", lines, "$$", "$$")
     code = pre.find("code")
     classes = "" if code is None else code.get("class", "")
-    longest = max(map(len, re.findall("`+", text)), default=0)
-    fence = "`" * max(3, longest + 1)
-    return Block(
-        "code", lines, fence + classes.removeprefix("language-"), fence
-    )
+    fence, language = fence_for(text, 3), classes.removeprefix("language-")
+    return Block("code", lines, fence + language, fence)
 
 
 def _table(table: HtmlElement) -> Iterator[Block]:
@@ -257,8 +255,8 @@ def _cell(cell: HtmlElement) -> str:
     blocks = list(_blocks(cell))
     if any(block.kind in ("code", "table") for block in blocks):
         return "".join(f"\n{block.text}" for block in blocks) + "\n"
-    return _one_line(iter(blocks)).replace("|", "\\|")
+    return _one_line(blocks).replace("|", "\\|")
 
 
-def _one_line(blocks: Iterator[Block]) -> str:
+def _one_line(blocks: Iterable[Block]) -> str:
     return " ".join(block.parts[0].replace("\n", " ") for block in blocks)
