@@ -8,7 +8,7 @@ import struct
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -61,11 +61,30 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def folder_files(folder: Path, leave_out: Collection[Path]) -> Files:
-    return {
-        _name(path.relative_to(folder)): partial(open_to_read, path)
-        for path in _walk(folder, leave_out)
-    }
+def folder_files(root: Path, leave_out: Collection[Path]) -> Files:
+    """List a folder, following only the links that stay inside it."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    files: Files = {}
+    for place, folders, names in os.walk(root, onerror=refuse):
+        here = Path(place)
+        if EXPORT_RECORD in names and here != root:
+            # An export inside its own source would be mirrored again.
+            folders.clear()
+            continue
+        folders[:] = [
+            name
+            for name in folders
+            if here / name not in leave_out and _stays(here / name, root)
+        ]
+        for path in (here / name for name in names):
+            is_inside = not path.is_symlink() or _stays(path, root)
+            if is_inside and path.is_file():
+                name = _name(path.relative_to(root))
+                files[name] = partial(open_to_read, path)
+    return files
 
 
 class PageFiles(Files):
@@ -96,30 +115,6 @@ def _name(relative: Path) -> str:
     return composed(next(readings([os.fsencode(relative.as_posix())]))[0])
 
 
-def _walk(root: Path, leave_out: Collection[Path]) -> Iterator[Path]:
-    """List a folder, following only the links that stay inside it."""
-
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for place, folders, names in os.walk(root, onerror=refuse):
-        here = Path(place)
-        if EXPORT_RECORD in names and here != root:
-            # An export inside its own source would be mirrored again.
-            folders.clear()
-            continue
-        folders[:] = [
-            name
-            for name in folders
-            if here / name not in leave_out and _stays(here / name, root)
-        ]
-        for path in (here / name for name in names):
-            if (not path.is_symlink() or _stays(path, root)) and (
-                path.is_file()
-            ):
-                yield path
-
-
 def _stays(path: Path, root: Path) -> bool:
     if Path(os.path.realpath(path)).is_relative_to(root):
         return True
@@ -137,9 +132,8 @@ def archive_files(path: Path, limits: Limits) -> Files:
     members = [each for each in archive.infolist() if not each.is_dir()]
     _check_archive(path, members, limits)
     files: Files = {}
-    for member, name in zip(
-        members, _member_names(archive, members), strict=True
-    ):
+    names = _member_names(archive, members)
+    for member, name in zip(members, names, strict=True):
         name = composed(name).replace("\\", "/").removeprefix("./")
         if name.endswith("/") or name.startswith("__MACOSX/"):
             continue
@@ -157,7 +151,7 @@ def archive_files(path: Path, limits: Limits) -> Files:
 
 def _member_names(
     archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]
-) -> Iterable[str]:
+) -> Iterator[str]:
     """A zip declares no encoding but UTF-8. For any other, the names are read
     as the pages in the archive spell them."""
     declared = list(map(_declared_name, members))
@@ -214,7 +208,7 @@ def _check_archive(
     The archive's directory can be trusted, because zipfile unpacks no more
     than the directory says.
     """
-    size = sum(each.file_size for each in members)
+    size, packed = sum(m.file_size for m in members), path.stat().st_size
     if len(members) > limits.max_archive_files:
         problem = (
             f"has {len(members):,} files, more than limits.max_archive_files "
@@ -225,11 +219,9 @@ def _check_archive(
             f"unpacks to {size / _MIB:,.0f} MiB, more than "
             f"limits.max_archive_mib ({limits.max_archive_mib:g})"
         )
-    elif size > max(
-        _SMALL_ARCHIVE, path.stat().st_size * limits.max_archive_ratio
-    ):
+    elif size > max(_SMALL_ARCHIVE, packed * limits.max_archive_ratio):
         problem = (
-            f"unpacks to {size // path.stat().st_size:,} times its size, more "
+            f"unpacks to {size // packed:,} times its size, more "
             f"than limits.max_archive_ratio ({limits.max_archive_ratio:g})"
         )
     elif any(each.flag_bits & _ENCRYPTED for each in members):

@@ -26,8 +26,6 @@ def host_for(path: Path, taken: Container[str] = ()) -> str:
     """`commons-io-2.16.1-javadoc.jar` gives `commons-io-javadoc.localhost`."""
     name = "-".join(re.findall(r"[a-z0-9]+", without_version(path)))
     name = name[:_LONGEST_NAME].strip("-") or "manual"
-    hosts = itertools.chain(
-        [f"{name}.localhost"],
-        (f"{name}-{number}.localhost" for number in itertools.count(2)),
-    )
+    numbers = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
+    hosts = (f"{name}{number}.localhost" for number in numbers)
     return next(host for host in hosts if host not in taken)

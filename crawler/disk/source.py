@@ -63,15 +63,11 @@ class DiskSource:
             return None
 
     def find(self, url_path: str) -> tuple[str, bool]:
-        """The file that an address names, and whether the spelling
-        is exact.
-        """
+        """The file that an address names, and whether it is spelt exactly."""
         raw = unquote_to_bytes(url_path.removeprefix("/"))
         names = [files.composed(each) for [each] in readings([raw])]
-        name = next(
-            (each for each in names if each.casefold() in self._by_folded),
-            names[0],
-        )
+        known = (each for each in names if each.casefold() in self._by_folded)
+        name = next(known, names[0])
         is_folder = not name or name.endswith("/")
         home = f"{name}index.html" if is_folder else name
         if self.open(home):
@@ -106,19 +102,17 @@ class DiskSource:
 
     @cached_property
     def _front_page(self) -> str:
-        """The home page, or else the topmost page that links to
-        most others.
-        """
+        """The home page, or else the topmost page with the most links."""
         first = self._pages[0]
         if _is_home(first):
             return first
         topmost = [n for n in self._pages if n.count("/") == first.count("/")]
-        return max(
-            topmost[:_MOST_COMPARED],
-            key=lambda name: len(
-                set(_LINK_TO_PAGE.findall(self._start(name, _LINKS_SAMPLE)))
-            ),
-        )
+
+        def links_in(name: str) -> int:
+            start = self._start(name, _LINKS_SAMPLE)
+            return len(set(_LINK_TO_PAGE.findall(start)))
+
+        return max(topmost[:_MOST_COMPARED], key=links_in)
 
     def _is_template(self, name: str) -> bool:
         """Whether a file is a theme's template, as left in `_static/`."""
@@ -166,20 +160,14 @@ def _unwrapped(found: files.Files) -> tuple[files.Files, list[str]]:
     """
     wrappers: list[str] = []
     while True:
-        tops = {
-            "".join(name.partition("/")[:2])
-            for name in filter(_is_shown_page, found)
-        }
+        pages = filter(_is_shown_page, found)
+        tops = {"".join(name.partition("/")[:2]) for name in pages}
         if len(tops) != 1 or not (top := tops.pop()).endswith("/"):
             return found, wrappers
-        inside = {
-            name.removeprefix(top): opener
-            for name, opener in found.items()
-            if name.startswith(top)
-        }
-        beside = {
-            n: each for n, each in found.items() if not n.startswith(top)
-        }
+        inside, beside = files.Files(), files.Files()
+        for name, opener in found.items():
+            side = inside if name.startswith(top) else beside
+            side[name.removeprefix(top)] = opener
         if not all(map(_COVER_NOTE.fullmatch, inside.keys() & beside.keys())):
             return found, wrappers
         found = beside | inside

@@ -76,9 +76,7 @@ class PortalExplorer:
         scope = self._scope
         starts = [u for u in scope.start_urls if scope.judge(u).in_scope]
         self._seen.update(map(urls.page_key, starts))
-        unseen = (
-            url for url in files if not self._is_known(urls.page_key(url))
-        )
+        unseen = itertools.filterfalse(self._is_known, files)
         for number, url in enumerate(itertools.chain(starts, unseen)):
             if page := await self._previewer.page(url):
                 if page.key == f"{page.keys[0]}/":
@@ -96,7 +94,8 @@ class PortalExplorer:
         in_order = sorted(self._manuals, key=self._positions.__getitem__)
         return [self._manuals[root] for root in in_order]
 
-    def _is_known(self, key: str) -> bool:
+    def _is_known(self, url: str) -> bool:
+        key = urls.page_key(url)
         return key in self._seen or bool(root_of(key, self._manuals))
 
     def _start_root(self, page: PagePreview) -> str:
@@ -111,82 +110,62 @@ class PortalExplorer:
         if candidate.root in self._roots_seen:
             return
         self._roots_seen.add(candidate.root)
-        analysis = candidate.page.analysis
-        if analysis.profile:
-            self._add(
-                await self._front_of(candidate), await self._count(candidate)
-            )
-            self._indexed.append(candidate)
+        if candidate.page.analysis.profile:
+            await self._add_indexed(candidate)
         elif not await self._follow_links(candidate, tries):
             self._add(candidate, None)
 
-    async def _front_of(
-        self, candidate: _FrontPageCandidate
-    ) -> _FrontPageCandidate:
-        """The manual's front page, as a link may lead to any of its pages."""
-        page = candidate.page
-        if (
-            folder_of(page.key) != candidate.root
-            and candidate.root in page.links
-        ):
-            self._seen.add(candidate.root)
-            front = await self._previewer.page(page.links[candidate.root])
-            if front:
-                return candidate._replace(page=front, label="")
-        return candidate
-
-    async def _count(self, candidate: _FrontPageCandidate) -> int | None:
-        indexes = candidate.page.analysis.indexes
-        keys = None
+    async def _add_indexed(self, candidate: _FrontPageCandidate) -> None:
+        """Record a known generator's manual, and count it by its indexes."""
+        self._indexed.append(candidate)
+        page, root = candidate.page, candidate.root
+        # A link may lead to any of its pages.
+        if folder_of(page.key) != root and root in page.links:
+            self._seen.add(root)
+            if front := await self._previewer.page(page.links[root]):
+                candidate = candidate._replace(page=front, label="")
+        indexes, keys = page.analysis.indexes, None
         if self._counts or not candidate.way:
             keys = await self._previewer.count(indexes, _INDEXES_PER_MANUAL)
-        own = [
-            k
-            for k in keys or candidate.page.links
-            if k.startswith(candidate.root)
-        ]
+        own = [key for key in keys or page.links if key.startswith(root)]
         if indexes:
             self._seen.update(own, (urls.page_key(i.url) for i in indexes))
-        return len(own) if keys else None
+        self._add(candidate, len(own) if keys else None)
 
     async def _follow_links(
         self, candidate: _FrontPageCandidate, tries: int
     ) -> bool:
         """Try a page's links, and return whether the page is a portal."""
-        links = self._new_links(candidate)
-        if all(
-            folder_of(key) == folder_of(candidate.page.key) for key in links
-        ):
+        page, links = candidate.page, self._new_links(candidate.page)
+        if all(folder_of(key) == folder_of(page.key) for key in links):
             tries = (tries + 1) // 2
         limit, is_portal = self._requests + tries, False
-        labels = _labels(candidate.page)
-        positions = {key: n for n, key in enumerate(candidate.page.links)}
+        labels = _labels(page)
+        positions = {key: n for n, key in enumerate(page.links)}
         folders: list[_FrontPageCandidate] = []
         for key in links:
             if root_of(key, self._manuals) not in ("", candidate.root):
                 continue
             if self._requests >= limit:
                 return False
-            roots_before, spent = len(self._roots_seen), self._requests
+            roots_before, left = len(self._roots_seen), limit - self._requests
             next_step = candidate._replace(
                 label=labels.get(key, ""),
-                way=(*candidate.way, *candidate.page.keys),
+                way=(*candidate.way, *page.keys),
                 position=(*candidate.position, positions[key]),
             )
-            if folder := await self._follow_link(
-                key, next_step, limit - spent - 1
-            ):
+            if folder := await self._follow_link(key, next_step, left - 1):
                 folders.append(folder)
-            is_portal |= len(self._roots_seen) > roots_before
-            if is_portal and (folders or len(self._roots_seen) > roots_before):
+            has_found = len(self._roots_seen) > roots_before
+            is_portal |= has_found
+            if has_found or (is_portal and folders):
                 limit = self._requests + _TRIES_ON_A_PORTAL
                 while folders:
                     self._add(folders.pop(), None)
         return is_portal
 
-    def _new_links(self, candidate: _FrontPageCandidate) -> list[str]:
+    def _new_links(self, page: PagePreview) -> list[str]:
         """The links not seen before: folders first, and the deepest first."""
-        page = candidate.page
         links = [key for key in page.links if key not in self._seen]
         if page.analysis.indexes and page.analysis.profile:
             links = list(filter(folder_if_index, links))
@@ -255,17 +234,13 @@ class PortalExplorer:
         for origin in sorted(origins):
             robots = SiteIndex(f"{origin}/robots.txt", ROBOTS)
             usual = SiteIndex(f"{origin}/sitemap.xml", "sitemap")
-            named = (await self._previewer.index(robots)).indexes
-            keys = await self._previewer.count(
-                named or [usual], _SITEMAPS_PER_HOST
-            )
+            sitemaps = (await self._previewer.index(robots)).indexes or [usual]
+            keys = await self._previewer.count(sitemaps, _SITEMAPS_PER_HOST)
             counts.update(root_of(key, self._manuals) for key in keys or ())
         for each in uncounted:
             # The sitemap of a portal often lists only the front pages.
-            if counts[each.root] * 2 > max(each.linked, 2):
-                self._manuals[each.root] = each._replace(
-                    pages=counts[each.root]
-                )
+            if (pages := counts[each.root]) * 2 > max(each.linked, 2):
+                self._manuals[each.root] = each._replace(pages=pages)
 
 
 def _labels(page: PagePreview) -> dict[str, str]:

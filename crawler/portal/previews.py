@@ -1,6 +1,7 @@
 """Reads single pages and indexes ahead of the crawl, and stores nothing."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from crawler import file_types
@@ -9,7 +10,7 @@ from crawler.scope import URLManager
 from crawler.visit.results import IndexRead, LoadedPage, Visit
 from crawler.workers.pool import Workers
 from storage.mirror import Mirror
-from utils.records.analysis import Analysis, Listing, SiteIndex, Source
+from utils.records.analysis import Analysis, Listing, SiteIndex
 from utils.records.navigation import walk
 from utils.records.tasks import GUESSED, Task, TaskKind
 from utils.urls import page_key, resolve
@@ -48,8 +49,6 @@ class PagePreviewer:
     async def page(self, url: str, role: str = "") -> PagePreview | None:
         task = Task(TaskKind.PAGE, page_key(url), url, role)
         trail, result = await self._read(task)
-        if isinstance(result, LoadedPage):
-            result = result.analysis
         if not isinstance(result, Analysis):
             return None
         links = (url for each in result.links.values() for url in each)
@@ -90,33 +89,29 @@ class PagePreviewer:
             return Listing(list(page.links.values()) if page else [])
         task = Task(TaskKind.INDEX, page_key(url), url, index.reader)
         _, result = await self._read(task)
-        if isinstance(result, IndexRead):
-            return result.listing
         return result if isinstance(result, Listing) else Listing()
 
     async def _read(self, task: Task) -> tuple[list[str], object]:
+        """The URLs that a task leads through, and what is at the last."""
         if self._mirror.queue.state_of(task.key, task.kind) == "done":
             return await self._read_kept(task)
         visit = await self._peek(task)
-        if isinstance(visit.result, Exception):
-            self.errors[task.url] = visit.result
-        return visit.trail.urls, visit.result
+        urls, result = visit.trail.urls, visit.result
+        if isinstance(result, Exception):
+            self.errors[task.url] = result
+        if isinstance(result, LoadedPage):
+            return urls, result.analysis
+        return urls, result.listing if isinstance(result, IndexRead) else None
 
     async def _read_kept(self, task: Task) -> tuple[list[str], object]:
         key = self._mirror.catalog.redirect_of(task.key) or task.key
-        kept = self._mirror.sources.load(key)
-        if kept is None:
-            return [task.url], None
-        try:
-            result = await self._analyse(task, kept.best)
-        except PER_URL_ERRORS:
-            return [task.url], None
-        return [task.url, kept.fetched.url], result
-
-    async def _analyse(self, task: Task, source: Source) -> Analysis | Listing:
-        if task.kind is TaskKind.INDEX:
-            return await self._workers.read_index(task.role, source)
-        return await self._workers.analyze(source)
+        if kept := self._mirror.sources.load(key):
+            urls, workers = [task.url, kept.fetched.url], self._workers
+            with suppress(*PER_URL_ERRORS):
+                if task.kind is TaskKind.INDEX:
+                    return urls, await workers.read_index(task.role, kept.best)
+                return urls, await workers.analyze(kept.best)
+        return [task.url], None
 
     def _in_scope(self, found: Iterable[str]) -> dict[str, str]:
         urls = (self._urls.normalise(each.partition("#")[0]) for each in found)

@@ -44,11 +44,7 @@ class VaultChecker:
                 url = pages[path].url if path in pages else ""
                 self._note(path, 0, "missing-page", url, _RESTORE)
         # Nobody maintains the site's links in a page that the site dropped.
-        withdrawn = {
-            path.removeprefix("output/")
-            for path, reason in self._mirror.writer.conflicts.all()
-            if reason == "withdrawn"
-        }
+        withdrawn = self._mirror.writer.conflicts.withdrawn()
         for path in self._markdown:
             self._check(path, pages.get(path), only_own=path in withdrawn)
         return self._found

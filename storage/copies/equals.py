@@ -77,9 +77,8 @@ def _listed_by(mirror: Mirror, key: str) -> _ListedBy:
     """A sitemap names every address, and says nothing by naming one."""
     query = "SELECT source, found_on FROM discovery_sources WHERE key = ?"
     found = dict(mirror.db.rows(query, key))
-    query = "SELECT 1 FROM sources WHERE key = ? AND reader = ?"
     if any(
-        mirror.db.value(query, page_key(url), source)
+        mirror.db.has("sources", key=page_key(url), reader=source)
         for source, url in found.items()
         if url and source != "sitemap"
     ):

@@ -81,8 +81,7 @@ class CopyFinder:
         return key
 
     def _edition(self, key: str) -> str:
-        query = "SELECT edition FROM page_editions WHERE key = ?"
-        return str(self._mirror.db.value(query, key) or "")
+        return self._mirror.db.get("page_editions", "edition", key=key) or ""
 
     def _holder_of(self, page: FingerprintedPage) -> str | None:
         """The page that has all that this one has, or `SEVERAL`."""

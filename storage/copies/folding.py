@@ -22,7 +22,7 @@ def fold_copies(
     catalog, store = mirror.catalog, mirror.fingerprints
     changes = Changes(mirror)
     leaving = changes.leaving()
-    if not (leaving or mirror.db.value("SELECT 1 FROM relink")):
+    if not (leaving or mirror.db.has("relink")):
         return
 
     def fold(copy: FingerprintedPage, original: str) -> None:

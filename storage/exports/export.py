@@ -87,7 +87,7 @@ def _write_assets(project: Project) -> Iterator[str]:
     mirror = project.mirror
     query = "SELECT key, path, digest FROM assets"
     for key, path, digest in mirror.db.rows(query).fetchall():
-        if next(mirror.catalog.incoming(key), None) is None:
+        if not mirror.catalog.is_linked(key):
             continue
         if (kept := mirror.assets.path_of(digest)).exists():
             chunks = read_chunks(kept)
@@ -110,8 +110,7 @@ def _footer(project: Project, page: PageInfo, edition: str) -> str:
         facts.append(f'<a href="{escape(page.url)}">{words}</a>')
     if edition:
         facts.append(escape(label("Edition: {name}", language, name=edition)))
-    query = "SELECT fetched FROM page_editions WHERE key = ?"
-    if fetched := mirror.db.value(query, page.key):
+    if fetched := mirror.db.get("page_editions", "fetched", key=page.key):
         day = datetime.fromisoformat(fetched).astimezone().date()
         facts.append(label("Copied on {day}", language, day=day))
     notice = " ".join(mirror.compiled(page.key).copyright.split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from storage.navigation.nodes import Node, PageInfo, descend
+from storage.navigation.nodes import Node, PageInfo, descend, with_ancestors
 from storage.navigation.placements import host_of
 from utils.escaping import encode_path, escape, escape_line, one_line
 from utils.labels import label
@@ -45,16 +45,12 @@ class SiteTree:
         }
 
     @cached_property
-    def _trails(self) -> dict[str, tuple[str, ...]]:
-        trails = {}
-        above: list[tuple[str, ...]] = [()]
-        for depth, node in descend(self.roots):
-            del above[depth + 1 :]
-            if node.page:
-                trails[node.page.key] = above[depth]
-            if node.children:
-                above.append((*above[depth], node.title))
-        return trails
+    def _trails(self) -> dict[str, list[str]]:
+        return {
+            node.page.key: [each.title for each in reversed(above)]
+            for node, above in with_ancestors(self.roots)
+            if node.page
+        }
 
     def _index(self, flavor: Flavor, editions: dict[str, str]) -> str:
         """Each site and its manuals or chapters, but not their pages."""
