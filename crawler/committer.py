@@ -28,6 +28,7 @@ from utils.records.events import (
     IndexFinished,
     PageFinished,
 )
+from utils.records.navigation import Navigation
 from utils.records.tasks import WATCHED, Cause, Task, TaskKind, Validators
 from utils.urls import page_key
 
@@ -91,12 +92,8 @@ class Committer:
         """Store a refused page, so that `rebuild` can judge it again."""
         self._sources.drop_refused(task.key)
         page = visit.trail.page
-        if (
-            isinstance(visit.result, Exception)
-            and page
-            and page_key(visit.trail.end) == task.key
-            and not task.is_guess
-        ):
+        is_own = page_key(visit.trail.end) == task.key and not task.is_guess
+        if page and is_own and isinstance(visit.result, Exception):
             self._sources.keep_refused(task.key, page.kept, page.analysis.kind)
 
     def _commit_trail(self, task: Task, trail: Trail) -> Task | None:
@@ -122,9 +119,8 @@ class Committer:
         if end.key != task.key:
             self._discovery.from_redirect(task, end)
             self._queue.finish(task)
-            if self._queue.state_of(end.key, end.kind) == "done" and (
-                self._catalog.locate(end.key)
-            ):
+            is_done = self._queue.state_of(end.key, end.kind) == "done"
+            if is_done and self._catalog.locate(end.key):
                 return None
             self._queue.add(end)
         return end
@@ -161,12 +157,9 @@ class Committer:
         self.verifications.plan_for_page(parent, loaded, task.kind)
         if loaded.shortfall:
             self._queue.finish(parent, Cause.INCOMPLETE, loaded.shortfall)
+        outcome = "saved" if path else "index"
         return PageFinished(
-            url,
-            "saved" if path else "index",
-            path,
-            loaded.is_drawn,
-            loaded.shortfall,
+            url, outcome, path, loaded.is_drawn, loaded.shortfall
         )
 
     def _note_conversion(self, key: str, loaded: LoadedPage) -> None:
@@ -188,9 +181,8 @@ class Committer:
     def _commit_download(self, task: Task, download: Download) -> Event:
         if self._catalog.page_path(task.key):
             wrong = f"it is no longer HTML but {download.media_type}"
-            return self._commit_failure(
-                task, Declined(Cause.UNREADABLE, wrong)
-            )
+            refusal = Declined(Cause.UNREADABLE, wrong)
+            return self._commit_failure(task, refusal)
         digest = download.validators.digest
         self._assets.adopt(download.file, digest)
         self._changes.before_saving_asset(task.key, task.url, digest)
@@ -202,9 +194,8 @@ class Committer:
 
     def _commit_index(self, task: Task, read: IndexRead) -> Event:
         if read.body:
-            self._sources.keep(
-                task.key, KeptSource(read.body.source), task.role
-            )
+            kept = KeptSource(read.body.source)
+            self._sources.keep(task.key, kept, task.role)
             self._set_validators(task, read.body.validators)
         return IndexFinished(task.url, "read")
 
@@ -246,12 +237,20 @@ class Committer:
             if cause is Cause.WALL and self._catalog.locate(task.key):
                 cause, message = Cause.FAILED, message + _LAST_COPY_KEPT
             if cause is Cause.MISSING and task.kind is TaskKind.INDEX:
-                self._discovery.indexes.forget(task)
+                self._forget_index(task)
             if task.role == WATCHED or (task.is_guess and cause in _ABSENT):
                 self._queue.finish(task)
                 return _event(task, "absent")
             self._queue.finish(task, cause, message)
         return _event(task, cause.value, message=message)
+
+    def _forget_index(self, index: Task) -> None:
+        """Forget a contents file that the site no longer has."""
+        if self._sources.validators(index.key, index.kind):
+            self._sources.describe(index.key, "", Navigation())
+            # So that the file is read again, even if it returns unchanged.
+            self._set_validators(index, Validators("", "", ""))
+            self._catalog.touch(index.key)
 
 
 def _event(

@@ -1,9 +1,10 @@
 """Queues guessed URLs, which only a script, data file or control names."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from crawler import file_types
+from crawler.frontier import Frontier
 from crawler.profile_fallback import fallback_origin
 from crawler.scope import URLManager
 from crawler.visit.results import LoadedPage
@@ -11,12 +12,9 @@ from extractor.survey.script_data import LIST_NAME
 from storage.db.guesses import Guess, GuessStore
 from storage.mirror import Mirror
 from utils.records.analysis import Listing
-from utils.records.navigation import Menu, NavEntry, Navigation, walk
+from utils.records.navigation import Menu, NavEntry, Navigation
 from utils.records.tasks import GUESSED, SCRIPT, Task, TaskKind
 from utils.urls import folder_of, is_web, page_key, resolve
-
-# Kind, URL, role, source, and the task that found it.
-Add = Callable[[TaskKind, str, str, str, Task], None]
 
 _LIBRARY = re.compile(
     r"(?i)(?<![a-z])(jquery|bootstrap|popper|modernizr|require|highlight|prism"
@@ -27,15 +25,18 @@ _LIBRARY = re.compile(
 _NO_CONTENT = re.compile(
     r"(?i)(^|/)(40\d|50[\dx]|error|blank|empty|offline|search|print)\.\w+(\?|$)"
 )
-_MAX_REMEMBERED_GUESSES = 20_000
 _FILE = "file"
+
+_MAX_REMEMBERED_GUESSES = 20_000
 
 
 class GuessScheduler:
     """Queues guessed addresses, as far as their request budgets allow."""
 
-    def __init__(self, urls: URLManager, mirror: Mirror, add: Add) -> None:
-        self._urls, self._mirror, self._add = urls, mirror, add
+    def __init__(
+        self, urls: URLManager, mirror: Mirror, frontier: Frontier
+    ) -> None:
+        self._urls, self._mirror, self._frontier = urls, mirror, frontier
         self._guesses = GuessStore(mirror.db)
         self._seen: set[tuple[str, str]] = set()
 
@@ -52,15 +53,7 @@ class GuessScheduler:
             origin = f"{source} {analysis.manual}"
             if waits_for_fallback:
                 origin = fallback_origin(source, analysis)
-            if source == _FILE:
-                self._store_guesses(
-                    TaskKind.INDEX,
-                    _without_libraries(found[source]),
-                    origin,
-                    page,
-                )
-            else:
-                self._store_guesses(TaskKind.PAGE, found[source], origin, page)
+            self._hold(source, found[source], origin, page)
             if found[source] and not waits_for_fallback:
                 self.release(origin, page)
 
@@ -72,25 +65,15 @@ class GuessScheduler:
         """
         page = file._replace(url=self._guesses.page_of(file.key) or file.url)
         bases = (page.url, file.url, resolve(file.url, "..") or file.url)
-        listed = (each.url for each in walk(listing.contents) if each.url)
-        pages = (*listed, *_without_helper_pages(listing.pages))
-        files = [each.url for each in listing.indexes]
+        pages = [*listing.contents_urls, *_without_helper_pages(listing.pages)]
+        found = {SCRIPT: pages, _FILE: [each.url for each in listing.indexes]}
         menus = []
         for base in dict.fromkeys(map(folder_of, bases)):
-            origin = f"{file.url} {base}"
-            urls = (_absolute(base, href) for href in pages)
-            self._store_guesses(
-                TaskKind.PAGE, urls, f"{SCRIPT} {origin}", page
-            )
-            self.release(f"{SCRIPT} {origin}", page)
-            urls = (_absolute(base, href) for href in files)
-            self._store_guesses(
-                TaskKind.INDEX,
-                _without_libraries(urls),
-                f"{_FILE} {origin}",
-                page,
-            )
-            self.release(f"{_FILE} {origin}", page)
+            for source, hrefs in found.items():
+                origin = f"{source} {file.url} {base}"
+                urls = [_absolute(base, href) for href in hrefs]
+                self._hold(source, urls, origin, page)
+                self.release(origin, page)
             menus.append(Menu(_entries(base, listing.contents), certain=True))
         if pages:
             self.proved_right(file)
@@ -103,34 +86,30 @@ class GuessScheduler:
         for origin in self._guesses.proved_right(task.key, task.kind):
             self.release(origin, task)
 
-    def confirm(self, key: str) -> None:
-        self._guesses.confirm(key)
-
-    def _store_guesses(
-        self, kind: TaskKind, urls: Iterable[str], origin: str, page: Task
+    def _hold(
+        self, source: str, urls: Sequence[str], origin: str, page: Task
     ) -> None:
+        """Store guesses, until the budget of their origin releases them."""
+        kind = TaskKind.PAGE
+        if source == _FILE:
+            kind, urls = TaskKind.INDEX, _without_libraries(urls)
         if len(self._seen) > _MAX_REMEMBERED_GUESSES:
             self._seen.clear()
         unseen = [each for each in urls if (origin, each) not in self._seen]
         self._seen.update((origin, each) for each in unseen)
         for url in map(self._urls.normalise, unseen):
             if url and self._is_wanted(kind, url):
-                key = page_key(url)
-                self._guesses.hold(
-                    Guess(key, kind, url, origin, page.url, page.depth)
-                )
+                place = (origin, page.url, page.depth)
+                self._guesses.hold(Guess(page_key(url), kind, url, *place))
 
     def _is_wanted(self, kind: TaskKind, url: str) -> bool:
         urls = self._urls
         if file_types.is_surely_file(url):
             return False
-        if kind is TaskKind.INDEX:
-            return (
-                urls.is_site_host(url)
-                and not urls.excluded_by(url)
-                and not file_types.is_html(url, "")
-            )
-        return urls.judge(url).in_scope
+        if kind is TaskKind.PAGE:
+            return urls.judge(url).in_scope
+        is_own = urls.is_site_host(url) and not urls.excluded_by(url)
+        return is_own and not file_types.is_html(url, "")
 
     def release(self, origin: str, cause: Task) -> None:
         """Queue as many guesses of an origin as its budget allows."""
@@ -138,7 +117,7 @@ class GuessScheduler:
         for guess in self._guesses.take(origin):
             role = GUESSED if guess.kind is TaskKind.PAGE else SCRIPT
             parent = cause._replace(url=guess.found_on, depth=guess.depth)
-            self._add(guess.kind, guess.url, role, source, parent)
+            self._frontier.add(guess.kind, guess.url, role, source, parent)
 
 
 def _without_libraries(urls: Iterable[str]) -> list[str]:

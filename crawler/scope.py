@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from utils.config.loading import ConfigLocation
 from utils.config.settings import (
@@ -27,33 +27,26 @@ class ScopeDecision(NamedTuple):
 
 
 class _Scope:
-    """The hosts and folders of one site."""
+    """The hosts and folders of one site, which begins at `starts`."""
 
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        self.set_starts(site.start_urls)
-
-    def set_starts(self, urls: Sequence[str]) -> None:
-        self.starts = urls
-        start_hosts = {split(url).host for url in urls}
-        self.hosts = start_hosts | set(self.site.allowed_domains)
-        if self.site.path_prefixes:
-            self.prefixes = [
-                host + one_spelling(path)
-                for host in sorted(self.hosts)
-                for path in self.site.path_prefixes
-            ]
-        else:
-            self.prefixes = [page_key(folder_of(url)) for url in urls]
+    def __init__(self, site: Site, starts: Sequence[str]) -> None:
+        self.site, self.starts = site, starts
+        start_hosts = {split(url).host for url in starts}
+        self.hosts = start_hosts | set(site.allowed_domains)
+        paths = [one_spelling(path) for path in site.path_prefixes]
+        self.prefixes = [
+            h + path for h in sorted(self.hosts) for path in paths
+        ]
+        if not paths:
+            self.prefixes = [page_key(folder_of(url)) for url in starts]
             self.prefixes += [
                 f"{h}/" for h in sorted(self.hosts - start_hosts)
             ]
 
     def prefix_of(self, key: str) -> str | None:
         # `/guide` is let in by `/guide/`, to which servers redirect it.
-        return next(
-            (p for p in self.prefixes if f"{key}/".startswith(p)), None
-        )
+        key += "/"
+        return next(filter(key.startswith, self.prefixes), None)
 
 
 class URLManager:
@@ -74,15 +67,16 @@ class URLManager:
         self.choice, self._removed = choice, removed
         self.used_patterns: set[str] = set()
         self._config, self.render_flag = config, render_flag
-        self._mirrored = [_Scope(site) for site in sites]
-        self._configured = [_Scope(site) for site in config.sites]
+        self._configured = [_Scope(s, s.start_urls) for s in config.sites]
         self._rewrites = [
             (old.partition("://")[2], new)
             for site in (*sites, *config.sites)
             for old, new in site.rewrites.items()
         ]
-        for scope in self._mirrored:
-            scope.set_starts([self.rewrite(url) for url in scope.starts])
+        self._mirrored = [
+            _Scope(site, [self.rewrite(url) for url in site.start_urls])
+            for site in sites
+        ]
         self.start_urls = tuple(
             dict.fromkeys(u for scope in self._mirrored for u in scope.starts)
         )
@@ -93,11 +87,9 @@ class URLManager:
 
     def start_is_folder(self, url: str) -> None:
         """A start URL `/docs` has turned out to be the folder `/docs/`."""
-        for scope in self._mirrored:
-            if url in scope.starts:
-                scope.set_starts(
-                    [f"{u}/" if u == url else u for u in scope.starts]
-                )
+        for at, scope in enumerate(self._mirrored):
+            starts = [f"{u}/" if u == url else u for u in scope.starts]
+            self._mirrored[at] = _Scope(scope.site, starts)
 
     def rewrite(self, url: str) -> str:
         return without_noise(self.moved(url))
@@ -117,38 +109,29 @@ class URLManager:
 
     def judge(self, url: str) -> ScopeDecision:
         """Whether a page is in scope, and by which rule."""
+        return ScopeDecision(*self._decide(url))
+
+    def _decide(self, url: str) -> tuple[bool, str]:
         key = page_key(url)
         if is_removed(key, self._removed):
-            return ScopeDecision(False, "`remove` took its manual out")
+            return False, "`remove` took its manual out"
         if self.choice and not self.choice.admits(key):
-            return ScopeDecision(
-                False, "it is not in a manual that --only chose"
-            )
+            return False, "it is not in a manual that --only chose"
         if key in self._start_keys:
-            return ScopeDecision(True, "it is a start URL")
-        decision = ScopeDecision(False, "it is outside the sites' folders")
+            return True, "it is a start URL"
+        reason = "it is outside the sites' folders"
         for scope in self._mirrored:
-            if prefix := scope.prefix_of(key):
-                decision = self._judge_patterns(url, scope.site, prefix)
-                if decision.in_scope:
-                    break
-        return decision
-
-    def _judge_patterns(
-        self, url: str, site: Site, prefix: str
-    ) -> ScopeDecision:
-        if pattern := self.excluded_by(url):
-            return ScopeDecision(
-                False, f"it matches the exclude pattern {pattern}"
-            )
-        includes = (*self._config.include, *site.include)
-        if not includes:
-            return ScopeDecision(True, f"it is under {prefix}")
-        if pattern := self.first_match(includes, url):
-            return ScopeDecision(
-                True, f"it matches the include pattern {pattern}"
-            )
-        return ScopeDecision(False, "it matches no include pattern")
+            if not (prefix := scope.prefix_of(key)):
+                continue
+            if pattern := self.excluded_by(url):
+                return False, f"it matches the exclude pattern {pattern}"
+            includes = (*self._config.include, *scope.site.include)
+            if not includes:
+                return True, f"it is under {prefix}"
+            if pattern := self.first_match(includes, url):
+                return True, f"it matches the include pattern {pattern}"
+            reason = "it matches no include pattern"
+        return False, reason
 
     def excluded_by(self, url: str) -> str | None:
         site = self.site_for(url)
@@ -183,13 +166,10 @@ class URLManager:
         """Whether a URL is out of scope only because of the start folder."""
         key = page_key(url)
         scopes = [s for s in self._mirrored if split(url).host in s.hosts]
-        return (
-            bool(scopes)
-            and not any(
-                s.site.path_prefixes or s.prefix_of(key) for s in scopes
-            )
-            and not self.excluded_by(url)
+        is_covered = any(
+            s.site.path_prefixes or s.prefix_of(key) for s in scopes
         )
+        return bool(scopes) and not (is_covered or self.excluded_by(url))
 
     def settings_in_use(self) -> Iterator[tuple[ConfigLocation, PageSettings]]:
         """Each layer of settings that can apply here, and its place."""
@@ -237,32 +217,26 @@ class URLManager:
         cache_key = tuple(map(id, (site, rule, *additive)))
         if cache_key not in self._merged:
             layers = [each for each in (self._config, site, rule) if each]
-            values = {
-                name: getattr(layer, name)
-                for layer in layers
-                for name in layer.model_fields_set
-                if name in PageSettings.model_fields
-            }
-            # A header in a rule must not remove the site's Authorization.
-            values["headers"] = {
-                name.lower(): value
-                for layer in layers
-                for name, value in layer.headers.items()
-            }
-            values["treat_as"] = _merged_treat_as(layers)
-            settings = PageSettings.model_construct(**values)
-            self._merged[cache_key] = reduce(add_rule, additive, settings)
+            self._merged[cache_key] = reduce(
+                add_rule, additive, _merge(layers)
+            )
         return self._merged[cache_key]
 
 
-def _merged_treat_as(layers: Sequence[PageSettings]) -> dict[str, str]:
-    """The narrowest layer's selectors come first. `{}` clears the others."""
-    merged: dict[str, str] = {}
+def _merge(layers: Sequence[PageSettings]) -> PageSettings:
+    """The settings of several layers, of which the later ones win."""
+    values: dict[str, Any] = {"headers": {}, "treat_as": {}}
     for layer in layers:
-        if "treat_as" in layer.model_fields_set:
-            own = layer.treat_as
-            merged = own and own | merged | own
-    return merged
+        for name in layer.model_fields_set & PageSettings.model_fields.keys():
+            own = getattr(layer, name)
+            if name == "headers":
+                # A header in a rule must not remove the site's Authorization.
+                own = values[name] | {k.lower(): v for k, v in own.items()}
+            elif name == "treat_as" and own:
+                # Its own selectors come first. `{}` clears the others.
+                own = own | values[name] | own
+            values[name] = own
+    return PageSettings.model_construct(**values)
 
 
 def add_rule(settings: PageSettings, rule: Rule) -> PageSettings:

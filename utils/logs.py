@@ -2,13 +2,13 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import IO, TYPE_CHECKING
 
 import msgspec
 from loguru import logger
@@ -22,12 +22,13 @@ from utils.terminal import escape_controls
 if TYPE_CHECKING:
     from loguru import Record
 
-T = TypeVar("T")
 
 _LOG_BYTES = 10_000_000
 _FILES = {"debug.log": "DEBUG", "crawler.log": "INFO", "errors.log": "WARNING"}
 _FORMAT = "{time:YYYY-MM-DD HH:mm:ss.SSS} {level: <7} {message}"
 _GOOD_OUTCOMES = ("saved", "unchanged", "index", "redirect", "read", "absent")
+
+_FINISHED = (events.PageFinished, events.AssetFinished, events.IndexFinished)
 
 
 def log_to_terminal(secrets: Secrets) -> None:
@@ -46,12 +47,18 @@ def log_to_terminal(secrets: Secrets) -> None:
 
 
 class _LogFile(RotatingFileHandler):
-    def doRollover(self) -> None:
-        try:
-            super().doRollover()
-        except PermissionError:
-            # Windows cannot rename a file that a viewer has open.
-            self.maxBytes += _LOG_BYTES
+    """A stream for loguru, which is several times faster than a handler."""
+
+    def write(self, line: str) -> None:
+        assert self.stream
+        if self.stream.tell() + len(line) >= self.maxBytes:
+            try:
+                self.doRollover()
+            except PermissionError:
+                # Windows cannot rename a file that a viewer has open.
+                self.maxBytes += _LOG_BYTES
+                self.stream = self._open()
+        self.stream.write(line)
 
 
 @contextmanager
@@ -63,55 +70,45 @@ def log_to_files(folder: Path, bus: EventBus) -> Iterator[None]:
             opener = partial(
                 _LogFile, folder / name, "a", _LOG_BYTES, 5, "utf-8"
             )
-            if log := _open_unless_locked(opener):
-                handler = logger.add(log, level=level, format=_FORMAT)
-                stack.callback(logger.remove, handler)
+            with _unless_locked():
+                log = stack.enter_context(closing(retry_if_locked(opener)))
+                sink = logger.add(log, level=level, format=_FORMAT)
+                stack.callback(logger.remove, sink)
         path = folder / "events.jsonl"
-        if file := _open_unless_locked(lambda: path.open("ab", buffering=0)):
-            stack.enter_context(file)
-
-            def record(event: Event) -> None:
-                file.write(_as_json(event))
-
-            bus.subscribe(record)
+        with _unless_locked():
+            file = retry_if_locked(lambda: path.open("ab", buffering=0))
+            bus.subscribe(partial(_write_event, stack.enter_context(file)))
         bus.subscribe(_log_event)
         yield
 
 
-def _open_unless_locked(opener: Callable[[], T]) -> T | None:
-    """Open a log file, or warn if a program such as Excel has locked it."""
+@contextmanager
+def _unless_locked() -> Iterator[None]:
+    """Warn about a log file that a program such as Excel has locked."""
     try:
-        return retry_if_locked(opener)
+        yield
     except PermissionError as error:
         logger.warning(
             "Cannot write {}: {}. This run goes on without that log.",
             error.filename,
             error.strerror,
         )
-        return None
 
 
-def _as_json(event: Event) -> bytes:
+def _write_event(file: IO[bytes], event: Event) -> None:
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     line = json.dumps({"time": now, **msgspec.to_builtins(event)})
-    return line.encode() + b"\n"
+    file.write(line.encode() + b"\n")
 
 
 _files = logger.bind(files_only=True)
 
 
 def _log_event(event: Event) -> None:
-    match event:
-        case (
-            events.PageFinished()
-            | events.AssetFinished()
-            | events.IndexFinished()
-        ):
-            level = "INFO" if event.outcome in _GOOD_OUTCOMES else "WARNING"
-            _files.log(
-                level, "{} {} {}", event.outcome, event.url, event.message
-            )
-        case events.RunStarted() | events.RunFinished():
-            _files.info("{}", event)
-        case events.RetryScheduled() | events.StepFinished():
-            _files.debug("{}", event)
+    if isinstance(event, _FINISHED):
+        level = "INFO" if event.outcome in _GOOD_OUTCOMES else "WARNING"
+        _files.log(level, "{} {} {}", event.outcome, event.url, event.message)
+    elif isinstance(event, events.RunStarted | events.RunFinished):
+        _files.info("{}", event)
+    elif isinstance(event, events.RetryScheduled | events.StepFinished):
+        _files.debug("{}", event)

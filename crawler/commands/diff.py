@@ -28,12 +28,9 @@ def diff(arguments: Arguments) -> int:
         # In `diff --about WORD OLD`, the flag has taken the folder too.
         folders.append(words.pop())
     with ExitStack() as stack:
+        paths = [arguments.dir, *(Path(each).expanduser() for each in folders)]
         mirrors = [
-            stack.enter_context(open_mirror(folder, writable=False))
-            for folder in (
-                arguments.dir,
-                *(Path(each).expanduser() for each in folders),
-            )
+            stack.enter_context(open_mirror(p, writable=False)) for p in paths
         ]
         if folders:
             found: SiteChanges | None = compare_mirrors(*reversed(mirrors))

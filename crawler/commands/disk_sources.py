@@ -1,13 +1,14 @@
 """Which sources on disk a command names, and which the mirror remembers."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from crawler.commands.arguments import Arguments, names_a_path
 from crawler.context import RunContext
 from crawler.disk.hosts import host_for, without_version
+from crawler.net.pac import path_of_file_url
 from storage.db.database import MetadataDB
 from storage.db.meta import Meta
 from storage.shared.records import ABSENT_SOURCES
@@ -22,20 +23,16 @@ def disk_sources(arguments: Arguments, db: MetadataDB) -> dict[str, Path]:
     }
     if arguments.command not in ("crawl", "update", "list"):
         return sources
-    if arguments.command == "update" and not all(
-        map(names_a_path, arguments.operands)
-    ):
+    is_update = arguments.command == "update"
+    if is_update and not all(map(names_a_path, arguments.operands)):
         raise ConfigError(
             "`update` takes no URL, because the mirror remembers its sites. "
             "To add a site, give its URL without `update`."
         )
     for path in map(_as_path, filter(names_a_path, arguments.operands)):
-        if path in sources.values():
-            continue
-        if arguments.command == "update":
-            sources[_replaced_by(path, sources)] = path
-        else:
-            sources[host_for(path, sources)] = path
+        if path not in sources.values():
+            find_host = _replaced_by if is_update else host_for
+            sources[find_host(path, sources)] = path
     for path in sources.values():
         if path.parent == _resolved(arguments.dir / ABSENT_SOURCES):
             raise ConfigError(
@@ -44,20 +41,6 @@ def disk_sources(arguments: Arguments, db: MetadataDB) -> dict[str, Path]:
                 "`update PATH`."
             )
     return sources
-
-
-def remember_disk_sources(
-    sources: dict[str, Path], root: Path, db: MetadataDB
-) -> None:
-    """A source inside the mirror's folder is stored by its relative path."""
-    root = _resolved(root)
-    db.set_meta(
-        Meta.DISK_SOURCES,
-        {
-            host: str(p.relative_to(root) if p.is_relative_to(root) else p)
-            for host, p in sources.items()
-        },
-    )
 
 
 def pages_on_disk(context: RunContext) -> Iterator[str]:
@@ -70,24 +53,19 @@ def pages_on_disk(context: RunContext) -> Iterator[str]:
                 yield url
 
 
-def _resolved(path: Path) -> Path:
+def _resolved(path: Path | str) -> Path:
     return Path(os.path.realpath(path))
 
 
 def _as_path(word: str) -> Path:
-    path = Path(os.path.expanduser(word))
+    path = os.path.expanduser(word)
     if word.lower().startswith("file:"):
-        from urllib.request import url2pathname
-
-        parts = urlsplit(word)
-        is_here = parts.netloc.lower() in ("", "localhost")
-        if not is_here and os.name != "nt":
+        path = path_of_file_url(re.split("[?#]", word)[0])
+        if path.startswith("//") and os.name != "nt":
             raise ConfigError(
                 f"{word} is on another machine. Mount it, and give its path."
             )
-        share = "" if is_here else f"//{parts.netloc}"
-        path = Path(url2pathname(share + parts.path))
-    if not path.exists():
+    if not os.path.exists(path):
         raise ConfigError(f"There is no file or folder {path}.")
     return _resolved(path)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from crawler.commands.arguments import Arguments, names_a_path
 from crawler.commands.config_search import find_config
-from crawler.commands.disk_sources import disk_sources, remember_disk_sources
+from crawler.commands.disk_sources import disk_sources
 from crawler.commands.parser import make_parser
 from crawler.commands.shared_settings import (
     CREDENTIALS,
@@ -153,29 +153,37 @@ class Plan:
         )
 
     def remember(self, db: MetadataDB) -> None:
-        arguments = self.arguments
-        db.set_meta(Meta.URLS, self.urls)
-        db.set_meta(Meta.OWN_URLS, self.own_urls)
-        db.set_meta(Meta.SHARED_SETTINGS, self.shared_settings)
-        db.set_meta(Meta.OWN_SETTINGS, self.own_settings)
-        db.set_meta(Meta.ONLY, self.only)
-        ManualStore(db).remember(self.choice)
-        remember_disk_sources(self.disk, arguments.dir, db)
-        db.set_meta(Meta.USES_CONFIG_SITES, self.uses_config_sites)
-        db.set_meta(Meta.FLAVOR, self.config.flavor)
-        db.set_meta(Meta.CONFIG_FLAVOR, self.config_flavor)
+        """Store what the mirror's next run needs to make the same plan."""
+        values: dict[Meta, object] = {
+            Meta.URLS: self.urls,
+            Meta.OWN_URLS: self.own_urls,
+            Meta.SHARED_SETTINGS: self.shared_settings,
+            Meta.OWN_SETTINGS: self.own_settings,
+            Meta.ONLY: self.only,
+            Meta.DISK_SOURCES: {
+                h: self._stored(p) for h, p in self.disk.items()
+            },
+            Meta.USES_CONFIG_SITES: self.uses_config_sites,
+            Meta.FLAVOR: self.config.flavor,
+            Meta.CONFIG_FLAVOR: self.config_flavor,
+        }
         if self.file.path:
-            path, root = self.file.path.resolve(), arguments.dir.resolve()
-            if path.is_relative_to(root):
-                # So that the mirror can be moved with its config.
-                path = path.relative_to(root)
-            db.set_meta(Meta.CONFIG_PATH, str(path))
-            if arguments.config or self.uses_config_sites:
-                db.set_meta(Meta.CONFIG_WAS_CHOSEN, True)
-            public = filter_settings(
+            values[Meta.CONFIG_PATH] = self._stored(self.file.path.resolve())
+            values[Meta.CONFIG] = filter_settings(
                 self._explicit_settings(), lambda k: k not in _MAY_HOLD_SECRETS
             )
-            db.set_meta(Meta.CONFIG, public)
+            if self.arguments.config or self.uses_config_sites:
+                values[Meta.CONFIG_WAS_CHOSEN] = True
+        for key, value in values.items():
+            db.set_meta(key, value)
+        ManualStore(db).remember(self.choice)
+
+    def _stored(self, path: Path) -> str:
+        """A path inside the mirror is relative, so that both can be moved."""
+        root = self.arguments.dir.resolve()
+        return str(
+            path.relative_to(root) if path.is_relative_to(root) else path
+        )
 
 
 def _digest(settings: object) -> str:

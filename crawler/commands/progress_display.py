@@ -2,11 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from utils.records.events import Event, EventBus, Progress
-from utils.terminal import count, escape_controls
+from utils.terminal import count, escape_controls, show
 
 _LONGEST_TITLE = 60
 _SECONDS_BETWEEN_LINES = 5
@@ -32,49 +32,37 @@ def describe(now: Progress) -> str:
 
 @contextmanager
 def show_progress(bus: EventBus) -> Iterator[None]:
-    with _bar() if sys.stderr.isatty() else _lines() as draw:
-
-        def on_event(event: Event) -> None:
-            if isinstance(event, Progress):
-                draw(event, describe(event))
-
-        bus.subscribe(on_event)
+    if not sys.stderr.isatty():
+        bus.subscribe(_ProgressLines().write)
         yield
-
-
-@contextmanager
-def _lines() -> Iterator[Callable[[Progress, str], None]]:
-    due = 0.0
-
-    def draw(_: Progress, text: str) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_LINES
-            print(text, file=sys.stderr, flush=True)
-
-    yield draw
-
-
-@contextmanager
-def _bar() -> Iterator[Callable[[Progress, str], None]]:
+        return
     from rich import console, progress
 
-    with progress.Progress(
+    display = progress.Progress(
         progress.SpinnerColumn(),
         progress.BarColumn(bar_width=20),
         progress.TextColumn("{task.description}", markup=False),
         console=console.Console(stderr=True, highlight=False),
         transient=True,
         refresh_per_second=4,
-    ) as display:
-        bar = display.add_task("starting", total=None)
+    )
+    bar = display.add_task("starting", total=None)
 
-        def draw(now: Progress, text: str) -> None:
-            display.update(
-                bar,
-                description=text,
-                completed=now.pages_done,
-                total=now.pages_done + now.pages_left or None,
-            )
+    def draw(now: Event) -> None:
+        if isinstance(now, Progress):
+            done, text = now.pages_done, describe(now)
+            total = done + now.pages_left or None
+            display.update(bar, description=text, completed=done, total=total)
 
-        yield draw
+    bus.subscribe(draw)
+    with display:
+        yield
+
+
+class _ProgressLines:
+    _due = 0.0
+
+    def write(self, now: Event) -> None:
+        if isinstance(now, Progress) and time.monotonic() >= self._due:
+            self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
+            show(describe(now), sys.stderr)

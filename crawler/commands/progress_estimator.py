@@ -71,11 +71,8 @@ class ProgressEstimator:
 
     @property
     def _is_unmeasured_portal(self) -> bool:
-        return (
-            self._sizes is None
-            and not self._queue_is_complete
-            and len(self._priorities) > 1
-        )
+        is_known = self._sizes is not None or self._queue_is_complete
+        return not is_known and len(self._priorities) > 1
 
     async def _measure_portal(self) -> None:
         async def peek(task: Task) -> Visit:
@@ -100,18 +97,14 @@ class ProgressEstimator:
         if began < self._due:
             return
         counts = self._progress.by_state()
-        done, failed, waiting = (
-            counts["done"],
-            counts["failed"],
-            counts["open"],
-        )
+        done, waiting = counts["done"], counts["open"]
         unqueued = self._unqueued_pages()
         pages_left = waiting[TaskKind.PAGE] + sum(unqueued)
         self._context.bus.publish(
             Progress(
                 done.total(),
                 waiting.total(),
-                failed.total(),
+                counts["failed"].total(),
                 self._mirror.manuals.title_of(self._root),
                 done[TaskKind.PAGE],
                 pages_left,
@@ -164,7 +157,5 @@ class ProgressEstimator:
         if self._queue_is_complete or self._is_unmeasured_portal:
             return self._queue_is_complete
         sizes = (self._sizes or {}).values()
-        indexed: int = sum(
-            number for number, is_indexed in sizes if is_indexed
-        )
+        indexed: int = sum(size for size, is_indexed in sizes if is_indexed)
         return 2 * max(indexed, self._mirror.listings.total()) >= pages

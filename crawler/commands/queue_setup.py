@@ -156,4 +156,5 @@ class QueueSetup:
         discovery.seed()
         discovery.seed_pages(each.url for each in plan.returning)
         if self._arguments.command != "rebuild":
-            discovery.seed_files(pages_on_disk(self._context))
+            # A page on disk is mirrored even if no link leads to it.
+            discovery.seed_pages(pages_on_disk(self._context), "file")

@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 import aiohttp
 from loguru import logger
+from multidict import CIMultiDict
 from yarl import URL
 
 from crawler.errors import Declined, HostDown, ServerFault
@@ -156,11 +157,8 @@ class HttpClient:
     async def request(self, request: Request) -> AsyncIterator[Response]:
         """Send one request. The caller follows any redirect."""
         url, limits = request.url, self._config.limits
-        if len(url) > limits.max_url_length:
-            raise Declined(
-                Cause.LIMIT,
-                f"longer than limits.max_url_length ({limits.max_url_length})",
-            )
+        if problem := limits.url_problem(url):
+            raise Declined(Cause.LIMIT, problem)
         parts = split(url)
         proxy = self._credentials.proxies.for_url(url)
         await self._guard.check(url, through_proxy=bool(proxy))
@@ -280,11 +278,9 @@ def _refuse_407(
 ) -> None:
     """Stop at HTTP 407, because retries could lock the user's account."""
     if proxy and reply.status == 407:
-        challenges = [
-            v
-            for k, v in (reply.headers or {}).items()
-            if k.lower() == "proxy-authenticate"
-        ]
+        challenges = CIMultiDict(reply.headers or {}).getall(
+            "Proxy-Authenticate", []
+        )
         raise HostDown(host, explain_407(proxy, challenges))
 
 

@@ -4,22 +4,15 @@ import re
 from email.header import decode_header
 from email.message import Message
 from email.utils import collapse_rfc2231_value
-from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from w3lib.encoding import html_to_unicode
 
 
-class Disposition(NamedTuple):
-    """What a Content-Disposition header says about a download."""
-
-    is_attachment: bool = False
-    name: str = ""
-
-
-def read_disposition(header: bytes, url: str) -> Disposition:
+def read_disposition(header: bytes, url: str) -> tuple[str, bool]:
+    """A download's name, and whether it is sent as an attachment."""
     if not header:
-        return Disposition()
+        return "", False
     message = Message()
     message["Content-Disposition"] = header.decode("latin-1")
     parameters = message.get_params([], "Content-Disposition")
@@ -30,10 +23,8 @@ def read_disposition(header: bytes, url: str) -> Disposition:
         name = collapse_rfc2231_value(names[-1])
     elif names:
         name = _decoded(names[-1], url)
-    return Disposition(
-        message.get_content_disposition() == "attachment",
-        re.split(r"[/\\]", name)[-1].strip(),
-    )
+    is_attachment = message.get_content_disposition() == "attachment"
+    return re.split(r"[/\\]", name)[-1].strip(), is_attachment
 
 
 def _decoded(name: str, url: str) -> str:

@@ -125,9 +125,8 @@ def _name_given(response: Response) -> tuple[str, bool]:
     """A download's own name, and whether a browser would save it and not
     show it. Some storage services send every page as an attachment."""
     url = response.url
-    is_attachment, name = read_disposition(
-        response.header_bytes("Content-Disposition"), url
-    )
+    header = response.header_bytes("Content-Disposition")
+    name, is_attachment = read_disposition(header, url)
     if file_types.is_surely_file(url) and not is_attachment:
         name = ""
     is_named_page = file_types.is_html(url, "text/plain")

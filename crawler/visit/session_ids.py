@@ -15,6 +15,9 @@ _PARAMETER = re.compile(
 )
 _ADDRESS = re.compile(r"(?i)(\b(?:href|src)\s*=\s*[\"']?)([^\s\"'<>]+)")
 
+_LONG_VALUE = re.compile(r"=[\w.!-]{16}", re.ASCII)
+_LONGEST_NAME = 100
+
 # Gives the HTML at a URL, or None if there is none.
 Fetch = Callable[[str], Awaitable[bytes | None]]
 
@@ -62,19 +65,20 @@ class SessionIdRemover:
 
         pages = sorted({url for url in urls if not looks_like_file(url)})
         known = (split(urls[0]).host, parameter)
-        if len(pages) < 2:
-            return self._is_needless.get(known, False)
-        if known not in self._is_needless:
+        if len(pages) >= 2 and known not in self._is_needless:
             is_needless = await is_same(pages[0]) and await is_same(pages[-1])
             self._is_needless[known] = is_needless
-        return self._is_needless[known]
+        return self._is_needless.get(known, False)
 
 
 def _parameters_in(html: str, url: str) -> dict[str, dict[str, list[str]]]:
     """The links to the page's own host, by the name and value they carry."""
     found: dict[str, dict[str, list[str]]] = {}
-    lower = html.lower()
-    if ("sid=" in lower or "sess" in lower) and _PARAMETER.search(html):
+    # The full pattern is slow, so it is tried only around long values.
+    values_at = (each.span() for each in _LONG_VALUE.finditer(html))
+    if any(
+        _PARAMETER.search(html, a - _LONGEST_NAME, b) for a, b in values_at
+    ):
         for _, address in _ADDRESS.findall(html):
             link = resolve(url, without_noise(_unescaped(address))) or ""
             link = link.partition("#")[0]

@@ -6,7 +6,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from crawler.net.auth.cookies import Cookies
+from crawler.net.auth.cookies import Cookies, belongs_to
 from utils.errors import ConfigError
 from utils.secrets import Secrets
 
@@ -68,7 +68,8 @@ def test_a_bad_file_is_named(set_up, tmp_path, data, problem):
 def test_cookies_reach_the_browser_and_come_back(host):
     first, second = Cookies(), Cookies()
     first.receive(f"http://{host}:8080/", ["id=1; HttpOnly"])
-    (cookie,) = first.of_host(f"{host}:8080")
+    (cookie,) = first.for_browser()
+    assert belongs_to(cookie, f"{host}:8080")
     assert (cookie["domain"], cookie["httpOnly"]) == (host, True)
     second.from_browser([cookie])
     assert second.header_for(f"http://{host}:8080/a") == "id=1"

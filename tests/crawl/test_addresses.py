@@ -120,7 +120,7 @@ def test_only_a_query_is_in_the_page_s_encoding():
     ],
 )
 def test_the_name_of_a_download(header, name):
-    assert read_disposition(header, URL).name == name
+    assert read_disposition(header, URL)[0] == name
 
 
 def test_headers_that_lead_on_or_name_a_file(serve, vault):

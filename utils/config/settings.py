@@ -136,6 +136,12 @@ class Limits(Model):
     def max_page_bytes(self) -> int:
         return int(self.max_page_mib * (1 << 20))
 
+    def url_problem(self, url: str) -> str:
+        """Why a URL is too long to be requested, or the empty string."""
+        if len(url) <= self.max_url_length:
+            return ""
+        return f"longer than limits.max_url_length ({self.max_url_length})"
+
 
 class PluginEntry(Model):
     """A plugin to load, with its own settings."""

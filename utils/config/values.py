@@ -95,12 +95,6 @@ def _check_host(text: str) -> str:
     return split(url).host
 
 
-def _check_prefix(text: str) -> str:
-    if not text.startswith("/"):
-        raise ValueError(f"{text!r} is not a path that starts with /")
-    return text
-
-
 def check_selector(text: str) -> str:
     if re.search(r"\|(?!=)", re.sub(r"\\.|\".*?\"|'.*?'", "", text)):
         raise ValueError(
@@ -132,32 +126,34 @@ def _check_pattern(text: str) -> str:
     return text
 
 
-def _check_header_name(text: str) -> str:
-    if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", text, re.ASCII):
-        raise ValueError(f"{text!r} is not the name of a header")
-    return text
+def _matching(pattern: str, problem: str) -> AfterValidator:
+    """Checks a whole text by a pattern. `problem` may quote the text."""
 
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.DOTALL):
+            raise ValueError(problem.format(repr(text)))
+        return text
 
-def _check_ascii(text: str) -> str:
-    if not re.fullmatch("[!-~][ -~]*", text):
-        raise ValueError("the value may hold only ASCII characters")
-    return text
-
-
-def _check_phrase(text: str) -> str:
-    if not re.search(r"\w", text):
-        raise ValueError("a phrase needs at least one letter or digit")
-    return text
+    return AfterValidator(check)
 
 
 # One value may stand where a list is expected.
 Many = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 Url = Annotated[str, AfterValidator(check_url)]
 Host = Annotated[str, AfterValidator(_check_host)]
-PathPrefix = Annotated[str, AfterValidator(_check_prefix)]
+PathPrefix = Annotated[
+    str, _matching("/.*", "{} is not a path that starts with /")
+]
 Selector = Annotated[str, AfterValidator(check_selector)]
 Treatment = Annotated[str, BeforeValidator(_check_treatment)]
 Pattern = Annotated[str, AfterValidator(_check_pattern)]
-Phrase = Annotated[str, AfterValidator(_check_phrase)]
-AsciiText = Annotated[str, AfterValidator(_check_ascii)]
-HeaderName = Annotated[str, AfterValidator(_check_header_name)]
+Phrase = Annotated[
+    str, _matching(r".*\w.*", "a phrase needs at least one letter or digit")
+]
+AsciiText = Annotated[
+    str, _matching("[!-~][ -~]*", "the value may hold only ASCII characters")
+]
+HeaderName = Annotated[
+    str,
+    _matching(r"(?a)[\w!#$%&'*+.^`|~-]+", "{} is not the name of a header"),
+]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from utils.records.compiled import CompiledPage, Flavor
-from utils.records.navigation import NavEntry, Navigation
+from utils.records.navigation import NavEntry, Navigation, walk
 from utils.records.template import Layout, ManualTemplate, TemplateUse
 
 # The name of a `meta` in a rendering whose fragments were seen to be routes.
@@ -109,6 +109,10 @@ class Listing(NamedTuple):
     contents: Sequence[NavEntry] = ()
     dates: Mapping[str, str] = {}
     is_partial: bool = False
+
+    @property
+    def contents_urls(self) -> list[str]:
+        return [each.url for each in walk(self.contents) if each.url]
 
 
 # Gets the file, and the most bytes that it may unpack from it.

@@ -5,7 +5,8 @@ import http.cookiejar as cookiejar
 import re
 import urllib.request
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from types import SimpleNamespace
+from typing import Any
 
 from utils.urls import split
 
@@ -14,18 +15,6 @@ BrowserCookie = dict[str, Any]
 
 # The end of the year 9999. Playwright refuses anything later.
 _LATEST_EXPIRY = 253_402_300_799
-
-
-class _Reply:
-    """The little of a response that `http.cookiejar` reads."""
-
-    def __init__(self, set_cookies: Sequence[str]) -> None:
-        self._headers = email.message.Message()
-        for value in set_cookies:
-            self._headers["Set-Cookie"] = value
-
-    def info(self) -> email.message.Message:
-        return self._headers
 
 
 class Cookies:
@@ -49,11 +38,12 @@ class Cookies:
     def receive(self, url: str, set_cookies: Sequence[str]) -> None:
         if set_cookies:
             self._jar_domain(re.sub(r":\d+$", "", split(url).host))
-            reply = cast(Any, _Reply(set_cookies))
+            headers = email.message.Message()
+            for value in set_cookies:
+                headers["Set-Cookie"] = value
+            # This is all of a response that `http.cookiejar` reads.
+            reply: Any = SimpleNamespace(info=lambda: headers)
             self._jar.extract_cookies(reply, urllib.request.Request(url))
-
-    def of_host(self, host: str) -> list[BrowserCookie]:
-        return [c for c in self.for_browser() if belongs_to(c, host)]
 
     def for_browser(self) -> list[BrowserCookie]:
         self._jar.clear_expired_cookies()

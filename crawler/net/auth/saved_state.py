@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from crawler.net.auth.cookies import BrowserCookie, Cookies
+from crawler.net.auth.cookies import BrowserCookie, Cookies, belongs_to
 from utils.errors import Docs2VaultError
 from utils.files import read_bytes, write_atomically
 
@@ -56,7 +56,8 @@ class SavedState:
             self.save()
 
     def holds_session(self, host: str) -> bool:
-        return bool(self.cookies.of_host(host)) or any(
+        cookies = self.cookies.for_browser()
+        return any(belongs_to(each, host) for each in cookies) or any(
             origin.partition("://")[2] == host for origin in self._origins
         )
 

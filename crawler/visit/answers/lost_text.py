@@ -7,14 +7,15 @@ from functools import cache, partial
 
 from crawler.visit.answers.replacement import (
     OPENING,
+    SENTENCE,
     ManualText,
     Replacement,
-    read_manual,
 )
 from crawler.visit.answers.walls import SAME_TEXT, Postponed, Wall
 from extractor.survey.notices.words import RETIREMENT, WALL_HINT
 from storage.mirror import Mirror
 from utils.records.compiled import CompiledPage
+from utils.text import size_of
 
 # Two runs around midnight may well meet the same outage.
 _LEAST_WAIT = timedelta(hours=6)
@@ -28,8 +29,8 @@ class LostTextCheck:
 
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._suspects = mirror, mirror.suspects
-        self._manual_text = cache(partial(read_manual, mirror))
-        # The stubs' texts in this run, by manual and by `has_sentence`.
+        self._manual_text = cache(partial(ManualText, mirror))
+        # The stubs' texts in this run, by manual and by whether they are long.
         self._stubs: dict[tuple[str, bool], set[int]] = defaultdict(set)
         # The first answer of each page, by its text without any numbers.
         self._first_answers: dict[int, dict[str, int]] = defaultdict(dict)
@@ -58,7 +59,7 @@ class LostTextCheck:
         if answer.reads_as_wall and not answer.is_known_page:
             reason = "an error, a bot check or a teaser came in its place"
             raise Wall(reason, answer.suspect)
-        text, is_long = answer.suspect.text, answer.has_sentence
+        text, is_long = answer.suspect.text, size_of(answer.added) >= SENTENCE
         stubs = self._stubs[root, is_long]
         alike = self._first_answers[answer.added_fingerprint(any_number=True)]
         if not (is_redirect or self._suspects.is_postponed(key)):

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from crawler.visit.answers.walls import body_lines, links_of, text_fingerprint
@@ -23,7 +22,7 @@ from utils.urls import split
 # beyond the four sentences of a long notice. If the text also resembles the
 # old page, a sentence is enough, or a paragraph under another title.
 _LONG_NOTICE = 350
-_SENTENCE = 80
+SENTENCE = 80
 _PARAGRAPH = 200
 _MORE_TEXT_FOR_EACH_HINT = 150
 # A wall comes to the point within so many characters.
@@ -34,18 +33,29 @@ _PAGES_READ_FOR_WORDS = 50
 _CHAPTER_NUMBER = re.compile(r"^[\d.\s]+")
 
 
-class ManualText(NamedTuple):
+class ManualText:
     """What a manual held before the first of its pages changed in this run.
 
     `shared_lines` stand on several pages. `bodies` are its pages' texts.
     `common_words` are on too many pages to show what a page is about.
     """
 
-    pages: int
-    shared_lines: frozenset[int]
-    bodies: frozenset[int]
-    common_words: frozenset[str]
-    front_title: str
+    def __init__(self, mirror: Mirror, root: str) -> None:
+        keys = mirror.manuals.keys_in(root)
+        self.pages, self.front_title = len(keys), mirror.manuals.title_of(root)
+        self.bodies: set[int] = set()
+        line_counts, word_counts = Counter[int](), Counter[str]()
+        sample = set(keys[:: len(keys) // _PAGES_READ_FOR_WORDS + 1])
+        for key in keys:
+            lines = body_lines(mirror.catalog.compiled(key))
+            if (body := _body(lines)) not in self.bodies:
+                self.bodies.add(body)
+                line_counts.update(map(hash, set(lines)))
+                if key in sample:
+                    word_counts.update(words("\n".join(lines)))
+        common = max(1, len(sample) / 5)
+        self.shared_lines = {line for line, n in line_counts.items() if n > 1}
+        self.common_words = {w for w, n in word_counts.items() if n > common}
 
 
 @dataclass
@@ -69,6 +79,10 @@ class Replacement:
             words("\n".join([self.new.title, *self.after])),
         )
         self.has_lost_most = self.share_kept < 0.5
+        old, new = (
+            _CHAPTER_NUMBER.sub("", p.title) for p in (self.old, self.new)
+        )
+        self.is_retitled = old != new
 
     @property
     def is_cut_short(self) -> bool:
@@ -82,11 +96,6 @@ class Replacement:
             and bool(self.added)
             and (lacks_end or bool(SCRIPT_ERROR.search(self.added[:OPENING])))
         )
-
-    @property
-    def is_retitled(self) -> bool:
-        old, new = self.old.title, self.new.title
-        return _CHAPTER_NUMBER.sub("", old) != _CHAPTER_NUMBER.sub("", new)
 
     @cached_property
     def added(self) -> str:
@@ -137,7 +146,7 @@ class Replacement:
         if not self.hints:
             size += kept
         if self.added and not (
-            kept > min(_SENTENCE, had / 4)
+            kept > min(SENTENCE, had / 4)
             or 0.8 * had <= size <= 1.25 * had
             or self._is_on_old_subject
         ):
@@ -145,7 +154,7 @@ class Replacement:
         elif self.is_retitled:
             needed = _PARAGRAPH
         else:
-            needed = min(_SENTENCE, had // 2) if self.added else 1
+            needed = min(SENTENCE, had // 2) if self.added else 1
         return size >= needed + _MORE_TEXT_FOR_EACH_HINT * len(self.hints)
 
     @property
@@ -155,10 +164,6 @@ class Replacement:
         terms -= self.manual.common_words
         old_words = words("\n".join(self.own_lines))
         return len(terms & old_words) >= max(_FEWEST_OWN_WORDS, len(terms) / 3)
-
-    @property
-    def has_sentence(self) -> bool:
-        return size_of(self.added) >= _SENTENCE
 
     @property
     def is_stub(self) -> bool:
@@ -185,29 +190,6 @@ class Replacement:
             self.url, f"{self.old.title} {self.new.title}"
         )
         return text_fingerprint(self.url, titles, text, self.links, any_number)
-
-
-def read_manual(mirror: Mirror, root: str) -> ManualText:
-    line_counts: Counter[int] = Counter()
-    word_counts: Counter[str] = Counter()
-    bodies = set()
-    keys = mirror.manuals.keys_in(root)
-    sample = set(keys[:: len(keys) // _PAGES_READ_FOR_WORDS + 1])
-    for key in keys:
-        lines = body_lines(mirror.catalog.compiled(key))
-        if (body := _body(lines)) not in bodies:
-            bodies.add(body)
-            line_counts.update(map(hash, set(lines)))
-            if key in sample:
-                word_counts.update(words("\n".join(lines)))
-    common = max(1, len(sample) / 5)
-    return ManualText(
-        len(keys),
-        frozenset(line for line, count in line_counts.items() if count > 1),
-        frozenset(bodies),
-        frozenset(w for w, count in word_counts.items() if count > common),
-        mirror.manuals.title_of(root),
-    )
 
 
 def _body(lines: list[str]) -> int:
