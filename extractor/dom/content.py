@@ -26,6 +26,12 @@ def _having(attribute: str) -> XPath:
     return XPath(f"descendant::*/@{attribute}/..")
 
 
+@lru_cache(maxsize=64)
+def _remembering(pattern: re.Pattern[str]) -> Callable[[str], object]:
+    """The pages of a site have the same classes, so each is tested once."""
+    return lru_cache(maxsize=4096)(pattern.fullmatch)
+
+
 def _in_page_order(groups: Iterable[_Entries]) -> list[HtmlElement]:
     entries = sorted(set().union(*groups), key=itemgetter(0))
     return [each for _, each in entries if each.getparent() is not None]
@@ -118,7 +124,7 @@ class Content:
         return [element for element in found if element.tag != tree.GONE]
 
     def with_class_like(self, pattern: re.Pattern[str]) -> list[HtmlElement]:
-        return self.with_class(*filter(pattern.fullmatch, self._by_class))
+        return self.with_class(*filter(_remembering(pattern), self._by_class))
 
     def with_style(
         self, test: Callable[[Style], object]
