@@ -5,6 +5,7 @@ imported where they are used.
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -27,10 +28,17 @@ def literal(text: str, after: str = "") -> Any:
     """The first array or object of a script, or the first after a text."""
     import chompjs
 
-    start = text.index(after) + len(after)
-    return chompjs.parse_js_object(
-        text[start:], loader_kwargs={"strict": False}
-    )
+    script = text[text.index(after) + len(after) :]
+    return chompjs.parse_js_object(script, loader_kwargs={"strict": False})
+
+
+def data_of(source: Source, after: str = "") -> Any:
+    return literal(text_of(source), after)
+
+
+def from_root(address: str, root: str = "../") -> str:
+    """An address that starts from the manual's root, and not from its file."""
+    return address if re.match(r"$|/|\w+:", address) else root + address
 
 
 def string(text: str) -> str:

@@ -27,33 +27,30 @@ DOCFX = Profile(
 def read_docfx_contents(source: Source, limit: int) -> Listing:
     """The top bar or one section's menu: `toc.html`, which every template
     writes, or `toc.json`."""
-
-    def entry(item: Item) -> NavEntry:
-        return NavEntry(
-            item.get("name", ""),
-            item.get("href", ""),
-            more=item.get("tocHref", ""),
-        )
-
     text = text_of(source)
     if text.lstrip().startswith("{"):
-        items = json.loads(text).get("items", ())
+        entries = tree(json.loads(text).get("items", ()), _entry)
     else:
         from extractor.dom.parsing import parse_html
 
-        items = _items(parse_html(text).xpath("//ul[not(ancestor::ul)]/li"))
-    return listing(tree(items, entry), "docfx-contents")
+        rows = parse_html(text).xpath("//ul[not(ancestor::ul)]/li")
+        entries = _entries(rows)
+    return listing(entries, "docfx-contents")
 
 
-def _items(rows: list[Any]) -> list[Item]:
-    """The list of `toc.html`, in the shape of `toc.json`."""
-    return [
-        {
-            "name": link.text_content(),
-            "href": link.get("href", ""),
-            "tocHref": link.get("name", ""),
-            "items": _items(row.xpath("ul/li")),
-        }
+def _entry(item: Item) -> NavEntry:
+    title, url = item.get("name", ""), item.get("href", "")
+    return NavEntry(title, url, more=item.get("tocHref", ""))
+
+
+def _entries(rows: list[Any]) -> tuple[NavEntry, ...]:
+    return tuple(
+        NavEntry(
+            link.text_content(),
+            link.get("href", ""),
+            _entries(row.xpath("ul/li")),
+            more=link.get("name", ""),
+        )
         for row in rows
         for link in row.xpath("a[1]")
-    ]
+    )

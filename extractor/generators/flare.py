@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from extractor.generators.contents import (
     Item,
+    data_of,
     listing,
-    literal,
-    text_of,
     tree,
     xml_item,
 )
@@ -85,7 +84,7 @@ def read_flare_contents(source: Source, limit: int) -> Listing:
     if source.url.lower().endswith(".xml"):
         entries = tree(xml_item(source.body)["items"], from_xml)
         return listing(entries, "flare-contents")
-    data = literal(text_of(source))
+    data = data_of(source)
     if "tree" not in data:
         return Listing(
             contents=[
@@ -109,7 +108,7 @@ def read_flare_search(source: Source, limit: int) -> Listing:
     """Every topic, in the contents or not."""
     if source.url.lower().endswith(".xml"):
         return Listing(list(_sources(xml_item(source.body))))
-    data = literal(text_of(source))
+    data = data_of(source)
     if "u" not in data:
         return Listing(list(data))
     chunks = (f"SearchUrl_Chunk{n}.js" for n in range(len(data["u"])))

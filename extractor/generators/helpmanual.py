@@ -2,7 +2,14 @@
 
 import re
 
-from extractor.generators.contents import Item, literal, plain, text_of, tree
+from extractor.generators.contents import (
+    Item,
+    data_of,
+    from_root,
+    plain,
+    text_of,
+    tree,
+)
 from extractor.generators.profile import IndexFile, IndexPage, Profile
 from utils.records.analysis import Listing, Source
 from utils.records.navigation import NavEntry
@@ -39,12 +46,10 @@ HELP_MANUAL = Profile(
 
 def read_helpmanual_contents(source: Source, limit: int) -> Listing:
     def entry(item: Item) -> NavEntry:
-        url = item.get("hf") or ""
-        if url and not re.match(r"/|\w+:", url):
-            url = f"../{url}"
+        url = from_root(item.get("hf") or "")
         return NavEntry(plain(item.get("cp", "")), url)
 
-    return Listing(contents=tree(literal(text_of(source))["items"], entry))
+    return Listing(contents=tree(data_of(source)["items"], entry))
 
 
 def read_helpmanual_search(source: Source, limit: int) -> Listing:

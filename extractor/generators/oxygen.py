@@ -4,8 +4,9 @@ import re
 
 from extractor.generators.contents import (
     Item,
+    data_of,
+    from_root,
     listing,
-    literal,
     plain,
     text_of,
     tree,
@@ -53,14 +54,11 @@ def read_oxygen_contents(source: Source, limit: int) -> Listing:
     """A topic's children are in it, or in the file that `next` names."""
 
     def entry(topic: Item) -> NavEntry:
-        more = topic.get("next")
-        return NavEntry(
-            plain(topic.get("title", "")),
-            _address(source, topic.get("href", "")),
-            more=f"{more}.js" if more else "",
-        )
+        url = _address(source, topic.get("href", ""))
+        more = f"{topic['next']}.js" if topic.get("next") else ""
+        return NavEntry(plain(topic.get("title", "")), url, more=more)
 
-    data = literal(text_of(source))
+    data = data_of(source)
     # Since version 25 a file's topics may stand under its own name.
     topics = (data if "topics" in data else data.popitem()[1])["topics"]
     return listing(tree(topics, entry, "topics"), "oxygen-contents")
@@ -74,6 +72,4 @@ def read_oxygen_search(source: Source, limit: int) -> Listing:
 
 
 def _address(source: Source, href: str) -> str:
-    if re.match(r"$|/|\w+:", href):
-        return href
-    return source.url[: source.url.rindex(_FOLDER)] + href
+    return from_root(href, source.url.rpartition(_FOLDER)[0])

@@ -5,8 +5,9 @@ import re
 
 from extractor.generators.contents import (
     Item,
+    data_of,
+    from_root,
     listing,
-    literal,
     string,
     text_of,
     tree,
@@ -77,7 +78,7 @@ def read_robohelp_contents(source: Source, limit: int) -> Listing:
     XML. A merged project has its own set of them."""
     is_wrapped = source.url.endswith("_xml.js")
     if source.url.endswith(".new.js"):
-        first, items = "toc.new.js", literal(text_of(source), "toc")
+        first, items = "toc.new.js", data_of(source, "toc")
     else:
         first, body = "whtoc.xml", source.body
         if source.url.endswith(".js"):
@@ -95,12 +96,12 @@ def read_robohelp_contents(source: Source, limit: int) -> Listing:
         if item.get("tag") == "chunk":
             return NavEntry("", "", more=file(item["ref"]))
         if project := item.get("ref"):
-            folder = _address(project).rstrip("/")
+            folder = from_root(project).rstrip("/")
             return NavEntry("", "", more=f"{folder}/whxdata/{first}")
         book = item.get("key")
         return NavEntry(
             html.unescape(item.get("name", "")),
-            _address(item.get("url", "")),
+            from_root(item.get("url", "")),
             more=f"{book}.new.js" if book else file(item.get("src", "")),
         )
 
@@ -116,14 +117,9 @@ def read_robohelp_search(source: Source, limit: int) -> Listing:
     ending = "_xml.js" if source.url.endswith(".js") else ".xml"
     tables = range(text.count("<ck fm="))
     return Listing(
-        [_address(html.unescape(url)) for url in found],
+        [from_root(html.unescape(url)) for url in found],
         [
             SiteIndex(f"topictable_{number}{ending}", "robohelp-search")
             for number in tables
         ],
     )
-
-
-def _address(url: str) -> str:
-    """They start from the folder above the data files."""
-    return url if re.match(r"$|/|\w+:", url) else f"../{url}"

@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any
 
-from extractor.generators.contents import Item, listing, literal, text_of, tree
+from extractor.generators.contents import Item, data_of, listing, tree
 from utils.records.analysis import Listing, Source
 from utils.records.navigation import NavEntry
 
@@ -28,7 +28,7 @@ def read_doxygen_tree(source: Source, limit: int) -> Listing:
             return NavEntry(title, page)
         return NavEntry(title, page, more=f"{root}{below}.js")
 
-    rows = literal(text_of(source), "var ")
+    rows = data_of(source, "var ")
     return listing([entry(*row) for row in rows], "doxygen-tree")
 
 
@@ -36,5 +36,5 @@ def read_doxygen_tabs(source: Source, limit: int) -> Listing:
     def entry(item: Item) -> NavEntry:
         return NavEntry(html.unescape(item["text"]), item.get("url", ""))
 
-    tabs = literal(text_of(source), "var ")["children"]
+    tabs = data_of(source, "var ")["children"]
     return Listing(contents=tree(tabs, entry, "children"))

@@ -30,6 +30,15 @@ def link(text: str, url: str) -> str:
     return f'<a href="{escape(url)}">{escape(text or url)}</a>'
 
 
+def linked(node: DescriptionNode, label: str = "name") -> str:
+    """A link to a node's `url`, with the text under the key `label`."""
+    return link(node[label].text, node["url"].text)
+
+
+def further_reading(node: DescriptionNode) -> str:
+    return linked(node["externalDocs"], "description")
+
+
 def section(level: int, title: str, html: str, ids: Iterable[str] = ()) -> str:
     """`title` is plain text. A section with nothing in it is left out."""
     marks = "".join(f'<a id="{escape(name)}"></a>' for name in ids)

@@ -36,30 +36,23 @@ def write_operation(
 ) -> str:
     """What stands under the operation's heading."""
     node = operation.node
+    listed = operation.shared + node["parameters"].each()
     # The operation's own parameter replaces the path's of the same name.
     parameters = {
         (each["name"].text or at, each["in"].text): each
-        for at, each in enumerate(
-            map(
-                DescriptionNode.resolved,
-                operation.shared + node["parameters"].each(),
-            )
-        )
+        for at, each in enumerate(map(DescriptionNode.resolved, listed))
     }.values()
-    plain = [each for each in parameters if each["in"].text != "body"]
+    plain = [(e["name"].text, e) for e in parameters if e["in"].text != "body"]
+    samples = (node["x-codeSamples"] or node["x-code-samples"]).each()
     bodies = [each for each in parameters if each["in"].text == "body"]
     bodies.append(node["requestBody"].resolved())
     parts = {
-        "Parameters": _parameters(
-            [(each["name"].text, each) for each in plain], schemas, "Name"
-        ),
+        "Parameters": _parameters(plain, schemas, "Name"),
         "Request body": "".join(_body(each, schemas) for each in bodies),
         "Responses": _responses(node["responses"], schemas),
         "Code samples": "".join(
             markup.listing(each["source"].text, each["lang"].text)
-            for each in (
-                node["x-codeSamples"] or node["x-code-samples"]
-            ).each()
+            for each in samples
         ),
     }
     if level == 4:
@@ -68,19 +61,14 @@ def write_operation(
             for _, paths in node["callbacks"].items()
             for each in operations_in(paths.resolved())
         )
-    more = node["externalDocs"]
-    return "".join(
-        (
-            markup.paragraph(escape(node["summary"].text)),
-            "<p><strong>Deprecated.</strong></p>" * bool(node["deprecated"]),
-            markup.prose(node["description"], level),
-            markup.paragraph(
-                markup.link(more["description"].text, more["url"].text)
-            ),
-            markup.labelled("Operation ID", _code(node["operationId"].text)),
-            markup.labelled("Authorization", requirements(node["security"])),
-            *(markup.section(level, *part) for part in parts.items()),
-        )
+    return (
+        markup.paragraph(escape(node["summary"].text))
+        + "<p><strong>Deprecated.</strong></p>" * bool(node["deprecated"])
+        + markup.prose(node["description"], level)
+        + markup.paragraph(markup.further_reading(node))
+        + markup.labelled("Operation ID", _code(node["operationId"].text))
+        + markup.labelled("Authorization", requirements(node["security"]))
+        + "".join(markup.section(level, *part) for part in parts.items())
     )
 
 
@@ -113,15 +101,10 @@ def _parameters(
         schema = media[0] if media else parameter["schema"]
         # In Swagger 2.0 a parameter is its own schema.
         notes = schemas.notes(parameter) + schemas.notes(schema)
-        rows.append(
-            (
-                _code(name),
-                escape(parameter["in"].text),
-                schemas.type_of(schema or parameter),
-                "yes" if parameter["required"] else "",
-                notes,
-            )
-        )
+        place = escape(parameter["in"].text)
+        kind = schemas.type_of(schema or parameter)
+        required = "yes" if parameter["required"] else ""
+        rows.append((_code(name), place, kind, required, notes))
         inner += schemas.properties(schema, name)
     header = (heading, "In", "Type", "Required", "Description")
     return markup.table(header, rows) + inner
@@ -140,10 +123,8 @@ def _media(message: DescriptionNode, schemas: Schemas) -> str:
         html += markup.example(media["example"])
         for label, entry in media["examples"].items():
             each = entry.resolved()
-            html += markup.example(
-                each["value"] if name else entry,
-                f"Example ({each['summary'].text or label})",
-            )
+            caption = f"Example ({each['summary'].text or label})"
+            html += markup.example(each["value"] if name else entry, caption)
             html += markup.prose(each["description"]) if name else ""
         types_of.setdefault(html, []).append(_code(name))
     return "".join(

@@ -55,20 +55,13 @@ def prepare(document: HtmlElement) -> None:
 def _write(root: DescriptionNode, id_prefix: str) -> str:
     """`id_prefix` keeps apart the schemas of several descriptions."""
     schemas = Schemas(root, id_prefix)
+    html = _introduction(root)
+    html += markup.section(2, "Authentication", _authentication(root))
+    html += _tags(root, schemas)
     hooks = operations_in(root["webhooks"] or root["x-webhooks"])
-    return "".join(
-        (
-            _introduction(root),
-            markup.section(2, "Authentication", _authentication(root)),
-            _tags(root, schemas),
-            markup.section(
-                2,
-                "Webhooks",
-                "".join(_operation(each, "", schemas) for each in hooks),
-            ),
-            markup.section(2, "Schemas", schemas.sections()),
-        )
-    )
+    written = "".join(_operation(each, "", schemas) for each in hooks)
+    html += markup.section(2, "Webhooks", written)
+    return html + markup.section(2, "Schemas", schemas.sections())
 
 
 def _introduction(root: DescriptionNode) -> str:
@@ -80,19 +73,14 @@ def _introduction(root: DescriptionNode) -> str:
     ]
     if base := root["host"].text + root["basePath"].text:
         servers.append(markup.code(base))
-    people = (
-        markup.link(contact["name"].text, contact["url"].text),
-        escape(contact["email"].text),
-    )
+    people = (markup.linked(contact), escape(contact["email"].text))
     facts = {
         "Version": escape(info["version"].text),
         "Servers": ", ".join(each.strip() for each in servers),
         "Contact": ", ".join(filter(None, people)),
-        "License": markup.link(
-            info["license"]["name"].text, info["license"]["url"].text
-        ),
+        "License": markup.linked(info["license"]),
         "Terms of service": markup.link("", terms),
-        "See also": _more(root),
+        "See also": markup.further_reading(root),
     }
     return (
         f"<h1>{escape(info['title'].text or 'API')}</h1>"
@@ -100,11 +88,6 @@ def _introduction(root: DescriptionNode) -> str:
         + "".join(markup.labelled(*fact) for fact in facts.items())
         + markup.prose(info["description"], top_level=2)
     )
-
-
-def _more(node: DescriptionNode) -> str:
-    more = node["externalDocs"]
-    return markup.link(more["description"].text, more["url"].text)
 
 
 def _authentication(root: DescriptionNode) -> str:
@@ -134,27 +117,21 @@ def _tags(root: DescriptionNode, schemas: Schemas) -> str:
     """Each operation stands once, under the first of its tags."""
     tags = {each["name"].text: each for each in root["tags"].each()}
     written = {
-        name: [
-            markup.prose(tag["description"], 3),
-            markup.paragraph(_more(tag)),
-        ]
+        name: markup.prose(tag["description"], 3)
+        + markup.paragraph(markup.further_reading(tag))
         for name, tag in tags.items()
     }
     for operation in operations_in(root["paths"]):
         names = [each.text for each in operation.node["tags"].each()]
         name = names[0] if names else "Operations"
-        written.setdefault(name, []).append(
-            _operation(operation, name, schemas)
-        )
-    return "".join(
-        markup.section(
-            2,
-            tags.get(name, root)["x-displayName"].text or name,
-            "".join(parts),
-            (f"/{name}", f"tag/{name.replace(' ', '-')}"),
-        )
-        for name, parts in written.items()
-    )
+        html = _operation(operation, name, schemas)
+        written[name] = written.get(name, "") + html
+    html = ""
+    for name, body in written.items():
+        title = tags.get(name, root)["x-displayName"].text or name
+        ids = (f"/{name}", f"tag/{name.replace(' ', '-')}")
+        html += markup.section(2, title, body, ids)
+    return html
 
 
 def _operation(operation: Operation, tag: str, schemas: Schemas) -> str:

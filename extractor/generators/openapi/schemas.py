@@ -47,10 +47,9 @@ class Schemas:
             for name, schema in group.items():
                 step = name.replace("~", "~0").replace("/", "~1")
                 self._add(f"{root.url}#/{path}/{step}", name, schema)
-                if schema.reference and not schema.reference.startswith(
-                    root.url + "#"
-                ):
-                    self._names.setdefault(schema.reference, name)
+                target = schema.reference
+                if target and not target.startswith(f"{root.url}#"):
+                    self._names.setdefault(target, name)
 
     def _add(self, reference: str, name: str, schema: DescriptionNode) -> None:
         while name in self._taken:
@@ -61,15 +60,12 @@ class Schemas:
 
     def sections(self) -> str:
         """Every named schema. Call it last: writing one may name another."""
-        return "".join(
-            markup.section(
-                3,
-                name,
-                self.describe(schema.resolved()) or markup.paragraph("any"),
-                (f"{self._id_prefix}model-{name}", f"schema/{name}"),
-            )
-            for name, schema in self._named
-        )
+        html = ""
+        for name, schema in self._named:
+            body = self.describe(schema.resolved()) or markup.paragraph("any")
+            ids = (f"{self._id_prefix}model-{name}", f"schema/{name}")
+            html += markup.section(3, name, body, ids)
+        return html
 
     def describe(self, schema: DescriptionNode, label: str = "Type") -> str:
         return (
@@ -92,17 +88,14 @@ class Schemas:
                 return joined
         if schema["items"]:
             return f"array of {self.type_of(schema['items']) or 'any'}"
-        if values := self._type_of_values(schema):
-            return f"map of {values}"
+        values = schema["additionalProperties"]
+        if values.items() and (kind := self.type_of(values)):
+            return f"map of {kind}"
         names = [each.text for each in schema["type"].each()]
         name = " or ".join(names) or schema["type"].text
         name = name or ("object" if schema["properties"] else "")
         form = schema["format"].text
         return escape(f"{name} ({form})" if form else name)
-
-    def _type_of_values(self, schema: DescriptionNode) -> str:
-        values = schema["additionalProperties"]
-        return self.type_of(values) if values.items() else ""
 
     def notes(self, schema: DescriptionNode) -> str:
         """Its description and its constraints."""
@@ -134,17 +127,12 @@ class Schemas:
         required = {each.text for each in schema["required"].each()}
         for name, inner in schema["properties"].items():
             path = f"{prefix}.{name}" if prefix else name
-            yield (
-                markup.code(path),
-                self.type_of(inner),
-                "yes" if name in required else "",
-                self.notes(inner),
-            )
+            kind, notes = self.type_of(inner), self.notes(inner)
+            yield markup.code(path), kind, "yes" * (name in required), notes
             yield from self._rows(inner, path)
         if schema["items"]:
             yield from self._rows(schema["items"], f"{prefix}[]")
-        if schema["additionalProperties"].items():
-            values = schema["additionalProperties"]
+        if (values := schema["additionalProperties"]).items():
             yield from self._rows(values, f"{prefix}.*".lstrip("."))
         for key in _COMBINATIONS:
             for number, part in enumerate(schema[key].each(), 1):

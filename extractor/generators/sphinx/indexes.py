@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from urllib.parse import quote
 
 from utils.inflate import inflate
@@ -57,19 +58,12 @@ def for_this_build(
 
     Sphinx's search index does not say which of the two a build uses.
     """
-    if index.reader == SPHINX_SEARCH:
-        root = folder_of(index.url)
-        own = (
-            url
-            for urls in links.values()
-            for url in urls
-            if url.startswith(root)
-        )
-        in_folders = False
-        for url in own:
-            if url.endswith(".html"):
-                return index
-            in_folders |= url.endswith("/") and url != root
-        if in_folders:
-            return SiteIndex(index.url, SPHINX_SEARCH_IN_FOLDERS)
+    if index.reader != SPHINX_SEARCH:
+        return index
+    root = folder_of(index.url)
+    own = [url for url in chain(*links.values()) if url.startswith(root)]
+    if any(url.endswith(".html") for url in own):
+        return index
+    if any(url.endswith("/") and url != root for url in own):
+        return SiteIndex(index.url, SPHINX_SEARCH_IN_FOLDERS)
     return index
