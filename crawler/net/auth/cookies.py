@@ -15,6 +15,7 @@ BrowserCookie = dict[str, Any]
 
 # The end of the year 9999. Playwright refuses anything later.
 _LATEST_EXPIRY = 253_402_300_799
+_HTTP_ONLY = ("HttpOnly", "httponly")
 
 
 class Cookies:
@@ -48,8 +49,16 @@ class Cookies:
     def for_browser(self) -> list[BrowserCookie]:
         self._jar.clear_expired_cookies()
         return [
-            _for_browser(c, self._dotless.get(c.domain, c.domain))
-            for c in self._jar
+            {
+                "name": cookie.name,
+                "value": cookie.value or "",
+                "domain": self._dotless.get(cookie.domain, cookie.domain),
+                "path": cookie.path,
+                "expires": min(cookie.expires or -1, _LATEST_EXPIRY),
+                "secure": cookie.secure,
+                "httpOnly": any(map(cookie.has_nonstandard_attr, _HTTP_ONLY)),
+            }
+            for cookie in self._jar
         ]
 
     def from_browser(self, cookies: Iterable[BrowserCookie]) -> None:
@@ -70,20 +79,6 @@ def belongs_to(cookie: BrowserCookie, host: str) -> bool:
     if domain.startswith("."):
         return f".{hostname}".endswith(domain)
     return hostname == domain
-
-
-def _for_browser(cookie: cookiejar.Cookie, domain: str) -> BrowserCookie:
-    return {
-        "name": cookie.name,
-        "value": cookie.value or "",
-        "domain": domain,
-        "path": cookie.path,
-        "expires": min(cookie.expires or -1, _LATEST_EXPIRY),
-        "secure": cookie.secure,
-        "httpOnly": any(
-            map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly"))
-        ),
-    }
 
 
 def _for_jar(cookie: BrowserCookie, domain: str) -> cookiejar.Cookie:

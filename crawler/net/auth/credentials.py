@@ -42,14 +42,14 @@ class Credentials:
         }
         self.named_hosts = self._own_hosts | {*config.trusted_hosts}
         self._start_keys = set(map(page_key, urls.start_urls))
-        self._https_only = _https_only_hosts(urls.start_urls)
+        starts = list(map(split, urls.start_urls))
+        plain = {start.host for start in starts if start.scheme == "http"}
+        self._https_only = {start.host for start in starts} - plain
         self._other_ports: dict[str, Cookies] = defaultdict(Cookies)
         state.load()
         for place, layer in urls.settings_in_use():
             self._read_settings(layer, place)
-        self._signed_in_hosts = set(
-            filter(state.holds_session, urls.site_hosts)
-        )
+        self._signed_in = set(filter(state.holds_session, urls.site_hosts))
         self.hide_session()
 
     def _read_settings(self, layer: PageSettings, at: ConfigLocation) -> None:
@@ -88,14 +88,13 @@ class Credentials:
     def hide_session(self) -> None:
         """Register the current session cookies as secrets."""
         for cookie in self.state.cookies.for_browser():
-            if _SESSION_COOKIE.match(cookie["name"]) and _RANDOM_VALUE.match(
-                cookie["value"]
-            ):
-                self._secrets.add(cookie["value"])
+            name, value = cookie["name"], cookie["value"]
+            if _SESSION_COOKIE.match(name) and _RANDOM_VALUE.match(value):
+                self._secrets.add(value)
 
     def had_session(self, url: str) -> bool:
         """Whether the run began with a session for this URL's host."""
-        return split(url).host in self._signed_in_hosts
+        return split(url).host in self._signed_in
 
     def keeps_session(self, url: str) -> bool:
         """Whether requests for this URL are made as a signed-in user."""
@@ -131,12 +130,10 @@ class Credentials:
         """Add our headers to a request's own, which are in lower case."""
         parts, headers, jar = split(url), dict(own), self.jar_for(url)
         downgraded = parts.scheme == "http" and parts.host in self._https_only
-        if downgraded and self.keeps_session(url):
+        is_exposed = downgraded and self.keeps_session(url)
+        if is_exposed or jar is not self.state.cookies:
             headers.pop("cookie", None)
-            return headers
-        if jar is not self.state.cookies:
-            headers.pop("cookie", None)
-        if cookie := jar.header_for(url):
+        if not is_exposed and (cookie := jar.header_for(url)):
             headers.setdefault("cookie", cookie)
         if downgraded or not self._is_start_host(url):
             return headers
@@ -147,14 +144,10 @@ class Credentials:
             value = self._run.expressions.expand(raw).strip()
             headers[name.lower()] = value
             if _SECRET_HEADER.search(name):
-                self._hide_header(value)
+                # It is a secret without its "Bearer" or its name too.
+                for secret in (value, *_CREDENTIAL.findall(value)):
+                    self._secrets.add(secret)
         return headers
-
-    def _hide_header(self, value: str) -> None:
-        """Register a header as a secret, also without its "Bearer" or name."""
-        self._secrets.add(value)
-        for part in _CREDENTIAL.findall(value):
-            self._secrets.add(part)
 
     def _is_start_host(self, url: str) -> bool:
         """Whether a URL is on a start URL's host, which may get secrets."""
@@ -170,9 +163,3 @@ class Credentials:
         self._secrets.add(password)
         self._secrets.add(token)
         return f"Basic {token}"
-
-
-def _https_only_hosts(start_urls: Collection[str]) -> set[str]:
-    parts = [split(url) for url in start_urls]
-    plain = {each.host for each in parts if each.scheme == "http"}
-    return {each.host for each in parts} - plain

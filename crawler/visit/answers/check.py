@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from contextlib import suppress
 
 from crawler.errors import Declined, ServerFault
 from crawler.scope import URLManager
@@ -10,8 +11,8 @@ from crawler.visit.answers.lost_text import LostTextCheck
 from crawler.visit.answers.walls import (
     SAME_TEXT,
     Wall,
-    is_known_wall,
     last_copy,
+    suspect_new_page,
 )
 from crawler.visit.fetcher import Fetcher
 from crawler.visit.results import Download, LoadedPage, Result, Trail
@@ -54,7 +55,6 @@ class AnswerCheck:
         analyze: Analyze,
     ) -> None:
         self._start_keys = set(map(page_key, urls.start_urls))
-        self._catalog, self._sources = mirror.catalog, mirror.sources
         self._urls, self._mirror = urls, mirror
         self._fetcher, self._analyze = fetcher, analyze
         self._lost_text = LostTextCheck(mirror)
@@ -67,8 +67,9 @@ class AnswerCheck:
                 raise Declined(
                     Cause.UNREADABLE, "the site sent a web page instead"
                 )
-        self._check_asset(task, trail, result)
-        self._check_redirect(task, trail, result)
+        if not self._urls.settings_for(task.url).always_save:
+            self._check_asset(task, trail, result)
+            self._check_redirect(task, trail, result)
         if isinstance(result, LoadedPage):
             await self._check_page(task, result)
 
@@ -77,23 +78,20 @@ class AnswerCheck:
     ) -> None:
         """A redirect may lead from a good page to an error page."""
         end = page_key(trail.end)
-        if end == task.key or self._urls.settings_for(task.url).always_save:
+        if end == task.key or not (old := last_copy(self._mirror, task.key)):
             return
-        if old := last_copy(self._mirror, task.key):
-            if isinstance(result, LoadedPage):
-                new = result.analysis.compiled
-            else:
-                new = last_copy(self._mirror, end)
-            if new:
-                self._lost_text.check(
-                    task.key, trail.end, old, new, is_redirect=True
-                )
+        if isinstance(result, LoadedPage):
+            new = result.analysis.compiled
+        else:
+            new = last_copy(self._mirror, end)
+        if new:
+            check = self._lost_text.check
+            check(task.key, trail.end, old, new, is_redirect=True)
 
     async def _check_page(self, task: Task, loaded: LoadedPage) -> None:
         url, body = loaded.kept.fetched.url, loaded.kept.fetched.body
         key, new = page_key(url), loaded.analysis.compiled
-        old = last_copy(self._mirror, key)
-        if old:
+        if old := last_copy(self._mirror, key):
             self._refuse_partial(key, old, loaded)
         if self._urls.settings_for(url).always_save:
             return
@@ -106,49 +104,46 @@ class AnswerCheck:
         if old and new:
             damage.refuse_garbled(old, new, body)
             self._lost_text.check(task.key, url, old, new)
-        elif is_known_wall(self._mirror.suspects, loaded):
+            if new.title != old.title:
+                await self._refuse_catch_all(url, new.title)
+        elif (suspect := suspect_new_page(loaded)) and (
+            self._mirror.suspects.is_wall(suspect.text)
+        ):
             raise Wall(SAME_TEXT)
         elif new and self._mirror.fingerprints.is_index(key):
             # An index has no text to lose, but the pages' order rests on it.
             self._lost_text.check(task.key, url, CompiledPage("", ""), new)
-        is_retitled = old and new and new.title != old.title
-        if (
-            new
-            and is_retitled
-            and await self._is_for_every_address(url, new.title)
-        ):
-            raise Wall(FOR_EVERY_ADDRESS)
 
     def _refuse_partial(
         self, key: str, old: CompiledPage, loaded: LoadedPage
     ) -> None:
-        new_gaps = set(loaded.kept.gaps) - set(self._sources.gaps(key))
-        if new_gaps and _lost_lines(old, loaded.analysis.compiled):
+        sources, new = self._mirror.sources, loaded.analysis.compiled
+        new_gaps = set(loaded.kept.gaps) - set(sources.gaps(key))
+        if new_gaps and not (new and _lines(old) <= _lines(new)):
             raise Declined(Cause.FAILED, f"rendered without {min(new_gaps)}")
         body = loaded.kept.fetched.body
-        if not damage.has_end_tag(body) and (kept := self._sources.load(key)):
+        if not damage.has_end_tag(body) and (kept := sources.load(key)):
             damage.refuse_cut_off(kept.fetched.body, body)
 
     def _check_asset(self, task: Task, trail: Trail, result: Result) -> None:
         """An asset is replaced only by a file of its own type."""
         end, store = page_key(trail.end), self._mirror.assets
-        if self._urls.settings_for(task.url).always_save:
-            return
-        new, media_type = None, self._catalog.media_type(end)
+        catalog = self._mirror.catalog
+        new, media_type = None, catalog.media_type(end)
         if isinstance(result, Download):
             new, media_type = result.file, result.media_type
             if task.role == IMAGE:
                 damage.refuse_as_image(new)
-        elif end != task.key and (target := self._catalog.asset(end)):
+        elif end != task.key and (target := catalog.asset(end)):
             new = store.path_of(target[1])
         for key in dict.fromkeys((task.key, end)):
-            known = self._catalog.asset(key)
+            known = catalog.asset(key)
             if not (known and (old := store.path_of(known[1])).exists()):
                 continue
-            if isinstance(result, LoadedPage) or self._catalog.page_path(end):
+            if isinstance(result, LoadedPage) or catalog.page_path(end):
                 raise damage.other_type("a file", "a web page")
             if new and new.exists():
-                was = self._catalog.media_type(key)
+                was = catalog.media_type(key)
                 damage.refuse_other_type(old, was, new, media_type)
 
     async def repeats_catch_all(self, loaded: LoadedPage) -> bool:
@@ -175,26 +170,27 @@ class AnswerCheck:
         _, analysis = await self._probe(_made_up_beside(url))
         return analysis.compiled if analysis else None
 
-    async def _is_for_every_address(self, url: str, title: str) -> bool:
-        """Whether a page with this title also comes for other addresses.
+    async def _refuse_catch_all(self, url: str, title: str) -> None:
+        """Raise if a page with this title also comes for other addresses.
 
         Some sites give their front page for unknown addresses, but not for
         known ones.
         """
         page, key = await self.catch_all(url), page_key(url)
         if not page or page.title != title:
-            return False
-        other = key in self._start_keys and self._catalog.neighbour_of(key)
+            return
+        is_start = key in self._start_keys
+        other = is_start and self._mirror.catalog.neighbour_of(key)
         analysis = (await self._probe(other))[1] if other else None
         page = analysis.compiled if analysis else None
-        return not page or page.title == title
+        if not page or page.title == title:
+            raise Wall(FOR_EVERY_ADDRESS)
 
     async def _probe(self, url: str) -> tuple[str, Analysis | None]:
         """The address at which a request ends, and the page there."""
-        try:
+        source = None
+        with suppress(Declined):
             source = await self._fetcher.probe(url, TaskKind.ASSET)
-        except Declined:
-            source = None
         if source is None:
             return url, None
         return source.url, await self._analyze(source)
@@ -204,11 +200,8 @@ def _made_up_beside(url: str) -> str:
     return f"{folder_of(url)}docs2vault-{secrets.token_hex(6)}.html"
 
 
-def _lost_lines(old: CompiledPage, new: CompiledPage | None) -> bool:
-    def lines(page: CompiledPage) -> set[str]:
-        return set(page.fill(absolute).splitlines())
-
-    return new is None or not lines(old) <= lines(new)
+def _lines(page: CompiledPage) -> set[str]:
+    return set(page.fill(absolute).splitlines())
 
 
 def _is_empty(loaded: LoadedPage) -> bool:

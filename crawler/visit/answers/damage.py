@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 import filetype
@@ -82,7 +83,7 @@ def type_of(file: Path) -> str:
         # Office files are told from other archives by their first entries.
         name = "zip" if head.startswith(b"PK") else str(kind.extension)
         return "PNG" if name == "apng" else name.upper()
-    text = head.removeprefix(b"\xef\xbb\xbf").strip()
+    text = head.removeprefix(BOM_UTF8).strip()
     if not text:
         return "nothing"
     if text.startswith(b"<"):
@@ -92,10 +93,8 @@ def type_of(file: Path) -> str:
         return "SVG" if re.search(rb"<(\w+:)?svg\b", text) else "XML"
     if text[0] in b"[{" and (len(head) == _HEAD_SIZE or _is_json(text)):
         return "JSON"
-    is_binary = b"\0" in text and not text.startswith(
-        (b"\xff\xfe", b"\xfe\xff")
-    )
-    return "data" if is_binary else "text"
+    is_utf16 = text.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return "data" if b"\0" in text and not is_utf16 else "text"
 
 
 def _is_json(text: bytes) -> bool:

@@ -84,10 +84,8 @@ class LostTextCheck:
         """Whether the site gave the same answer on an earlier day. That is no
         evidence for an answer that looks like a lasting outage."""
         if answer.is_retitled:
-            is_error = len(answer.hints) > 1 and WALL_HINT.search(
-                answer.new.title
-            )
-            if pages > 1 or is_error:
+            has_hint = WALL_HINT.search(answer.new.title)
+            if pages > 1 or (has_hint and len(answer.hints) > 1):
                 return False
         elif answer.added and _is_most_of(answer.manual, pages):
             return False

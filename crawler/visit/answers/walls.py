@@ -10,7 +10,7 @@ from crawler.visit.sign_in_addresses import is_form_address
 from extractor.survey.notices.words import WALL_HINT
 from storage.copies.fingerprints import NOTICE_LENGTH
 from storage.copies.items import target_of
-from storage.db.suspects import Suspect, SuspectStore
+from storage.db.suspects import Suspect
 from storage.mirror import Mirror
 from storage.vault.plain_text.lines import plain_line
 from utils.records.compiled import SLOT, CompiledPage
@@ -83,11 +83,6 @@ def links_of(url: str, page: CompiledPage) -> set[str]:
     key = page_key(url)
     targets = (target_of(key, each) for each in page.references)
     return {each.partition("?")[0] for each in targets if each}
-
-
-def is_known_wall(suspects: SuspectStore, loaded: LoadedPage) -> bool:
-    suspect = suspect_new_page(loaded)
-    return suspect is not None and suspects.is_wall(suspect.text)
 
 
 def suspect_new_page(loaded: LoadedPage) -> Suspect | None:
