@@ -145,9 +145,8 @@ class PageAnalyzer:
             sheets, digests = None, dict.fromkeys(kept.digests, ONLY_SHOWN)
         styles = read_styles(document, sheets)
         for drawing in diagrams_in(document):
-            complete_drawing(
-                drawing, base_url, cascade_for(sheets or ()), fetch
-            )
+            cascade = cascade_for(sheets or ())
+            complete_drawing(drawing, base_url, cascade, fetch)
         return styles, digests
 
 
@@ -213,9 +212,8 @@ def _classify(
             kind = "index"
         else:
             kind = notice_kind(content, analysis.title, sample) or "page"
-    looks_empty = (
-        kind == "page" and is_short and page_kinds.looks_empty(content)
-    )
+    is_page = kind == "page"
+    looks_empty = is_page and is_short and page_kinds.looks_empty(content)
     group = script_group(
         page.scripts,
         profile,
@@ -227,9 +225,7 @@ def _classify(
     if kind == "index" and page_kinds.awaits_query(resolver.page_url):
         # Its scripts would only load the search index.
         group = ScriptGroup()
-    is_undrawn = (
-        kind == "page" and profile.wait_for and not page.source.rendered
-    )
+    is_undrawn = is_page and profile.wait_for and not page.source.rendered
     return replace(
         analysis,
         kind=kind,

@@ -72,11 +72,8 @@ class HTMLExtractor:
         self.has_searched, self.rule = False, ""
 
     def extract(self, profile: Profile) -> Extracted:
-        document, options, cleaner = (
-            self._document,
-            self._options,
-            self.cleaner,
-        )
+        document, options = self._document, self._options
+        cleaner = self.cleaner
         # All selectors are matched before any change, as some count siblings.
         corrections = Corrections(document, options)
         chosen = {s: select(document, s) for s in options.content_selectors}

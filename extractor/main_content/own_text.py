@@ -108,9 +108,8 @@ class RemovedBlockSplitter:
 
 
 def _own_line(block: HtmlElement) -> HtmlElement:
-    line = tree.new(
-        str(block.tag) if block.tag in HEADINGS else "div", block.text
-    )
+    tag = str(block.tag) if block.tag in HEADINGS else "div"
+    line = tree.new(tag, block.text)
     for child in list(block):
         line.append(child if child.tag in INLINE else tree.new("br"))
         line[-1].tail = child.tail

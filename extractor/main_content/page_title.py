@@ -93,9 +93,8 @@ class TitleWriter:
         first, name = self._first_heading(), self._title.own_part
         if first is not None and self._title.is_part(heading_text(first)):
             return self._make_title(first)
-        if not name or (
-            keeps_only_h1 and self._root.findall(".//h1") == [first]
-        ):
+        is_only_h1 = self._root.findall(".//h1") == [first]
+        if not name or (keeps_only_h1 and is_only_h1):
             return self.from_content(has_searched=False)
         return self._insert(name)
 
@@ -154,12 +153,11 @@ class TitleWriter:
         texts = [visible_text(each) for each in self._root.iter("h1")]
         if len(texts) < 2 or title.parts != (name,):
             return False
-        is_named = (
-            title.is_part(texts[0])
-            if is_slot
-            else any(map(title.likeness, texts))
-        )
-        return not is_named and letters(name) not in letters(texts[0])
+        if letters(name) in letters(texts[0]):
+            return False
+        if is_slot:
+            return not title.is_part(texts[0])
+        return not any(map(title.likeness, texts))
 
     def _cut_site_name(self, heading: HtmlElement) -> None:
         text = visible_text(heading)

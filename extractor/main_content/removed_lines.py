@@ -5,7 +5,6 @@ them can be content that was lost.
 """
 
 import re
-from functools import cache
 from operator import or_
 from typing import Literal, NamedTuple
 
@@ -66,12 +65,9 @@ class RemovedLine:
         if self.flags.is_navigation and block.tag != "p":
             return "prose" if size >= 2 * PARAGRAPH_SIZE else "navigation"
         # A sentence may end with a link.
-        has_stop = block.tag == "p" and visible_text(block).endswith(
-            (".", "。")
-        )
-        if size >= PARAGRAPH_SIZE or (
-            size >= 8 and (has_stop or vocabulary.SENTENCE.search(text))
-        ):
+        end = visible_text(block)[-1:] if block.tag == "p" else ""
+        is_sentence = end in (".", "。") or vocabulary.SENTENCE.search(text)
+        if size >= (8 if is_sentence else PARAGRAPH_SIZE):
             return "prose"
         if self.flags.is_navigation or vocabulary.is_edition_line(text):
             return "navigation"
@@ -83,28 +79,35 @@ def around_content(root: HtmlElement) -> set[HtmlElement]:
     return {e for p in root.iter(PLACE_OF_CONTENT) for e in p.iterancestors()}
 
 
+class _FlagsByElement(dict[HtmlElement | None, AncestorFlags]):
+    """Works out flags on demand. The content's own wrappers say nothing."""
+
+    def __init__(self, root: HtmlElement) -> None:
+        self._around = around_content(root)
+        self.update(dict.fromkeys((None, *self._around), AncestorFlags()))
+
+    def __missing__(self, element: HtmlElement) -> AncestorFlags:
+        outer = self[element.getparent()]
+        is_unread = outer.is_unread or (self._around and is_hidden(element))
+        own = (
+            AncestorFlags(is_unread=True) if is_unread else _own_flags(element)
+        )
+        self[element] = AncestorFlags(*map(or_, outer, own))
+        return self[element]
+
+
 def read_lines(root: HtmlElement) -> list[RemovedLine]:
     """The lines under a removed element, in the order of the page."""
-    around = around_content(root)
-
-    @cache
-    def flags_of(element: HtmlElement | None) -> AncestorFlags:
-        if element is None or element in around:
-            return AncestorFlags()
-        outer = flags_of(element.getparent())
-        if outer.is_unread or (around and is_hidden(element)):
-            return AncestorFlags(is_unread=True)
-        return AncestorFlags(*map(or_, outer, _own_flags(element)))
-
+    flags = _FlagsByElement(root)
     texts: dict[HtmlElement, list[str]] = {}
     for node in _UNLINKED(root):
         block = node.getparent()
         block = block.getparent() if node.is_tail else block
-        if (size_of(node) or "©" in node) and not flags_of(block).is_unread:
+        if (size_of(node) or "©" in node) and not flags[block].is_unread:
             while block.tag in INLINE and block is not root:
                 block = block.getparent()
             texts.setdefault(block, []).append(str(node))
-    return [RemovedLine(e, pieces, flags_of(e)) for e, pieces in texts.items()]
+    return [RemovedLine(e, pieces, flags[e]) for e, pieces in texts.items()]
 
 
 def _own_flags(element: HtmlElement) -> AncestorFlags:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal
 
 from lxml.html import HtmlElement
@@ -46,6 +47,7 @@ _FRAMING_TAGS = (
     *_LANDMARK_TAGS,
     *("div", "section", "center", "form", "table", "tbody", "tr", "td"),
 )
+_PAGE_TAGS = ("html", "body")
 _MARK_DEPTH = 3
 _SHORTEST_NAME = 4
 
@@ -54,10 +56,15 @@ def text_fingerprint(kind: TextKind, text: str) -> int:
     return fingerprint(kind, letters(text))
 
 
+@lru_cache(maxsize=4096)
+def _without_numbers(text: str) -> str:
+    masked = _NUMBERS.sub("0", _MONTHS.sub("", text.lower()))
+    return _ZEROS.sub("0", letters(masked))
+
+
 def pattern_of(text: str, names: Iterable[str]) -> str:
     """A text without its numbers, and without these names of its page."""
-    pattern = letters(_NUMBERS.sub("0", _MONTHS.sub("", text.lower())))
-    pattern = _ZEROS.sub("0", pattern)
+    pattern = _without_numbers(text)
     for name in names:
         pattern = pattern.replace(name, "")
     return pattern
@@ -66,10 +73,11 @@ def pattern_of(text: str, names: Iterable[str]) -> str:
 def page_names(*titles: str) -> list[str]:
     """The `names` for `pattern_of`, longest first."""
     long = (title for title in titles if size_of(title) >= _SHORTEST_NAME)
-    names = {pattern_of(title, ()) for title in long}
+    names = set(map(_without_numbers, long))
     return sorted(names, key=lambda name: (-len(name), name))
 
 
+@lru_cache(maxsize=4096)
 def has_plain_number(text: str) -> bool:
     """Whether it has a number that may be data, such as a port or a limit."""
     return any(map(str.isdigit, text)) and bool(
@@ -98,9 +106,7 @@ def layout_marks(document: HtmlElement) -> set[str]:
 def _shape_of(document: HtmlElement) -> int:
     """The way down to the first heading, which a layout's pages share."""
     heading = next(document.iter("h1", "h2"), document)
-    outer = [
-        e for e in heading.iterancestors() if e.tag not in ("html", "body")
-    ]
+    outer = (e for e in heading.iterancestors() if e.tag not in _PAGE_TAGS)
     return fingerprint(*(f"{e.tag!s} {e.get('class')}" for e in outer))
 
 

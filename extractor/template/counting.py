@@ -31,7 +31,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 def count_pages(keys_by_page: Iterable[Iterable[Key]]) -> Counter[Key]:
     """On how many pages each key stands."""
-    return Counter(key for keys in keys_by_page for key in set(keys))
+    return Counter(chain.from_iterable(map(set, keys_by_page)))
 
 
 def group_by_layout(
@@ -91,11 +91,12 @@ class LayoutSample:
         self, keys_of: Callable[[SamplePage], Iterable[Key]]
     ) -> dict[Key, tuple[int, float]]:
         """For each key, how many pages have it, and their share."""
-        inner = count_pages(map(keys_of, self.inner_pages))
+        keys = {page: set(keys_of(page)) for page in self.pages}
+        inner = count_pages(keys[page] for page in self.inner_pages)
         size = len(self.inner_pages)
         return {
             key: (count, inner[key] / size if count >= ENOUGH_PAGES else 0)
-            for key, count in count_pages(map(keys_of, self.pages)).items()
+            for key, count in count_pages(keys.values()).items()
         }
 
     def share_of(self, pages: Iterable[SamplePage]) -> float:

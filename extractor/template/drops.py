@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from lxml.html import HtmlElement
 
@@ -27,9 +28,8 @@ _MOST_SELECTORS = 400
 class DropLearner:
     """Keeps a selector only if it takes no content from any sampled page.
 
-    Creating it fills `drops` with the selectors that were kept. For each page,
-    `judged` has the theme's blocks, `theme_items` has the indexes of their
-    items, and `covered` has the indexes of the items that the drops remove.
+    Creating it fills `drops` with the selectors that were kept, and `judged`
+    with the theme's blocks on each page. It marks the items of both.
     """
 
     def __init__(self, sample: LayoutSample) -> None:
@@ -39,11 +39,9 @@ class DropLearner:
         self.judged = {p: find_theme_blocks(self._zones[p]) for p in pages}
         self._tried: set[tuple[str, float]] = set()
         self._discard_false_pagers()
-        self.theme_items = {
-            page: {at for block in judged for at in page.spans[block]}
-            for page, judged in self.judged.items()
-        }
-        self.covered: dict[SamplePage, set[int]] = {p: set() for p in pages}
+        for page, blocks in self.judged.items():
+            for item in chain(*map(page.items_in, blocks)):
+                item.is_theme = True
         self.drops: list[Drop] = []
         for page in dict.fromkeys((*sample.inner_pages, *pages)):
             for block, judgement in self.judged[page].items():
@@ -53,7 +51,7 @@ class DropLearner:
         self, page: SamplePage, block: HtmlElement, judgement: Judgement
     ) -> None:
         """Finds a selector for a block, or else for each of its parts."""
-        is_covered = self.covered[page].issuperset(page.span_of(block))
+        is_covered = all(item.is_dropped for item in page.items_in(block))
         if is_covered or len(self._tried) > _MOST_SELECTORS:
             return
         for selector, is_specific in self._selectors(page, block):
@@ -116,9 +114,8 @@ class DropLearner:
         agreeing, others = [], 0
         for page in self._sample.pages:
             for match in filter(page.span_of, page.select(selector)):
-                if self.theme_items[page].issuperset(page.spans[match]) or (
-                    is_specific and _is_same_bar(page, match)
-                ):
+                is_theme = all(item.is_theme for item in page.items_in(match))
+                if is_theme or (is_specific and _is_same_bar(page, match)):
                     agreeing.append(page)
                 elif is_specific and self._is_variant(page, match):
                     others += 1
@@ -150,9 +147,9 @@ class DropLearner:
         pictures = " ".join(map(file_name, block.iter("img")))
         example = (visible_text(block) or pictures)[:_EXAMPLE_LENGTH]
         self.drops.append(Drop(selector, judgement.reason, example))
-        for page, covered in self.covered.items():
-            for match in page.select(selector):
-                covered.update(page.span_of(match))
+        for page in self._sample.pages:
+            for item in chain(*map(page.items_in, page.select(selector))):
+                item.is_dropped = True
 
 
 def _is_same_bar(page: SamplePage, block: HtmlElement) -> bool:

@@ -9,9 +9,10 @@ from extractor.main_content.template_lookup import pattern_of, text_fingerprint
 from extractor.main_content.title_tag import heading_text, site_key
 from extractor.main_content.vocabulary import WEAK_REASONS
 from extractor.template import counting
+from extractor.template.counting import LayoutSample
 from extractor.template.drops import DropLearner
 from extractor.template.sample_page import SamplePage
-from extractor.template.slots import Role, SlotFinder
+from extractor.template.slots import SlotFinder
 from utils.records.template import TITLE_TAG, Layout, ManualTemplate
 from utils.text import letters
 
@@ -27,134 +28,108 @@ def learn_template(
     }
     layouts, repeated = [], set()
     for marks, group in counting.group_by_layout([*distinct.values()][::-1]):
-        learner = _LayoutLearner(counting.LayoutSample(group))
-        layouts.append(replace(learner.learn(), marks=marks))
-        repeated |= {text_fingerprint("manual", ""), *learner.repeated()}
+        sample = LayoutSample(group)
+        # A first heading that most pages share is the title of none.
+        found = sample.frequencies(_first_headings).items()
+        common = {key for key, (_, share) in found if share >= 0.6}
+        layouts.append(replace(_learn_layout(sample, common), marks=marks))
+        repeated |= {text_fingerprint("heading", key) for key in common}
+        repeated |= {*_theme_texts(sample), *_site_names(sample)}
+        repeated.add(text_fingerprint("manual", ""))
     if layouts and are_drawn:
         repeated.add(text_fingerprint("drawn", ""))
     return ManualTemplate(tuple(layouts), frozenset(repeated))
 
 
-class _LayoutLearner:
+def _learn_layout(sample: LayoutSample, common_headings: set[str]) -> Layout:
     """Finds the title first, then the text, then the chrome around both."""
+    pages, finder = sample.pages, SlotFinder(sample)
+    has_profile = pages[0].is_by_profile
+    title = "" if has_profile else finder.title()
+    column = "" if has_profile else finder.column()
+    for page in pages:
+        _place(page, title, column, common_headings)
+    is_moved = any(page.heading is not page.found_heading for page in pages)
+    if is_moved and not has_profile:
+        sample.count_items()
+    learnt = DropLearner(sample)
+    has_text = sample.share_of(filter(_has_own_text, pages)) >= 0.5
+    content = finder.content() if has_text and not has_profile else ""
+    slots = {page: _slot_of(page, content) for page in pages}
+    drops = tuple(
+        replace(drop, is_inside=_is_ever_inside(drop.selector, slots))
+        for drop in learnt.drops
+    )
+    if has_profile:
+        # The profile's own selectors remove the rest.
+        inner = (drop for drop in drops if drop.reason not in WEAK_REASONS)
+        return Layout(drops=tuple(drop for drop in inner if drop.is_inside))
+    # The finder may remove chrome that no drop describes.
+    needs_finder = any(
+        judgement.reason == page.votes.get(block, "")
+        or page.items_in(block)[0].vote not in ("", *WEAK_REASONS)
+        for page, slot in slots.items()
+        for block, judgement in learnt.judged[page].items()
+        if page.spans[block][0] in slot
+        and not all(item.is_dropped for item in page.items_in(block))
+    )
+    return Layout((), content, title, drops, needs_finder)
 
-    def __init__(self, sample: counting.LayoutSample) -> None:
-        self._sample, self._pages = sample, sample.pages
-        self._slots = SlotFinder(sample)
-        self._is_by_profile = self._pages[0].is_by_profile
-        self._title = "" if self._is_by_profile else self._slots.title()
-        column = "" if self._is_by_profile else self._slots.column()
-        # A first heading that most pages share is the title of none.
-        found = sample.frequencies(_first_headings).items()
-        self._common_headings = {k for k, (_, share) in found if share >= 0.6}
-        for page in self._pages:
-            self._place(page, column)
-        is_moved = any(p.heading is not p.found_heading for p in self._pages)
-        if is_moved and not self._is_by_profile:
-            sample.count_items()
-        self._drops = DropLearner(sample)
 
-    def _place(self, page: SamplePage, column: str) -> None:
-        """Sets the page's heading and its column of text."""
-        holders = page.select(column)[:1] if column else page.parts
-        if spans := [page.spans[e] for e in holders if e in page.spans]:
-            page.column = range(spans[0].start, spans[-1].stop)
-        is_slot = self._title not in ("", TITLE_TAG)
-        for heading in (
-            *(page.select(self._title)[:1] if is_slot else ()),
-            page.first_heading if self._is_by_profile else page.found_heading,
-        ):
-            is_common = letters(heading_text(heading)) in self._common_headings
-            if page.span_of(heading) and (page.is_front or not is_common):
-                page.heading = heading
-                return
+def _place(
+    page: SamplePage, title: str, column: str, common_headings: set[str]
+) -> None:
+    """Sets the page's heading and its column of text, by their selectors."""
+    holders = page.select(column)[:1] if column else page.parts
+    if spans := [page.spans[e] for e in holders if e in page.spans]:
+        page.column = range(spans[0].start, spans[-1].stop)
+    slots = [] if title in ("", TITLE_TAG) else page.select(title)[:1]
+    found = page.first_heading if page.is_by_profile else page.found_heading
+    for heading in filter(page.span_of, (*slots, found)):
+        is_common = letters(heading_text(heading)) in common_headings
+        if page.is_front or not is_common:
+            page.heading = heading
+            return
 
-    def learn(self) -> Layout:
-        content = ""
-        with_text = self._sample.share_of(filter(_has_own_text, self._pages))
-        if not self._is_by_profile and with_text >= 0.5:
-            roles = {page: list(self._roles(page)) for page in self._pages}
-            content = self._slots.content(roles)
-        slots = {page: _slot_of(page, content) for page in self._pages}
-        drops = [
-            replace(drop, is_inside=_is_ever_inside(drop.selector, slots))
-            for drop in self._drops.drops
-        ]
-        if self._is_by_profile:
-            # The profile's own selectors remove the rest.
-            inner = (d for d in drops if d.reason not in WEAK_REASONS)
-            return Layout(drops=tuple(d for d in inner if d.is_inside))
-        needs_finder = self._needs_finder(slots)
-        return Layout((), content, self._title, tuple(drops), needs_finder)
 
-    def _roles(self, page: SamplePage) -> Iterator[Role]:
-        for at, item in enumerate(page.items):
-            if at in self._drops.covered[page]:
-                yield "dropped"
-            elif at in page.span_of(page.heading):
-                yield "title"
-            elif item.vote or at in self._drops.theme_items[page]:
-                yield "chrome"
-            else:
-                yield "content"
+def _theme_texts(sample: LayoutSample) -> Iterator[int]:
+    """The fingerprints of the lines that belong to the theme."""
+    of_theme: Counter[int] = Counter()
+    anywhere: Counter[int] = Counter()
+    for page in sample.pages:
+        names, found = counting.names_of(page), set()
+        for item in page.items:
+            is_voted = item.vote and item.pattern_share >= counting.ALL
+            if (is_voted or item.is_theme) and item.kind in ("text", "code"):
+                exact = text_fingerprint("text", item.text)
+                pattern = pattern_of(item.text, names)
+                found |= {exact, text_fingerprint("pattern", pattern)}
+                anywhere[exact] = item.count
+        of_theme.update(found)
+    return (e for e, n in of_theme.items() if n > 1 and 2 * n >= anywhere[e])
 
-    def _needs_finder(self, slots: dict[SamplePage, range]) -> bool:
-        """Whether the finder removes chrome that no drop describes."""
-        return any(
-            judgement.reason == page.votes.get(block, "")
-            or page.items_in(block)[0].vote not in ("", *WEAK_REASONS)
-            for page, slot in slots.items()
-            for block, judgement in self._drops.judged[page].items()
-            if page.spans[block][0] in slot
-            and not self._drops.covered[page].issuperset(page.spans[block])
-        )
 
-    def repeated(self) -> Iterator[int]:
-        """The fingerprints of the texts that belong to the theme."""
-        of_theme: Counter[int] = Counter()
-        anywhere: Counter[int] = Counter()
-        for page in self._pages:
-            names, found = counting.names_of(page), set()
-            for at, item in enumerate(page.items):
-                is_voted = item.vote and item.pattern_share >= counting.ALL
-                is_theme = is_voted or at in self._drops.theme_items[page]
-                if is_theme and item.kind in ("text", "code"):
-                    exact = text_fingerprint("text", item.text)
-                    pattern = pattern_of(item.text, names)
-                    found |= {exact, text_fingerprint("pattern", pattern)}
-                    anywhere[exact] = item.count
-            of_theme.update(found)
-        for text, count in of_theme.items():
-            if count > 1 and 2 * count >= anywhere[text]:
-                yield text
-        for heading in self._common_headings:
-            yield text_fingerprint("heading", heading)
-        sites = tuple(self._site_names())
-        yield from (text_fingerprint("site", name) for name in sites)
-        keys = {p: site_key(heading_text(p.heading)) for p in self._pages}
-        with_name = (
-            page
-            for page, key in keys.items()
-            if key.startswith(sites) or key.endswith(sites)
-        )
-        if self._sample.share_of(with_name) > 0.5:
-            yield text_fingerprint("affix", "")
+def _site_names(sample: LayoutSample) -> Iterator[int]:
+    """The fingerprints of the parts of `<title>` that most pages have.
 
-    def _site_names(self) -> Iterator[str]:
-        """The parts of `<title>` that most pages have.
+    A colon also follows a kind of page, as in "Class: Shelf". So a name
+    before a colon counts only if it stands alone somewhere.
+    """
+    sure = sample.link_texts | {
+        site_key(part)
+        for title in (page.title for page in sample.pages)
+        for part in (title.text, *title.parts, title.weak_parts[-1])
+    }
+    found = sample.frequencies(lambda page: sure & {*page.title.site_keys})
+    sites = tuple(k for k, (_, share) in found.items() if k and share > 0.5)
+    yield from (text_fingerprint("site", name) for name in sites)
 
-        A colon also follows a kind of page, as in "Class: Shelf". So a name
-        before a colon counts only if it stands alone somewhere.
-        """
-        sure = self._sample.link_texts | {
-            site_key(part)
-            for title in (page.title for page in self._pages)
-            for part in (title.text, *title.parts, title.weak_parts[-1])
-        }
-        found = self._sample.frequencies(lambda page: page.title.site_keys)
-        for key, (_, share) in found.items():
-            if key and share > 0.5 and key in sure:
-                yield key
+    def heading_names_site(page: SamplePage) -> bool:
+        key = site_key(heading_text(page.heading))
+        return key.startswith(sites) or key.endswith(sites)
+
+    if sample.share_of(filter(heading_names_site, sample.pages)) > 0.5:
+        yield text_fingerprint("affix", "")
 
 
 def _first_headings(page: SamplePage) -> set[str]:

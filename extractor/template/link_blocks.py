@@ -17,7 +17,7 @@ from extractor.main_content.text_stats import INLINE
 from extractor.main_content.vocabulary import PAGER, SEE_ALSO, TRAIL
 from extractor.template.counting import ALL, COMMON, NEARLY_ALL
 from extractor.template.sample_page import Item
-from extractor.template.zones import Block, PageZones
+from extractor.template.zones import PageZones, SampleBlock
 
 # Chrome seldom has these, and a reference's entries nearly always do.
 CONSTRUCTS = ("pre", "code", "dl", "th")
@@ -36,7 +36,7 @@ class Judgement(NamedTuple):
     share: float = COMMON
 
 
-def judge_navigation(block: Block) -> Judgement | None:
+def judge_navigation(block: SampleBlock) -> Judgement | None:
     """For a block at an edge whose links differ from page to page."""
     page, items, element = block.page, block.items, block.element
     links = [item for item in items if item.kind == "link"]

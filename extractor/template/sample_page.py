@@ -40,7 +40,8 @@ class Item:
     `pattern_share` also counts the pages that differ only by a date, a version
     or their title. `vote` is the content finder's reason to remove it.
     `detail` tells apart items with the same words: the signs of a rating, or
-    the name of a linked attachment.
+    the name of a linked attachment. An item `is_theme` if it lies in a block
+    of the theme, and `is_dropped` if a learnt selector removes it.
     """
 
     element: HtmlElement
@@ -54,6 +55,8 @@ class Item:
     share: float = 0
     pattern_share: float = 0
     is_own: bool = False
+    is_theme: bool = False
+    is_dropped: bool = False
 
     @property
     def href(self) -> str:
@@ -188,7 +191,7 @@ class SamplePage:
             element = outer
         return element
 
-    def items_in(self, element: HtmlElement) -> list[Item]:
+    def items_in(self, element: HtmlElement | None) -> list[Item]:
         span = self.span_of(element)
         return self.items[span.start : span.stop]
 

@@ -5,7 +5,6 @@ from functools import cache
 from itertools import accumulate
 from pathlib import PurePosixPath
 from statistics import mean
-from typing import Literal
 
 from lxml.html import HtmlElement
 
@@ -21,9 +20,6 @@ from extractor.template.sample_page import Item, SamplePage
 from extractor.template.selectors import SelectorMaker
 from utils.records.template import TITLE_TAG
 from utils.text import letters
-
-# "chrome" is an item of the theme that no drop removes.
-Role = Literal["content", "title", "chrome", "dropped"]
 
 _PAGES_TO_PROPOSE_FROM = 3
 _FIRST_LINES = 4
@@ -88,27 +84,13 @@ class SlotFinder:
             and mean(map(self._share_held, single, single.values())) >= 0.85
         )
 
-    def content(self, roles: dict[SamplePage, list[Role]]) -> str:
+    def content(self) -> str:
         """The element that loses the least content and holds the least chrome.
 
         Of several that do equally well, the outermost is taken, since a page
         outside the sample may have more in it.
         """
-
-        def cost(selector: str) -> tuple[float, int]:
-            faults, chrome = 0.0, 0
-            for page, items in roles.items():
-                for match in page.select(selector)[:1]:
-                    span = page.span_of(match)
-                    inside = items[span.start : span.stop]
-                    lacks = inside.count("content") < items.count("content")
-                    faults += 3 * lacks + ("chrome" in inside)
-                    held = inside.count("chrome") + inside.count("dropped")
-                    chrome += held
-                    # A page outside the sample may have another menu there.
-                    faults += (held > _LARGE_MENU) / 6
-            return faults, chrome
-
+        cost = cache(self._cost)
         candidates = [
             (*cost(selector), element.tag != "main", _depth(element), selector)
             for page in self._models
@@ -117,6 +99,24 @@ class SlotFinder:
             if (selector := self._slot_selector(element))
         ]
         return min(candidates)[-1] if candidates else "body"
+
+    def _cost(self, selector: str) -> tuple[float, int]:
+        """The faults of a content slot, and how much chrome it holds."""
+        faults, chrome = 0.0, 0
+        for page in self._sample.pages:
+            for match in page.select(selector)[:1]:
+                inside = set(page.items_in(match))
+                # The title may stand anywhere, as it has a slot of its own.
+                rest = set(page.items).difference(page.items_in(page.heading))
+                staying = {item for item in rest if not item.is_dropped}
+                missed = {i for i in staying if i.vote or i.is_theme}
+                lacks = not inside >= staying - missed
+                faults += 3 * lacks + bool(missed & inside)
+                held = sum(i.is_dropped or i in missed for i in inside)
+                chrome += held
+                # A page outside the sample may have another menu there.
+                faults += (held > _LARGE_MENU) / 6
+        return faults, chrome
 
     def title(self) -> str:
         """The selector whose first match is most like each page's title."""
@@ -133,8 +133,7 @@ class SlotFinder:
         named = [
             page
             for page in self._pages
-            if page.found_heading is not None
-            and page.title.likeness(heading_text(page.found_heading))
+            if page.title.likeness(heading_text(page.found_heading))
         ]
         is_rare = self._sample.share_of(named) < 0.5
         return TITLE_TAG if tag_varies and is_rare else ""
@@ -147,9 +146,8 @@ class SlotFinder:
         """
         named = {(PurePosixPath(p.key).name, t) for p, t in texts.items()}
         pages = len(self._pages) - len(texts) + len(named)
-        return len(set(texts.values())) >= 0.6 * max(
-            pages, len(self._pages) / 2
-        )
+        least = 0.6 * max(pages, len(self._pages) / 2)
+        return len(set(texts.values())) >= least
 
     def _title_selectors(self, element: HtmlElement) -> Iterator[str]:
         """Narrowest first, since a script may draw a menu with headings."""

@@ -21,7 +21,7 @@ from extractor.template.link_blocks import (
     judge_navigation,
     judge_small_items,
 )
-from extractor.template.zones import Block, PageZones
+from extractor.template.zones import PageZones, SampleBlock
 
 _REPEATED = Judgement("repeats on every page")
 _TABLE_PARTS = ("table", "tbody", "tr", "td")
@@ -51,8 +51,8 @@ def find_theme_blocks(zones: PageZones) -> dict[HtmlElement, Judgement]:
 def _judge_children(
     parent: HtmlElement, zones: PageZones
 ) -> Iterator[tuple[HtmlElement, Judgement]]:
-    blocks = [Block(e, zones) for e in parent if zones.page.span_of(e)]
-    found = {block: _judge(block, blocks) for block in blocks}
+    blocks = [SampleBlock(e, zones) for e in parent if zones.page.span_of(e)]
+    found = {block: _judge(block) for block in blocks}
     # A heading and what it introduces stay together, or go together.
     for caption, following in reversed(list(pairwise(blocks))):
         if not _is_caption(caption, is_first=caption is blocks[0]):
@@ -75,7 +75,7 @@ def _judge_children(
             yield from _judge_children(block.element, zones)
 
 
-def _is_caption(block: Block, is_first: bool) -> bool:
+def _is_caption(block: SampleBlock, is_first: bool) -> bool:
     if block.zone == "above" or block.holds_title:
         return False
     if block.tag in HEADINGS:
@@ -87,7 +87,7 @@ def _is_caption(block: Block, is_first: bool) -> bool:
     return ends_open or (is_label and is_first)
 
 
-def _may_hold_chrome(block: Block) -> bool:
+def _may_hold_chrome(block: SampleBlock) -> bool:
     page = block.page
     if block.element is page.heading or not tree.holds_blocks(block.element):
         return False
@@ -99,12 +99,12 @@ def _may_hold_chrome(block: Block) -> bool:
     return block.tag in CONTAINERS or "-" in str(block.tag)
 
 
-def _judge(block: Block, siblings: list[Block]) -> Judgement | None:
+def _judge(block: SampleBlock) -> Judgement | None:
     page = block.page
     if block.holds_title or _has_own_text(block):
         return None
     if block.zone == "within":
-        is_box = not page.is_by_profile and _is_box(block, siblings)
+        is_box = not page.is_by_profile and _is_box(block)
         return _REPEATED if is_box else None
     if all(item.vote for item in block.items):
         vote = page.votes.get(block.element, block.items[0].vote)
@@ -114,12 +114,12 @@ def _judge(block: Block, siblings: list[Block]) -> Judgement | None:
             return Judgement(vote)
     if not block.is_outside and _is_part_of_text(block):
         return None
-    if _repeats(block, siblings):
+    if _repeats(block):
         return _REPEATED
     return None if page.is_by_profile else judge_navigation(block)
 
 
-def _is_remark(block: Block) -> bool:
+def _is_remark(block: SampleBlock) -> bool:
     """Whether it has words that only some pages have, and no menu."""
     return len(block.active) < 2 and any(
         item.kind == "text"
@@ -129,7 +129,7 @@ def _is_remark(block: Block) -> bool:
     )
 
 
-def _is_part_of_text(block: Block) -> bool:
+def _is_part_of_text(block: SampleBlock) -> bool:
     """Some things in the content's frame repeat, and are no chrome."""
     zones, items, links = block.zones, block.items, block.active
     if block.page.is_by_profile and (
@@ -148,7 +148,7 @@ def _is_part_of_text(block: Block) -> bool:
     if (
         (block.zone, block.tag, len(items)) == ("lead", "a", 1)
         and block.sample.is_reference(items[0])
-        and not Block(next(block.element.iterancestors()), zones).holds_title
+        and not SampleBlock(tree.parent(block.element), zones).holds_title
     ):
         # The first of a row of base classes, for one.
         return True
@@ -161,7 +161,7 @@ def _is_part_of_text(block: Block) -> bool:
     )
 
 
-def _has_twin(block: Block) -> bool:
+def _has_twin(block: SampleBlock) -> bool:
     """Whether a block of its class and tag stands within the text."""
     names = tree.classes(block.element)[:1]
     return bool(names) and any(
@@ -173,7 +173,7 @@ def _has_twin(block: Block) -> bool:
     )
 
 
-def _is_box(block: Block, siblings: list[Block]) -> bool:
+def _is_box(block: SampleBlock) -> bool:
     """Whether a block in the middle of the text is a theme's."""
     if not _is_on_all_pages(block):
         return False
@@ -181,12 +181,12 @@ def _is_box(block: Block, siblings: list[Block]) -> bool:
         return False
     if all(item.kind == "picture" for item in block.items):
         # A picture beside one other block is that block's icon.
-        return len(siblings) > 2
+        return len(_siblings(block)) > 2
     least = _LABEL_SIZE if block.active else 2 * _LABEL_SIZE
-    return block.size >= least and not _looks_like_text(block, siblings)
+    return block.size >= least and not _looks_like_text(block)
 
 
-def _repeats(block: Block, siblings: list[Block]) -> bool:
+def _repeats(block: SampleBlock) -> bool:
     """Whether a block at an edge is on enough pages to be a theme's."""
     is_outside = block.is_outside or block.zone == "above"
     if not is_outside and _has_construct(block):
@@ -196,16 +196,16 @@ def _repeats(block: Block, siblings: list[Block]) -> bool:
             _is_on_all_pages(block)
             and list(alike).count(block.element.get("class")) == 1
             and not _LINKED_CODE(block.element)
-            and not _looks_like_text(block, siblings)
+            and not _looks_like_text(block)
         )
     if len(block.active) > 1 or block.active == block.items:
         return _is_usual_bar(block, COMMON if is_outside else NEARLY_ALL)
     return all(item.is_on(ALL) for item in block.items) and (
-        is_outside or _stands_apart(block, siblings)
+        is_outside or _stands_apart(block)
     )
 
 
-def _is_usual_bar(block: Block, usual_share: float) -> bool:
+def _is_usual_bar(block: SampleBlock, usual_share: float) -> bool:
     """For links and buttons, of which a few may differ between pages."""
     items, active = block.items, block.active
     texts = (i for i in items if i.size > 2 * _LABEL_SIZE and not i.is_active)
@@ -217,7 +217,7 @@ def _is_usual_bar(block: Block, usual_share: float) -> bool:
     return is_usual or is_logo or any(map(block.zones.leads_to_top, common))
 
 
-def _stands_apart(block: Block, siblings: list[Block]) -> bool:
+def _stands_apart(block: SampleBlock) -> bool:
     """Whether a block that every page has is no part of the text."""
     element, size = block.element, block.size
     if block.zone == "lead" and size:
@@ -227,7 +227,7 @@ def _stands_apart(block: Block, siblings: list[Block]) -> bool:
             return False
     if block.tag in HEADINGS:
         return False
-    if block.active or not size or not _looks_like_text(block, siblings):
+    if block.active or not size or not _looks_like_text(block):
         return True
     if block.tag in ("ul", "ol", "table") or tree.holds(element, *HEADINGS):
         return False
@@ -237,26 +237,30 @@ def _stands_apart(block: Block, siblings: list[Block]) -> bool:
     )
 
 
-def _looks_like_text(block: Block, siblings: list[Block]) -> bool:
+def _looks_like_text(block: SampleBlock) -> bool:
     """Whether it is marked up as the page's own blocks are."""
     classes, name = block.element.get("class"), block.element.get("id")
     if not (classes or name or block.tag in _WRAPPING_TAGS):
         return True
     return any(
-        (other.tag, other.element.get("class")) == (block.tag, classes)
-        and (classes or not name or other.element.get("id"))
-        and _has_own_text(other)
-        for other in siblings
+        (other.tag, other.get("class")) == (block.tag, classes)
+        and (classes or not name or other.get("id"))
+        and any(item.is_own for item in block.page.items_in(other))
+        for other in _siblings(block)
     )
 
 
-def _has_own_text(block: Block) -> bool:
+def _siblings(block: SampleBlock) -> list[HtmlElement]:
+    return list(filter(block.page.span_of, tree.parent(block.element)))
+
+
+def _has_own_text(block: SampleBlock) -> bool:
     return any(item.is_own for item in block.items)
 
 
-def _is_on_all_pages(block: Block) -> bool:
+def _is_on_all_pages(block: SampleBlock) -> bool:
     return all(item.share >= ALL for item in block.items)
 
 
-def _has_construct(block: Block) -> bool:
+def _has_construct(block: SampleBlock) -> bool:
     return block.tag in CONSTRUCTS or tree.holds(block.element, *CONSTRUCTS)

@@ -77,7 +77,7 @@ class PageZones:
         return item in later and len(later) > 1
 
 
-class Block:
+class SampleBlock:
     """An element of a sampled page, with its items and its place.
 
     `active` are its links and controls. A block that `is_outside` lies outside
