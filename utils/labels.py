@@ -14,6 +14,13 @@ _JAPANESE = {
     "blue": "青",
     "purple": "紫",
     "grey": "灰色",
+    # The remarks below a code block.
+    "Highlighted": "強調",
+    "Added": "追加",
+    "Changes": "変更点",
+    "line {numbers}": "{numbers}行目",
+    "lines {numbers}": "{numbers}行目",
+    # The index.
     "Documentation": "ドキュメント",
     "Index": "目次",
     "Other manuals": "その他のマニュアル",

@@ -46,7 +46,7 @@ def parent(element: HtmlElement, *tags: str) -> HtmlElement:
     If there is none, an empty placeholder stands in for it.
     """
     found = next(element.iterancestors(*tags), None)
-    return new(GONE) if found is None else found
+    return element.makeelement(GONE, {}) if found is None else found
 
 
 def inner(element: HtmlElement, *names: str) -> list[HtmlElement]:
@@ -99,9 +99,10 @@ def text_before(element: HtmlElement) -> str:
 
 
 def shows(element: HtmlElement) -> bool:
-    return bool(
-        element.tag == "img" or text_of(element) or holds(element, "img")
-    )
+    """Whether an element has any text, or a picture."""
+    if any(text.replace("\u200b", "").strip() for text in element.itertext()):
+        return True
+    return element.tag == "img" or holds(element, "img")
 
 
 def children(element: HtmlElement) -> list[HtmlElement]:
@@ -235,10 +236,6 @@ def wrap_contents(element: HtmlElement, tag: str) -> HtmlElement:
 def parenthesise(element: HtmlElement) -> None:
     element.text = " (" + (element.text or "").lstrip()
     element.append(new("span", ")"))
-
-
-def add_space_after(element: HtmlElement) -> None:
-    element.tail = " " + (element.tail or "")
 
 
 def put_after(element: HtmlElement, added: HtmlElement) -> None:

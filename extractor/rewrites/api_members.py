@@ -31,8 +31,11 @@ _LONGEST_SIGNATURE = 400
 
 
 def rewrite_members(content: Content) -> None:
-    """In-house API references, such as intra-mart's, give a member no heading,
-    or give its overloads the same one."""
+    """Gives each member of an in-house API reference a heading of its own.
+
+    Such references, like intra-mart's, give a member no heading, or give all
+    its overloads the same one.
+    """
     _tell_overloads_apart(content)
     for bold in _ANCHORED_BOLD(content.root):
         line = tree.parent(bold)
@@ -105,7 +108,10 @@ def _label(name: str, text: str) -> str:
 
 
 def _head_linked_line(line: HtmlElement, name: str) -> None:
-    """The line stays as inline code, since its name is a link to cite."""
+    """Adds a heading above a signature that stays as inline code.
+
+    It is not made a code block, because its name is a link that readers cite.
+    """
     asides = [tree.take(e) for e in tree.inner(line, *_ASIDES)]
     heading = signatures.add_heading(line, _label(name, tree.text_of(line)))
     for place in line.iter():

@@ -85,12 +85,12 @@ def rewrite_callouts(content: Content) -> None:
             outer_kind = kinds.pop(box)
             kinds[body] = kinds[body] or outer_kind
             box.tag = "div" if box.tag == "blockquote" else box.tag
-    tables = {box for box in kinds if box.tag == "table"}
+    tables = {box for box in kinds if box.tag == "table"} - by_look.keys()
     for box, kind in kinds.items():
-        # A table that drew the box around it has been taken apart by now.
         if box in by_look and box.tag == "table":
             tree.unwrap_table(box)
-        if box not in tables or box in by_look or box.tag == "table":
+        # A table that only drew the box around it has been unwrapped by now.
+        if box not in tables or box.tag == "table":
             rewrite_box(content, box, kind)
     for quote in content.with_tag("blockquote"):
         if (label := _leading_label(quote)) is not None:
@@ -117,7 +117,7 @@ def _boxes_by_look(
     taken = set(known)
     drawn = content.with_style(lambda s: s.is_drawn and s.tag != "table")
     for box in (*content.with_tag("table", "fieldset"), *drawn):
-        is_free = taken.isdisjoint((box, *box.iterancestors()))
+        is_free = taken.isdisjoint(tree.outward(box))
         kind = is_free and box.tag in _BOX_TAGS and _opening_kind(content, box)
         if kind and known.isdisjoint(box.iter()):
             found[box] = kind
@@ -126,6 +126,7 @@ def _boxes_by_look(
 
 
 def _opening_kind(content: Content, box: HtmlElement) -> str:
+    """The kind that a box's icon, first word or class names, or ""."""
     icon = _icon_kind(content, box)
     if box.tag == "table":
         cells = list(islice(box.iter("td", "th"), 4))
@@ -172,7 +173,11 @@ def _icon_kind(content: Content, box: HtmlElement) -> str:
 
 
 def _is_aside(box: HtmlElement) -> bool:
-    """A main heading makes a section of it, unless that says only "Note"."""
+    """Whether a box is a remark, and not a section of the page.
+
+    A box with a main heading is a section, unless the heading only says
+    "Note".
+    """
     return tree.shows(box) and all(
         each.tag == "h2" and _title_kind(each) for each in box.iter("h1", "h2")
     )
@@ -195,6 +200,7 @@ def _class_kind(box: HtmlElement) -> str:
 
 
 def rewrite_box(content: Content, box: HtmlElement, kind: str) -> None:
+    """Makes a call-out of a box. With no `kind`, its title decides."""
     title = None
     table = box if box.tag == "table" else tree.only_child(box)
     if tree.has_tag(table, "table"):
@@ -255,18 +261,14 @@ def _leading_label(box: HtmlElement) -> HtmlElement | None:
     first = tree.first_child(tree.leading(box, *_AROUND_A_LABEL)[-1])
     if not tree.has_tag(first, "b", "strong"):
         return None
-    after = first.tail or _tail_of_wrapper(first) or " "
+    layers = takewhile(lambda e: e.tag not in BLOCKS, tree.outward(first))
+    after = next((each.tail for each in layers if each.tail), " ")
     is_apart = (
         tree.text_of(first).endswith((":", "：", "!", "】"))
         or after.lstrip().startswith((":", "："))
         or (after[0].isspace() and not after.lstrip()[:1].islower())
     )
     return first if _title_kind(first) and is_apart else None
-
-
-def _tail_of_wrapper(label: HtmlElement) -> str:
-    wrappers = takewhile(lambda e: e.tag not in BLOCKS, label.iterancestors())
-    return next((each.tail for each in wrappers if each.tail), "")
 
 
 def _make_callout(

@@ -105,7 +105,10 @@ def _is_in_sentence(label: HtmlElement) -> bool:
 
 
 def _is_aside(hint: HtmlElement) -> bool:
-    """Words for screen readers stay where they name an icon."""
+    """Whether words for screen readers only add to what the page shows.
+
+    Where they are all of a link or a line, they name an icon, and must stay.
+    """
     text = tree.text_of(hint)
     if len(text) > _LONGEST_HINT or hint.tag in _PARTS_OF_CONTENT:
         return False

@@ -56,15 +56,12 @@ def rewrite_code(content: Content) -> None:
 
 def links_line(code: HtmlElement) -> HtmlElement | None:
     """A line with a code block's links, which the block cannot hold."""
-    links = {
-        (label, href): None
-        for link in code.iter("a")
-        if (href := link.get("href"))
-        and not href.startswith("javascript:")
-        and (label := link.get(LABEL) or tree.text_of(link)).strip(
-            "0123456789() "
-        )
-    }
+    links: dict[tuple[str, str], None] = {}
+    for link in code.iter("a"):
+        href, label = link.get("href"), link.get(LABEL) or tree.text_of(link)
+        is_number = not label.strip("0123456789() ")
+        if href and not (is_number or href.startswith("javascript:")):
+            links[label, href] = None
     shown = [
         tree.new("a", tree.new("code", label), href=href)
         for label, href in links
@@ -99,7 +96,10 @@ def _remove_pop_ups(content: Content) -> None:
 
 
 def _hides_behind_a_name(part: HtmlElement) -> bool:
-    """Code that is folded away hides too, but behind a bracket or a line."""
+    """Whether a hidden part of a listing is the pop-up of a name.
+
+    Code that is folded away is hidden too, but behind a bracket or a line.
+    """
     token = tree.parent(part)
     shown = tree.raw_text(token).replace(tree.raw_text(part), "", 1)
     return (
@@ -130,7 +130,7 @@ def _is_by_code(number: HtmlElement) -> bool:
         # A class such as line-numbers also marks the code that has them.
         return number.tag != "code"
     return not tree.holds(number, "code") and any(
-        other is not None and next(other.iter("pre"), None) is not None
+        other is not None and (other.tag == "pre" or tree.holds(other, "pre"))
         for other in (number.getprevious(), number.getnext())
     )
 
@@ -147,6 +147,7 @@ def _has_gutter(table: HtmlElement) -> bool:
 
 
 def _end_line(line: HtmlElement) -> None:
+    """Makes sure that a newline follows an element that is one line."""
     text = tree.raw_text(line)
     has_break = any(not line_break.text for line_break in line.iter("br"))
     if text == "\xa0" or (text == "\n" and has_break):

@@ -7,7 +7,7 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.canonical import BLOCKS
+from extractor.dom.canonical import BLOCKS, HEADINGS
 from extractor.dom.content import Content
 from extractor.rewrites.styled.boxed_code import (
     find_boxed_listings,
@@ -32,12 +32,6 @@ _LIKELY_LISTINGS = re.compile(
 _BLOCK_CODE = XPath(
     "descendant::div/code[contains(., '\n')][not(ancestor::pre or .//br)]"
 )
-# A highlighter's table has line numbers, or nothing, in its first column.
-_BLOCKS_IN_CODE = (
-    "(.//table[.//tr[*[2]]/*[1][translate(normalize-space(), '0123456789.: ',"
-    " '')]] | .//h1 | .//h2 | .//h3 | .//h4 | .//h5 | .//h6)"
-    "[count(ancestor::table) = count($pre/ancestor::table)]"
-)
 _SHOWN_AS_BLOCK = re.compile(r"highlight|language-|code|block|hljs|\bpre\b")
 _SOURCE_NEWLINE = re.compile(r"[ \t]*\n[ \t\n]*")
 # The class of each editor, and that of its lines.
@@ -49,6 +43,10 @@ _EDITORS = {
 }
 _TOP = re.compile(r"\btop: *(\d+)")
 _NAMES_LANGUAGE = ("data-language", "data-mode-id", "data-lang", "data-mode")
+# A highlighter's table has line numbers, or nothing, in its first column.
+_HAS_DATA = XPath(
+    ".//tr[*[2]]/*[1][translate(normalize-space(), '0123456789.: ', '')]"
+)
 
 
 def rewrite_scripted_listings(content: Content) -> None:
@@ -94,7 +92,7 @@ def _top(line: HtmlElement) -> int:
 
 def find_listings(content: Content) -> None:
     tree.retag(content.with_tag("xmp", "listing", "plaintext"), "pre")
-    for listing in filter(len, content.with_tag("pre")):
+    for listing in content.with_tag("pre"):
         _lift_out_blocks(listing)
     for element in content.find(_LISTINGS):
         if not tree.holds(element, "pre", "p", "img", "li"):
@@ -155,7 +153,12 @@ def _is_code_on_its_own(code: HtmlElement) -> bool:
 
 def _lift_out_blocks(listing: HtmlElement) -> None:
     """A table or a heading in a `<pre>` is not code. The rest stays code."""
-    blocks = listing.xpath(_BLOCKS_IN_CODE, pre=listing)
+    blocks = [
+        block
+        for block in listing.iter("table", *HEADINGS)
+        if listing not in tree.parent(block, "table").iterancestors()
+        and (block.tag != "table" or _HAS_DATA(block))
+    ]
     if not blocks:
         return
     for wrapper in {e for block in blocks for e in block.iterancestors()}:

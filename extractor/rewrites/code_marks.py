@@ -15,6 +15,7 @@ from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import HIGHLIGHTED, LANGUAGE
+from utils.labels import label
 
 _HIGHLIGHT, _ADDED, _REMOVED = "highlight", "added", "removed"
 # Highlighters give these looks to tokens too. They are marks in a listing
@@ -53,18 +54,6 @@ _CANDIDATES = XPath(
 _NAMED = re.compile(r"highlight: *\[?([\d, -]+)")
 _RANGE = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?")
 _QUOTED = 60
-
-
-class _Words(NamedTuple):
-    highlighted: str
-    added: str
-    changes: str
-    line: str
-    lines: str
-
-
-_ENGLISH = _Words("Highlighted", "Added", "Changes", "line {}", "lines {}")
-_WORDS = {"ja": _Words("強調", "追加", "変更点", "{}行目", "{}行目")}
 
 
 class _CodeLine(NamedTuple):
@@ -106,10 +95,9 @@ def read_marked_lines(pre: HtmlElement, language: str) -> list[_CodeLine]:
 
 
 def write_marked_lines(
-    pre: HtmlElement, lines: list[_CodeLine], page_language: str
+    pre: HtmlElement, lines: list[_CodeLine], language: str
 ) -> None:
-    """Replaces the listing's text, and puts the remarks after it."""
-    words = _WORDS.get(page_language[:2], _ENGLISH)
+    """Replaces the listing's text, and adds remarks in the page's language."""
     kept = [line for line in lines if line.after is not None]
     while kept and not (kept[0].after or "").strip():
         del kept[0]
@@ -122,11 +110,11 @@ def write_marked_lines(
     # Each remark goes right after the listing, so the last is put first.
     if any(line.is_changed and line.before is not None for line in lines):
         tree.put_after(pre, _diff(lines))
-        tree.put_after(pre, _remark(words.changes, [], texts, words))
+        tree.put_after(pre, _remark("Changes", [], texts, language))
     elif added:
-        tree.put_after(pre, _remark(words.added, added, texts, words))
+        tree.put_after(pre, _remark("Added", added, texts, language))
     if lit:
-        tree.put_after(pre, _remark(words.highlighted, lit, texts, words))
+        tree.put_after(pre, _remark("Highlighted", lit, texts, language))
 
 
 def _pieces(
@@ -142,13 +130,14 @@ def _pieces(
 
 
 def _remark(
-    label: str, numbers: list[int], texts: list[str], words: _Words
+    title: str, numbers: list[int], texts: list[str], language: str
 ) -> HtmlElement:
     """Describe marked lines by quoting the first and last of each run."""
-    remark = tree.new("p", tree.new("em", f"{label}:"))
+    remark = tree.new("p", tree.new("em", f"{label(title, language)}:"))
     for at, run in enumerate(_runs(numbers)):
-        form = words.lines if run[1:] else words.line
-        lead = f"{', ' if at else ' '}{form.format(_span(run, '–'))} "
+        form = "lines {numbers}" if run[1:] else "line {numbers}"
+        place = label(form, language, numbers=_span(run, "–"))
+        lead = f", {place} " if at else f" {place} "
         for number in dict.fromkeys((run[0], run[-1])):
             text = texts[number - 1].strip()
             if len(text) > _QUOTED:

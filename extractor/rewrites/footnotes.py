@@ -117,6 +117,7 @@ def _answers(target: HtmlElement, mark: HtmlElement) -> bool:
 
 
 def _body(target: HtmlElement) -> HtmlElement | None:
+    """The element that holds the note at a link's target, if there is one."""
     if target.tag == "dt":
         definition = target.getnext()
         if not tree.has_tag(definition, "dd"):

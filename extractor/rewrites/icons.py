@@ -63,7 +63,7 @@ def name_lone_icons(content: Content) -> None:
 
 
 def _icons(content: Content) -> Iterator[HtmlElement]:
-    """The innermost first, as those know best what they show."""
+    """The page's icons. Inner ones come first, as their names say most."""
     yield from filter(is_icon, content.with_tag("svg"))
     for icon in content.with_class_like(_ICON_CLASS):
         if icon.tag in ("i", "span") and not tree.holds(icon, "svg"):
@@ -76,6 +76,7 @@ def _icons(content: Content) -> Iterator[HtmlElement]:
 
 
 def _decorates(holder: HtmlElement) -> bool:
+    """Whether the icon in this cell or link is only decoration."""
     if holder.tag == "td":
         # Such a cell marks a call-out, whose text stands in the next.
         return tree.has_class(holder, "icon") and holder.getprevious() is None
@@ -84,7 +85,8 @@ def _decorates(holder: HtmlElement) -> bool:
 
 
 def _name(icon: HtmlElement, holder: HtmlElement, styles: Styles) -> str:
-    layers = (icon, *icon.iterancestors())
+    """The words or the sign that an icon stands for, or ""."""
+    layers = tree.outward(icon)
     inside = layers[: layers.index(holder)] or (icon,)
     for each in (*inside, holder):
         if name := tree.attribute(each, "aria-label", "title"):

@@ -46,7 +46,7 @@ def diagrams_in(root: HtmlElement) -> list[HtmlElement]:
 
 
 def _use_fallback(fallback: HtmlElement) -> None:
-    """The image for readers without scripts, unless its twin names it too."""
+    """Uses the image in a `<noscript>`, unless the one beside it will do."""
     image = tree.only_child(fallback)
     if not tree.has_tag(image, "img"):
         return

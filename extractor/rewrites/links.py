@@ -22,8 +22,9 @@ _CARDS = XPath(
 def rewrite_links(content: Content) -> None:
     for image in content.with_tag("img"):
         link = tree.parent(image, "a")
-        if not tree.text_of(link) or tree.holds(link, "figcaption"):
-            target = resolve(content.base_url, link.get("href", "#"))
+        is_picture = not tree.text_of(link) or tree.holds(link, "figcaption")
+        if is_picture and "href" in link.attrib:
+            target = resolve(content.base_url, link.attrib["href"])
             if target == resolve(content.base_url, image.get("src", "")):
                 link.attrib.pop("href", None)
     for cover in content.with_class_like(_COVERS):

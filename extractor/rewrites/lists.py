@@ -30,8 +30,11 @@ def rewrite_lists(content: Content) -> None:
             _from_table(content, table)
     _nest_by_indent(content)
     for items in content.with_tag("ol"):
-        if items.get("reversed") is not None:
-            _count_down(items)
+        if "reversed" in items.attrib:
+            lines, start = items.findall("li"), items.get("start", "")
+            first = int(start) if start.isdecimal() else len(lines)
+            for at, line in enumerate(lines):
+                line.set("value", line.get("value", str(first - at)))
         _spell_out_letters(content, items)
         _keep_bare_numbers(items)
     for items in content.with_class("no-bullet"):
@@ -95,31 +98,16 @@ def _lines_of(items: HtmlElement) -> list[HtmlElement]:
 
 
 def _indent(content: Content, items: HtmlElement) -> float | None:
-    """A list's own margin is the theme's, and tells nothing of its level."""
+    """How far a list's items are indented, without the list's own margin.
+
+    That margin comes from the theme, and says nothing about the list's level.
+    """
     styles, lines = content.styles, _lines_of(items)
     if not lines or items not in styles:
         return None
     look = styles[items]
     own = 0 if look.tag == "table" else look.margins[0] + look.padding[0]
     return styles[lines[0]].indent - own
-
-
-def _keep_bare_numbers(items: HtmlElement) -> None:
-    """Restore a lone "(4)" that became a list of one empty item."""
-    line = items[0] if items.tag == "ol" and len(items) == 1 else None
-    if line is not None and line.tag == "li" and not tree.shows(items):
-        number = line.get("value") or items.get("start", "1")
-        is_blank = all(each.tag in ("p", "br") for each in line)
-        if is_blank and number.strip().isdecimal():
-            tree.empty(items, "p", f"{int(number)}.")
-
-
-def _count_down(items: HtmlElement) -> None:
-    lines = items.findall("li")
-    start = items.get("start", "")
-    first = int(start) if start.isdecimal() else len(lines)
-    for at, line in enumerate(lines):
-        line.set("value", line.get("value", str(first - at)))
 
 
 def _spell_out_letters(content: Content, items: HtmlElement) -> None:
@@ -149,3 +137,12 @@ def _spell_out_letters(content: Content, items: HtmlElement) -> None:
 def _integer(text: str | None, default: int) -> int:
     found = re.match(r"\s*(\d{1,8})", text or "")
     return int(found[1]) if found else default
+
+
+def _keep_bare_numbers(items: HtmlElement) -> None:
+    """Restore a lone "(4)" that became a list of one empty item."""
+    if items.tag == "ol" and [each.tag for each in items] == ["li"]:
+        number = items[0].get("value") or items.get("start", "1")
+        is_blank = all(each.tag in ("p", "br") for each in items[0])
+        if is_blank and number.strip().isdecimal() and not tree.shows(items):
+            tree.empty(items, "p", f"{int(number)}.")

@@ -62,8 +62,10 @@ def as_listing(
 def declare(
     content: Content, signature: HtmlElement, name: str, language: str
 ) -> None:
-    """`as_listing` for a signature that links each of its types. The links
-    to the language's own types, and back to this page, would drown the rest.
+    """Like `as_listing`, for a signature that links each of its types.
+
+    Links to other hosts and back to this page are left out, as they would
+    outnumber the useful ones.
     """
     host, seen = split(content.url).host, {content.url}
     for link in signature.iter("a"):
@@ -82,7 +84,7 @@ def declare(
 
 
 def call_label(name: str, overloads: list[str]) -> str:
-    """The heading, where parameters are named ahead of their types."""
+    """A member's heading, in a language that puts types after names."""
     calls = [_parameters(_TYPE_ARGUMENTS.sub("", o), name) for o in overloads]
     if not calls or calls[0] is None:
         return name

@@ -58,7 +58,7 @@ def _move_labels(
         _end_tabs(panels[-1])
     for label, panel in zip(labels, panels, strict=False):
         # A label that was never closed holds its panel already.
-        if label not in (panel, *panel.iterancestors()):
+        if label not in tree.outward(panel):
             titles[panel] = _as_title(tree.take(label))
             tree.put_first(panel, label)
             if panel.tag == "li" or panel.tag not in BLOCKS:
@@ -67,7 +67,7 @@ def _move_labels(
 
 
 def _bar(found: HtmlElement) -> HtmlElement:
-    """The class may be on the whole set, which then opens with its bar."""
+    """The bar of tabs. The class may be on the whole set, which holds it."""
     first = tree.first_child(found)
     if not tree.has_tag(first, "ul") or len(found) < 3:
         return found
@@ -77,7 +77,10 @@ def _bar(found: HtmlElement) -> HtmlElement:
 def _title_named_panels(
     panels: list[HtmlElement], titles: dict[HtmlElement, HtmlElement]
 ) -> None:
-    """A script would build the bar from what the panels call themselves."""
+    """Titles the panels that carry their name in an attribute.
+
+    A script would have built the bar from those names.
+    """
     named = {
         panel: name
         for panel in panels
@@ -141,7 +144,7 @@ def _after(bar: HtmlElement, panels: list[HtmlElement]) -> list[HtmlElement]:
 def _outermost_within(
     panels: list[HtmlElement],
 ) -> dict[HtmlElement, list[HtmlElement]]:
-    """Panels of tabs within a panel belong to another bar."""
+    """The panels inside each element, without those inside another panel."""
     known = set(panels)
     within: dict[HtmlElement, list[HtmlElement]] = {}
     for panel in panels:

@@ -90,7 +90,10 @@ def _rewrite_inlines(content: Content) -> None:
 
 
 def _only_indents(quote: HtmlElement) -> bool:
-    """docutils makes a quote, around a bare div, of whatever is indented."""
+    """Whether a `<blockquote>` is only there to indent what it holds.
+
+    docutils makes a quote, around a bare div, of whatever is indented.
+    """
     if quote.get("cite") or tree.has_class(quote, *_QUOTATIONS):
         return False
     # The "indent" button of an editor makes one without its line.

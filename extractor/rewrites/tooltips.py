@@ -136,6 +136,7 @@ def _may_be_explained(element: HtmlElement) -> bool:
 
 
 def _explains(element: HtmlElement, tip: str) -> bool:
+    """Whether a tooltip tells the reader something about the element."""
     term = tree.text_of(element) or element.get("alt", "")
     if len(term) > _LONGEST_TERM or _INSTRUCTION.search(tip):
         return False
@@ -161,7 +162,10 @@ def _explains(element: HtmlElement, tip: str) -> bool:
 
 
 def _only_shows_a_tip(link: HtmlElement) -> bool:
-    """The tooltip of any other link describes where the link leads."""
+    """Whether a link exists only for its tooltip.
+
+    The tooltip of any other link describes where the link leads.
+    """
     if tree.leads_away(link):
         return False
     names = " ".join(f"{k} {v}" for k, v in link.items() if k != "title")

@@ -11,7 +11,7 @@ from extractor.rewrites import signatures
 
 
 def label_platforms(content: Content) -> None:
-    """A declaration may differ by platform, and buttons choose which."""
+    """Labels each platform's form of a declaration, in place of buttons."""
     for bar in content.with_class("platform-bookmarks-row"):
         names = {tab.get("data-toggle"): tree.text_of(tab) for tab in bar}
         for panel in bar.itersiblings():

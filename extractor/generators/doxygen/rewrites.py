@@ -33,7 +33,7 @@ def rewrite_doxygen(content: Content) -> None:
 def _rewrite_prototype(prototype: HtmlElement) -> None:
     labels = [tree.take(each) for each in tree.inner(prototype, "mlabel")]
     for part in prototype.iterdescendants("td", "div"):
-        tree.add_space_after(part)
+        part.tail = " " + (part.tail or "")
     names = [e for e in tree.inner(prototype, "memname") if e.tag == "td"]
     name = tree.text_of(names[0]).rpartition(" ")[2] if names else ""
     text = _LOOSE_SPACE.sub("", tree.text_of(prototype))
@@ -46,7 +46,7 @@ def _rewrite_prototype(prototype: HtmlElement) -> None:
 
 
 def _rewrite_member_list(table: HtmlElement) -> None:
-    """One table holds headings, members and their descriptions as rows."""
+    """Splits a table of headings and members into a table per heading."""
     part: HtmlElement | None = None
     last_cell: HtmlElement | None = None
     for row in list(tree.rows_of(table)):

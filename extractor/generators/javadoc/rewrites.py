@@ -169,7 +169,7 @@ def _rewrite_signature(signature: HtmlElement, name: str) -> None:
 
 
 def _rewrite_captions(content: Content) -> None:
-    """A caption right under a heading only says the same again."""
+    """Removes a caption right under a heading, as it says the same again."""
     for caption in content.with_tag("caption"):
         had_tabs = tree.holds(caption, tree.GONE)
         if had_tabs and _follows_heading(tree.parent(caption)):

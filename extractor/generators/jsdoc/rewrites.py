@@ -22,7 +22,7 @@ def rewrite_jsdoc_toolkit(content: Content) -> None:
 
 
 def rewrite_yuidoc(content: Content) -> None:
-    """A signature is a row of boxes after the name, and a list."""
+    """Joins a member's name and its list of parameters into one heading."""
     for name in content.find(".item > h3.name"):
         parts = list(takewhile(_is_signature_part, name.itersiblings()))
         text = tree.text_of(name)
@@ -48,7 +48,7 @@ def _is_signature_part(part: HtmlElement) -> bool:
 
 
 def rewrite_jsdoc(content: Content) -> None:
-    """Split each heading into the member's name and its signature."""
+    """Writes a heading that holds a signature as code."""
     for part in content.with_class("signature", "type-signature"):
         if tree.parent(part).tag in HEADINGS:
             tree.wrap_contents(tree.parent(part), "code")

@@ -81,7 +81,10 @@ def _is_terse(lines: list[str]) -> bool:
 
 
 def _looks_like_code(lines: list[str], is_boxed: bool) -> bool:
-    """Japanese prose is indented too, so the indent alone is not enough."""
+    """Whether lines read as code.
+
+    An indent alone is not enough, because Japanese prose is indented too.
+    """
     if len(lines) < 2 or not _is_terse(lines):
         return False
     coded = sum(bool(_CODE_LINE.search(line.strip())) for line in lines)

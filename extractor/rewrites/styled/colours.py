@@ -63,7 +63,7 @@ _OUTSIDE_CODE = ".//text()[not(ancestor::pre or ancestor::code)]"
 
 @lru_cache(maxsize=1024)
 def colour_name(colour: str) -> str:
-    """Gives "" for white and black, which are the usual paper and ink."""
+    """The plain name of a colour, or "" for white and black."""
     shares = [byte / 255 for byte in bytes.fromhex(colour[1:] or "000000")]
     hue, saturation, value = colorsys.rgb_to_hsv(*shares)
     if saturation * value < (0.07 if value > 0.9 else 0.25):
@@ -160,8 +160,11 @@ def _own_colours(
 
 
 def _may_be_marked(element: HtmlElement, style: Style) -> bool:
-    """Links, headings and code have colours from the theme, so there a colour
-    counts only if the author wrote it into the tag."""
+    """Whether an element's colour may have a meaning.
+
+    Links, headings and code get their colours from the theme. There a colour
+    counts only if the author wrote it into the tag.
+    """
     if style.hidden or style.is_lifted or tree.holds(element, "pre", "table"):
         return False
     if element.tag in (*_NO_PLACE, "a") or tree.holds(element, *HEADINGS):

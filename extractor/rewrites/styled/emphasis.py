@@ -27,8 +27,11 @@ _LONGEST_INDEX = 3
 
 
 class _InlineMark(NamedTuple):
-    """The first of `tags` is written. `denied` tells the style of an element
-    that has one of them, and is shown without."""
+    """One kind of emphasis, and the tags that give it.
+
+    The first of `tags` is the one that we write. `shown` tests whether a style
+    has the emphasis, and `denied` whether a style cancels it.
+    """
 
     tags: tuple[str, ...]
     shown: Callable[[Style], bool]
@@ -64,7 +67,7 @@ def rewrite_emphasis(content: Content) -> None:
         if starts and not is_the_body_type(content, mark.shown):
             for element in starts:
                 _apply(content, element, mark)
-    for element, style in content.with_style(lambda s: bool(s.shift)).items():
+    for element, style in content.with_style(lambda s: s.shift).items():
         is_long = len(tree.text_of(element)) > _LONGEST_INDEX
         if (
             style.display.startswith("inline")
@@ -99,7 +102,10 @@ def _remove_cancelled_mark(content: Content, mark: _InlineMark) -> None:
 
 
 def _is_restyled(element: HtmlElement) -> bool:
-    """Whether a theme resets `<em>` and then stresses it with a colour."""
+    """Whether the author, and not the theme, has styled an element.
+
+    A theme may reset `<em>`, and then stress it with a colour.
+    """
     has_class = element.tag in ("b", "i") and element.get("class")
     return bool(has_class or element.get("style"))
 
@@ -134,7 +140,10 @@ def _apply(content: Content, element: HtmlElement, mark: _InlineMark) -> None:
 
 
 def _as_in_page(holder: HtmlElement, styles: Styles) -> HtmlElement:
-    """Text that has got one mark still has the look of what is around that."""
+    """The element of the page whose style a text has.
+
+    An element that we have added for another mark has no style of its own.
+    """
     while holder not in styles and holder.tag in _WRITTEN:
         holder = tree.parent(holder)
     return holder

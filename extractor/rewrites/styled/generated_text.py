@@ -43,7 +43,10 @@ def rewrite_generated_text(content: Content) -> None:
 
 
 def _takes_text(element: HtmlElement) -> bool:
-    """A listing has its language written on it, and a control its state."""
+    """Whether the text that a sheet writes on an element is content.
+
+    On a listing it names the language, and on a control it shows the state.
+    """
     holds_no_text = element.tag in ("table", "tbody", "tr", "ul", "ol", "img")
     if holds_no_text or tree.is_within(element, *_NO_PLACE):
         return False

@@ -77,13 +77,17 @@ def _words(element: HtmlElement) -> list[str]:
 
 
 def _has_word(text: str, word: str) -> bool:
-    """Japanese has no spaces, but 50 must not be found in 500."""
+    """Whether a text holds a word.
+
+    Word boundaries are no help in Japanese, but 50 must not be found in 500.
+    """
     return bool(re.search(rf"(?<![0-9]){word}(?![0-9])", text))
 
 
 def _stands_in_for(
     content: Content, shown: HtmlElement, hidden: HtmlElement
 ) -> bool:
+    """Whether a visible element is the other form of a hidden one."""
     texts = [tree.text_of(each) for each in (shown, hidden)]
     if shown.tag != hidden.tag or not all(texts) or tree.holds(hidden, "img"):
         return False

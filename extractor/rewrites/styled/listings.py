@@ -41,7 +41,11 @@ def find_styled_listings(content: Content) -> None:
 
 
 def _is_code(style: Style) -> bool:
-    """`<code>` is monospaced in any sentence, and so that says nothing."""
+    """Whether a style may be that of a listing.
+
+    `<code>` is monospaced in any sentence, so it must also be a block or keep
+    its spaces.
+    """
     if style.tag in _INLINE_CODE:
         return style.white_space in _KEEPS_SPACES or style.display == "block"
     return style.monospace or style.white_space == "pre"
@@ -103,7 +107,10 @@ def _has_room_for_code(line: HtmlElement) -> bool:
 
 
 def _is_one_link(line: HtmlElement) -> bool:
-    """An entry of a summary, which a listing would have to say twice."""
+    """Whether a line is one link, like an entry of a summary.
+
+    As a listing it would be written twice: as code, and in the line of links.
+    """
     link = tree.only_child(line)
     if not tree.has_tag(link, "a"):
         return False
@@ -151,7 +158,7 @@ def as_pre(element: HtmlElement) -> None:
 
 
 def _is_line(content: Content, block: HtmlElement) -> bool:
-    """A block with lines of its own is a whole listing."""
+    """Whether a block is one line. One with several is a whole listing."""
     return (
         block.tag in _LINES
         and not tree.holds_blocks(block)

@@ -32,8 +32,11 @@ _WORD_LEVEL = 1000
 
 @dataclass
 class _ListParagraph:
-    """`box` holds the `marker`, unless that is typed or drawn. `depth` only
-    orders the items of one list."""
+    """A paragraph that is shown as an item of a list.
+
+    `box` is the element that holds the `marker`, and is None if a style sheet
+    draws that. `depth` only orders the items of one list.
+    """
 
     line: HtmlElement
     marker: str
@@ -121,7 +124,10 @@ def _run_from(
 
 
 def _is_list(items: list[_ListParagraph], styles: Styles) -> bool:
-    """One typed number may begin any sentence, and a dash any remark."""
+    """Whether there is enough evidence that these paragraphs are a list.
+
+    One typed number may begin any sentence, and a dash may begin any remark.
+    """
     if any(not i.is_typed or styles[i.line].first_line < 0 for i in items):
         return True
     if len(items) < 2:
@@ -178,7 +184,7 @@ def _place(
 
 
 def _take_marker(content: Content, item: _ListParagraph) -> None:
-    """Markdown counts in digits alone, so a letter stays as text."""
+    """Removes an item's marker. A letter stays, as Markdown has none."""
     if item.box is None:
         return
     label = "" if item.is_bullet or item.number is not None else item.marker

@@ -25,8 +25,11 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 100, 60
 
 
 class _Picture(NamedTuple):
-    """Sites name its `theme` in a class, or in its address's fragment. With
-    `varies`, a media query or its file's name says that it has a twin."""
+    """An image, in the outermost `box` that shows nothing else.
+
+    `theme` is "dark" or "light" if a class or the address's fragment says so.
+    With `varies`, a media query or the file's name says that it has a twin.
+    """
 
     box: HtmlElement
     alt: str
@@ -68,7 +71,10 @@ def _read(content: Content, box: HtmlElement, image: HtmlElement) -> _Picture:
 
 
 def _are_twins(first: _Picture, second: _Picture) -> bool:
-    """Slides and tabs hide pictures too, and those each show something."""
+    """Whether two pictures show the same thing.
+
+    Slides and tabs hide pictures too, but each of those shows something else.
+    """
     if "tabpanel" in (first.box.get("role"), second.box.get("role")):
         return False
     if {first.theme, second.theme} == {"light", "dark"}:
@@ -88,7 +94,10 @@ def rewrite_background_pictures(content: Content) -> None:
 
 
 def _is_content(content: Content, box: HtmlElement, style: Style) -> bool:
-    """The background behind text, and a banner above it, are decoration."""
+    """Whether a box's background picture is content.
+
+    The background behind text, and a banner above the text, are decoration.
+    """
     if box.tag in ("img", "hr", *HEADINGS) or box.get("aria-hidden") == "true":
         return False
     width, height = style.box

@@ -22,7 +22,7 @@ _SWATCHES = ("", "■", "●", "◆")
 
 
 def rewrite_shaded_cells(content: Content) -> None:
-    if not content.with_style(lambda s: bool(colour_name(s.background))):
+    if not content.with_style(lambda s: colour_name(s.background)):
         return
     legend = ColourLegend(content)
     cells: dict[HtmlElement, str] = {}
@@ -93,18 +93,14 @@ def _telling_colours(
     for at, row in enumerate(rows):
         for column, (_, colour) in enumerate(row):
             places.setdefault(colour, []).append((at, column))
-    return {
-        colour
-        for colour, found in places.items()
-        if colour
-        and _is_telling(rows, found, _has_legend(content, legend, colour))
-    }
-
-
-def _has_legend(content: Content, legend: ColourLegend, colour: str) -> bool:
-    return legend.mentions(colour, True) or any(
-        swatch.tag != "td" for swatch in _swatches(content, {colour})
-    )
+    telling = set()
+    for colour in filter(None, places):
+        has_legend = legend.mentions(colour, True) or any(
+            swatch.tag != "td" for swatch in _swatches(content, {colour})
+        )
+        if _is_telling(rows, places[colour], has_legend):
+            telling.add(colour)
+    return telling
 
 
 def _is_telling(

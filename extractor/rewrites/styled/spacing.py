@@ -64,7 +64,11 @@ def _needs_spacing(style: Style) -> bool:
 
 
 def _gaps(style: Style) -> list[float]:
-    """Code has padding for its background's sake, even within a word."""
+    """The room to the left and to the right of an element.
+
+    The padding of code does not count. It is for the background, even in a
+    word.
+    """
     if style.display == "table-cell":
         return [_VISIBLE_GAP] * 2
     padding = style.padding if style.tag in _PADDED else (0, 0)
@@ -98,7 +102,7 @@ def _is_label(item: HtmlElement) -> bool:
 
 
 def _pad(element: HtmlElement, style: Style) -> None:
-    """Punctuation stays with the word that it belongs to."""
+    """Adds spaces for an element's gaps, but not beside punctuation."""
     left, right = _gaps(style)
     if left >= _VISIBLE_GAP and _beside(element, True)[-1:] not in "([「（":
         _add_space(element, ahead=True)
@@ -132,7 +136,10 @@ def _add_space(element: HtmlElement, ahead: bool) -> None:
 
 
 def _give_a_line(element: HtmlElement) -> None:
-    """In a heading or a link, a space is all that can part two lines."""
+    """Puts an element on a line of its own.
+
+    In a heading or a link, only a space can part two lines.
+    """
     is_bound = tree.is_inside(element, "a", *HEADINGS)
     for ahead in (True, False):
         near = element.getprevious() if ahead else element.getnext()
@@ -148,7 +155,7 @@ def _give_a_line(element: HtmlElement) -> None:
 
 
 def _break_lines(element: HtmlElement) -> None:
-    """Editors keep the lines of a paragraph by `white-space` alone."""
+    """Turns the newlines that `white-space` shows into line breaks."""
     if tree.holds_blocks(element):
         return
     for holder in (None, *list(element)):
