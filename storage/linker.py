@@ -99,7 +99,7 @@ class Linker:
                 self._db.delete("retired_paths", path=path)
 
     def _withdraw(self, path: str, *, keep_copy: bool) -> None:
-        """An image or download stays while the user's notes link to it."""
+        """Remove a file, unless it is an asset that the user's notes use."""
         if self._writer.ledger.digests(f"output/{path}") and not (
             path.startswith("assets/") and path in self._linked_by_user
         ):
@@ -112,7 +112,7 @@ class Linker:
         return UserLinks(self._mirror).targets
 
     def _lacks_navigation(self) -> bool:
-        """If so, the user may have deleted the whole vault."""
+        """Whether a navigation file is gone, as when the vault was deleted."""
         output = self._mirror.output
         return not all((output / name).exists() for name in _NAVIGATION_FILES)
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from storage.db.asset_store import AssetStore
-from storage.db.catalog import Catalog, target_key
+from storage.db.catalog import Catalog
 from storage.db.database import MetadataDB, database_path
 from storage.db.editions import Editions
 from storage.db.fingerprints import FingerprintStore
@@ -60,7 +60,7 @@ class Mirror:
     @property
     def language(self) -> str:
         """The commonest language among the pages."""
-        language: str | None = self.db.value(
+        language = self.db.value(
             "SELECT language FROM pages WHERE language != '' "
             "GROUP BY language ORDER BY count(*) DESC, language"
         )
@@ -99,15 +99,7 @@ class Mirror:
         hrefs = Hrefs(self.catalog)
         for page in self.pages():
             for reference in self.compiled(page.key).references:
-                # HTML gives `#top` a meaning without any element.
-                if reference.fragment.lower() in ("", "top"):
-                    continue
-                target = hrefs.locate(target_key(page.key, reference))
-                if (
-                    target
-                    and target.is_page
-                    and not hrefs.offers(target.key, reference.fragment)
-                ):
+                if hrefs.lacks_fragment(page.key, reference):
                     yield page.path, absolute(reference)
 
 

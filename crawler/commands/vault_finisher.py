@@ -122,6 +122,3 @@ class VaultFinisher:
         self.notes.append(report.headline)
         self.notes += keeper.finish(concluded, report.file_name)
         self.problems += report.problems
-        with mirror.db.transaction():
-            self._changes.forget_concluded()
-            keeper.forget()

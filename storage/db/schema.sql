@@ -19,7 +19,7 @@ CREATE TABLE crawl_queue (
 CREATE INDEX crawl_order ON crawl_queue (priority DESC, depth, id)
 WHERE state NOT IN ('failed', 'done') AND deferred = 0;
 
--- The manuals that the crawl has begun; see storage.db.turns.
+-- The manuals that the crawl has begun; see storage.db.priorities.
 CREATE TABLE manual_turns (
     root TEXT PRIMARY KEY,
     turn INTEGER NOT NULL,
@@ -190,7 +190,7 @@ CREATE TABLE doubts (
     PRIMARY KEY (key, place)
 ) WITHOUT ROWID;
 
--- What each kept page is known by: see storage.db.likeness.
+-- What each kept page is known by: see storage.db.fingerprints.
 CREATE TABLE likenesses (
     key TEXT PRIMARY KEY,
     gist BLOB NOT NULL,

@@ -42,6 +42,7 @@ class FileMover:
         self._mirror, self._db, self._writer = mirror, mirror.db, mirror.writer
 
     def move_files(self) -> None:
+        """Store a plan for the pages with new paths, and carry it out."""
         if moves := dict(self._db.rows(_MOVES)):
             # Imported on demand: most runs move nothing.
             from storage.naming.user_links import UserLinks
@@ -57,8 +58,10 @@ class FileMover:
         self._db.delete("former_paths")
 
     def _recover_base(self, path: str, new_path: str, data: bytes) -> None:
-        """On a clone, the links that are about to change may be the only
-        trace of a line that we wrote."""
+        """Complete a clone's merge base before the file's links change.
+
+        Those links may be the only trace of a line that we wrote.
+        """
         from storage.vault.merge.recovery import recover_with_site
 
         ledger, file = self._writer.ledger, f"output/{path}"

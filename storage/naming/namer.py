@@ -26,12 +26,14 @@ class Namer:
         self._catalog, self._writer = mirror.catalog, mirror.writer
 
     def choose(self, names: str | None, *, afresh: bool) -> None:
+        """Apply --names. With `afresh`, the titles are read again too."""
         if names and (afresh or names != self._mirror.names):
             self._db.set_meta(Meta.NAMES, names)
             self._db.delete("page_names", named_by="title")
             self._catalog.touch_all()
 
     def follow_moved_files(self) -> None:
+        """Give each page whose file the user moved that file's new path."""
         for key, old, path in moved_files(self._mirror):
             with self._db.transaction():
                 self._writer.ledger.copy(f"output/{old}", f"output/{path}")
@@ -75,7 +77,7 @@ class Namer:
             self._catalog.hand_over_files({page[:2]: page.key})
 
     def name_pages(self, tree: SiteTree) -> None:
-        """Changes the paths in `tree` too."""
+        """Give each page its path, in the catalog and in `tree`."""
         with self._db.transaction():
             if self._db.get_meta(Meta.NAMES) is not None:
                 self._rename(tree)
@@ -121,7 +123,10 @@ class Namer:
         return {p.key: self._catalog.url_path(p.key) for p in tree.pages()}
 
     def _edited_and_not_fixed(self, tree: SiteTree) -> dict[str, str]:
-        """Only files that may be about to move are read."""
+        """The paths of the edited pages, which must stay if nothing is merged.
+
+        Only the files that may be about to move are read.
+        """
         fixed = set(self._db.column("SELECT key FROM page_names"))
         # The file at such a path belongs to another page.
         leaving = set(self._db.column("SELECT path FROM former_paths"))

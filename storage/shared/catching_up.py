@@ -212,7 +212,7 @@ class CatchUp:
         self._mirror.queue.finish(task)
 
     def _assets_in(self, page: FileRecord, text: str) -> tuple[Reference, ...]:
-        """They must stay for as long as the page does."""
+        """The assets that a page uses, which must stay as long as it does."""
         paths = (
             posixpath.normpath(f"/{page.path}/../{unquote(link)}")
             for link in _ASSET_LINK.findall(text)

@@ -54,13 +54,11 @@ def catch_up(root: Path) -> None:
 
 
 def refuse_pull_during_run(mirror: Mirror) -> None:
-    """The pulled pages would be taken for the user's edits."""
-    seen = mirror.db.get_meta(Meta.RECORDS_SIGNATURE)
-    if seen in (None, signature(mirror.output)) or not has_records(
-        mirror.output
-    ):
+    """Stop, as pages that were pulled now would look like the user's edits."""
+    seen, output = mirror.db.get_meta(Meta.RECORDS_SIGNATURE), mirror.output
+    if seen in (None, signature(output)) or not has_records(output):
         return
-    if read_records(mirror.output)[1] != seen_records(mirror):
+    if read_records(output)[1] != seen_records(mirror):
         raise Docs2VaultError(
             f"The records in {mirror.output / FOLDER} changed during this "
             "run, as they do on `git pull`. Nothing is lost. Run `update`."

@@ -90,7 +90,7 @@ class FileRecord(Struct, frozen=True, omit_defaults=True):
             re.search(r"[\\\x00]", self.path)
             or any(not step.strip(". ") for step in steps)
             or any(step.startswith(".") for step in steps[:-1])
-            or any(PurePath(step).drive for step in steps)
+            or any(PurePath(step).drive for step in steps if ":" in step)
         ):
             raise ValueError(f"the path {self.path!r} is not in the vault")
         if not (
@@ -129,11 +129,8 @@ def signature(output: Path) -> list[str]:
     """Something that changes whenever a file of the records does."""
     folder = output / FOLDER
     files = [*folder.glob(VAULT_FILE), *sorted(folder.glob(FILE_LISTS))]
-    return [
-        f"{file.name} {stat.st_size} {stat.st_mtime_ns}"
-        for file in files
-        for stat in [file.lstat()]
-    ]
+    stats = ((file.name, file.lstat()) for file in files)
+    return [f"{name} {s.st_size} {s.st_mtime_ns}" for name, s in stats]
 
 
 def read_records(output: Path) -> tuple[VaultRecord, dict[str, FileRecord]]:

@@ -1,5 +1,8 @@
-"""Writes the shared records. They depend on the site's text alone, so that a
-note changes none, and two people who update to one release write the same."""
+"""Writes the shared records.
+
+They depend on the site's text alone. So a user's note changes no record, and
+two people who update to the same release write the same records.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -159,7 +162,11 @@ def own_records(mirror: Mirror) -> Iterator[FileRecord]:
 
 
 def _hashes(mirror: Mirror, path: str, rowid: int | None) -> dict[str, str]:
-    """`rowid` is that of an earlier record of the same text, if any."""
+    """A record's `lines` and `wording`.
+
+    They are copied from the stored record with this `rowid`, if there is one,
+    as a clone may not have all of the text.
+    """
     if rowid:
         line = mirror.db.get("shared_records", "record", rowid=rowid)
         known = _DECODER.decode(line)

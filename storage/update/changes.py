@@ -1,15 +1,12 @@
 """Records the changes that an update finds, and applies removals last."""
 
+from collections.abc import Iterator
+
 from storage.db.meta import Meta
 from storage.mirror import Mirror
 from storage.naming.namer import Namer
 from storage.update.quick import QuickUpdate
-from storage.update.records import (
-    LEFT,
-    Change,
-    NotedChange,
-    is_large_share,
-)
+from storage.update.records import LEFT, Change, NotedChange, is_large_share
 from storage.vault.hrefs import absolute
 from storage.vault.line_hashes import with_links_of, wording_digest
 from utils.records.compiled import CompiledPage
@@ -36,7 +33,7 @@ class Changes:
         return self.updating or self._db.has("changes")
 
     def begin_update(self, *, quick: bool = False) -> None:
-        """An update that was cut short goes on where it stopped."""
+        """Queue the URLs again, or go on with an update that was cut short."""
         if self.updating:
             if not quick:
                 self.quick.give_up()
@@ -52,11 +49,12 @@ class Changes:
     def before_saving_page(
         self, key: str, url: str, new: CompiledPage
     ) -> None:
+        """Record that a page is new, or that its text is about to change."""
         self.page_stays(key)
         if not self.updating:
             return
         if not self._catalog.page_path(key):
-            self._note(key, "page", "added", url)
+            self._db.add("changes", key, "page", "added", url, "")
             return
         old_text, new_text = self._mirror.text(key), new.fill(absolute)
         wording = self._db.get("pulled_pages", "wording", key=key)
@@ -66,7 +64,7 @@ class Changes:
                 return
             old_text = with_links_of(new_text, old_text)
         if old_text != new_text:
-            self._note(key, "page", "changed", url, old_text)
+            self._db.add("changes", key, "page", "changed", url, old_text)
 
     def lacks_pulled_pages(self) -> bool:
         """Whether too many pages that came through git are still unfetched.
@@ -86,7 +84,8 @@ class Changes:
     def before_saving_asset(self, key: str, url: str, digest: str) -> None:
         old = self._catalog.asset(key)
         if self.updating and (not old or old[1] != digest):
-            self._note(key, "asset", "changed" if old else "added", url)
+            change = "changed" if old else "added"
+            self._db.add("changes", key, "asset", change, url, "")
 
     def page_stays(self, key: str) -> None:
         """Cancel the removal of a page that the site has after all."""
@@ -103,15 +102,16 @@ class Changes:
     ) -> None:
         """Record that a page's URL now redirects, or is missing."""
         if self._catalog.page_path(key):
-            self._db.delete("changes", key=key)
             moved = "diverted" if is_temporary else "moved"
-            self._note(key, "page", moved if redirects else "gone", url)
+            change = moved if redirects else "gone"
+            self._db.put("changes", key, "page", change, url, "")
         elif self._mirror.fingerprints.folded_page(key):
             self._mirror.sources.drop(key)
             if not redirects:
                 self._catalog.drop_alias(key)
 
     def leaving(self) -> set[str]:
+        """The keys of the pages that are missing or redirect now."""
         query = "SELECT key FROM changes WHERE change IN (?, ?, ?)"
         return set(self._db.column(query, *LEFT))
 
@@ -140,12 +140,7 @@ class Changes:
         is_new |= self._db.column(query, key) == ["added"]
         if self.updating and not is_new:
             path = self._catalog.page(key).path
-            self._note(key, "page", "folded", url, path)
-
-    def _note(
-        self, key: str, kind: str, change: str, url: str, old_text: str = ""
-    ) -> None:
-        self._db.add("changes", key, kind, change, url, old_text)
+            self._db.add("changes", key, "page", "folded", url, path)
 
     def conclude(self, max_removed_share: float) -> None:
         """End the update. Its changes are kept until they are reported."""
@@ -153,12 +148,13 @@ class Changes:
             earlier = self.concluded() or []
             changes = self._decide(max_removed_share)
             if self.updating:
-                changes += self._unchecked() + self._skipped()
+                changes += self._not_checked()
             self._db.set_meta(Meta.CONCLUDED, earlier + changes)
             self._db.delete("changes")
             self._db.set_meta(Meta.UPDATING, False)
 
     def concluded(self) -> list[Change] | None:
+        """The changes of an update that has ended but is not reported yet."""
         stored = self._db.get_meta(Meta.CONCLUDED)
         if stored is None:
             return None
@@ -178,12 +174,9 @@ class Changes:
         changes = self.concluded() or []
         gone = [each for each in changes if each.change == "held"]
         added = sum(each[:2] == ("added", "page") for each in changes)
-        total = self._db.value("SELECT count(*) FROM pages") - added
+        total = self._catalog.page_count() - added
         is_refused = is_large_share(len(gone), total, max_removed_share)
         return gone if is_refused else []
-
-    def forget_concluded(self) -> None:
-        self._db.set_meta(Meta.CONCLUDED, None)
 
     def _decide(self, max_removed_share: float) -> list[Change]:
         """Pair the old pages with the new ones, and remove those that have
@@ -199,20 +192,14 @@ class Changes:
         Namer(self._mirror).follow_moved_files()
         return Outcome(self._mirror, noted).apply(max_removed_share)
 
-    def _skipped(self) -> list[Change]:
-        path_of = self._catalog.page_path
-        return [
-            Change("skipped", "manual", each.url, path_of(each.front) or "")
-            for each in self.quick.end()
-        ]
-
-    def _unchecked(self) -> list[Change]:
-        rows = self._db.rows(
+    def _not_checked(self) -> Iterator[Change]:
+        """The pages that gave no answer, and the manuals only sampled."""
+        for url, path, cause in self._db.rows(
             "SELECT pages.url, path, cause FROM pages "
             "JOIN failures USING (key) WHERE kind = 'page' ORDER BY key"
-        )
-        return [
-            Change("unchecked", "page", url, path)
-            for url, path, cause in rows
-            if cause not in _ACCOUNTED_FOR
-        ]
+        ):
+            if cause not in _ACCOUNTED_FOR:
+                yield Change("unchecked", "page", url, path)
+        for manual in self.quick.end():
+            path = self._catalog.page(manual.front).path
+            yield Change("skipped", "manual", manual.url, path)

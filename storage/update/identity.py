@@ -99,6 +99,8 @@ class IdentityMatcher:
         return successors, replaced
 
     def _address(self, old: str) -> str:
+        """The key of an old page. A departed page's id has a prefix, because
+        a present page may have the same key."""
         return self._departed[old].key if old in self._departed else old
 
     def _page(self, key: str, text: str = "") -> PageText:
@@ -186,7 +188,10 @@ class IdentityMatcher:
         absorbed: dict[str, str],
         replaced: set[str],
     ) -> None:
-        """All is read before anything changes, as pages may change places."""
+        """Give each old page's file to the key that has this page now.
+
+        All is read before anything changes, as pages may change places.
+        """
         moving = {old: new for old, new in pairs.items() if old != new}
         files = {
             old: self._departed.get(old) or self._catalog.as_departed(old)
@@ -224,7 +229,10 @@ class IdentityMatcher:
             self._catalog.name_page(key, old.path, old.named_by)
 
     def _depart(self, old: str, page: DepartedPage, text: str) -> str:
-        """For a page whose address belongs to a different page now."""
+        """Remember a page whose address gives a different page now.
+
+        Return the key under which it is remembered.
+        """
         key = f"{REPLACED}{page.key}#{fingerprint(page.path, text)}"
         self._history.set_arrival(key, self._arrivals[old])
         self._history.note_departure(

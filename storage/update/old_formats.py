@@ -21,10 +21,6 @@ LEFT JOIN pages ON pages.path = substr(files.path, length('output/') + 1)
 WHERE files.path LIKE 'output/%.md'
 AND files.path NOT IN (SELECT path FROM file_texts)
 """
-_WITHDRAWN = """
-SELECT path FROM conflicts WHERE reason = 'withdrawn'
-AND path NOT IN (SELECT 'output/' || path FROM departed_pages)
-"""
 _DESTINATION = re.compile(r"\]\(.*\)$", re.MULTILINE)
 
 
@@ -41,14 +37,14 @@ class _OldHrefs(Hrefs):
 
 def remember_withdrawn_pages(mirror: Mirror) -> None:
     """Give each edited page that an earlier release withdrew its identity."""
-    for path in mirror.db.column(_WITHDRAWN):
-        text = mirror.writer.ledger.text(path)
+    known = mirror.db.column("SELECT path FROM departed_pages")
+    for name in sorted(mirror.writer.conflicts.withdrawn().difference(known)):
+        text = mirror.writer.ledger.text(f"output/{name}")
         if url := source_url(text):
             key = page_key(url)
             if mirror.catalog.page_path(key):
-                key = f"{REPLACED}{key}#{path}"
+                key = f"{REPLACED}{key}#output/{name}"
             named_by = "title" if mirror.names == "titles" else ""
-            name = path.removeprefix("output/")
             page = DepartedPage(key, name, named_by, "", body_of(text))
             mirror.catalog.history.note_departure(page)
 

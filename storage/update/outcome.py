@@ -5,12 +5,7 @@ from collections.abc import Iterator
 
 from storage.mirror import Mirror
 from storage.update.identity import IdentityMatcher, heading_of
-from storage.update.records import (
-    LEFT,
-    Change,
-    NotedChange,
-    is_large_share,
-)
+from storage.update.records import LEFT, Change, NotedChange, is_large_share
 from storage.update.unified_diff import unified_diff
 from storage.vault.merge.relinking import without_destinations
 from utils.records.tasks import Cause, Task, TaskKind
@@ -52,6 +47,7 @@ class Outcome:
         return bool(self._db.value(query, key))
 
     def apply(self, max_removed_share: float) -> list[Change]:
+        """Remove the pages that left, and return the report's entries."""
         arrived = set(self._successors.values())
         for key in self._temporary - self._successors.keys():
             self._keep_diverted(key, arrived)
@@ -69,7 +65,7 @@ class Outcome:
         hold = is_large_share(len(gone), total, max_removed_share)
         if not hold:
             arrived.update(filter(None, arrivals))
-        changes = [c for each in self._noted for c in self._of(each, arrived)]
+        changes = [c for e in self._noted for c in self._entries(e, arrived)]
         for key in sorted(self._left):
             changes += self._leave(key, hold and key in lost)
         return [c for c in changes if c.diff or c[:2] != ("changed", "page")]
@@ -92,7 +88,10 @@ class Outcome:
             self._mirror.sources.drop(target)
             self._db.delete("crawl_queue", key=target)
 
-    def _of(self, noted: NotedChange, arrived: set[str]) -> Iterator[Change]:
+    def _entries(
+        self, noted: NotedChange, arrived: set[str]
+    ) -> Iterator[Change]:
+        """`arrived` are the keys that a page from before has now."""
         key, new = noted.key, self._successors.get(noted.key)
         if noted.change == "folded":
             # Its `old_text` is the path that it had.
@@ -142,6 +141,7 @@ class Outcome:
         return Change("removed", "page", noted.url, path, title=title)
 
     def _leave(self, key: str, hold: bool) -> Iterator[Change]:
+        """Remove a page that left, or with `hold` only report it."""
         noted, path = self._pages[key], self._paths[key]
         if hold:
             self._catalog.drop_alias(key)

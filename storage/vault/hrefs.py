@@ -34,7 +34,14 @@ def _encode(character: re.Match[str]) -> str:
 
 
 def relative_path(folder: str, path: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{folder}")
+    """The path as seen from a folder. `relpath` is several times slower."""
+    start, end = _steps(folder), _steps(path)
+    shared = len(posixpath.commonprefix([start, end]))
+    return "/".join([".."] * (len(start) - shared) + end[shared:]) or "."
+
+
+def _steps(path: str) -> list[str]:
+    return list(filter(None, posixpath.normpath(f"/{path}").split("/")))
 
 
 def explicit(relative: str) -> str:
@@ -89,9 +96,16 @@ class Hrefs:
         found = (self.anchor(key, name) for name in names)
         return {anchor[0] for anchor in found if anchor}
 
-    def offers(self, key: str, name: str) -> bool:
-        anchors = self._anchors(key)
-        return name in anchors or unquote(name) in anchors
+    def lacks_fragment(self, key: str, reference: Reference) -> bool:
+        """Whether a reference names a place that its target page lacks."""
+        # HTML gives `#top` a meaning without any element.
+        if (name := reference.fragment).lower() in ("", "top"):
+            return False
+        target = self.locate(target_key(key, reference))
+        if target is None or not target.is_page:
+            return False
+        anchors = self._anchors(target.key)
+        return name not in anchors and unquote(name) not in anchors
 
     def _read_anchors(self, key: str) -> dict[str, tuple[int, str]]:
         by_name: dict[str, tuple[int, str]] = {}

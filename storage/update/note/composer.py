@@ -59,7 +59,7 @@ class NoteComposer(Wording):
     def compose(
         self, name: str, report_file: str, broken: Sequence[Finding]
     ) -> CompiledPage:
-        """`broken` are the user's links that the update broke."""
+        """The note. `broken` are the user's links that the update broke."""
         lines = ["# " + self.say("Update of {day}", day=name[:10]), ""]
         lines += [self._totals(), "", self.say("`diff` shows every change.")]
         of_team = [

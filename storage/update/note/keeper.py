@@ -1,6 +1,5 @@
 """Follows an update from its beginning to its note."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from storage.check import Finding
@@ -9,7 +8,12 @@ from storage.mirror import Mirror
 from storage.update.records import APPLIED, Change
 from storage.vault.update_notes import FOLDER, UpdateNotes
 
-_REMEMBERED = (Meta.UPDATE_NAME, Meta.EDITIONS_BEFORE, Meta.DEAD_LINKS_BEFORE)
+_OF_THIS_UPDATE = (
+    Meta.CONCLUDED,
+    Meta.UPDATE_NAME,
+    Meta.EDITIONS_BEFORE,
+    Meta.DEAD_LINKS_BEFORE,
+)
 
 
 class NoteKeeper:
@@ -34,17 +38,19 @@ class NoteKeeper:
         )
 
     def before_linking(self) -> None:
-        """Links that were dead already are not the update's doing."""
-        if (
-            self._db.get_meta(Meta.UPDATE_NAME)
-            and self._db.get_meta(Meta.DEAD_LINKS_BEFORE) is None
-            and self._db.has("relink")
-        ):
+        """Remember the user's dead links, which the update did not break."""
+        db = self._db
+        is_due = db.get_meta(Meta.UPDATE_NAME) and db.has("relink")
+        if is_due and db.get_meta(Meta.DEAD_LINKS_BEFORE) is None:
             dead = [(f.file, f.link) for f in _dead_links(self._mirror)]
-            self._db.set_meta(Meta.DEAD_LINKS_BEFORE, dead)
+            db.set_meta(Meta.DEAD_LINKS_BEFORE, dead)
 
-    def finish(self, changes: Sequence[Change], report: str) -> list[str]:
-        """Write the note if anything changed, and give the summary's lines."""
+    def finish(self, changes: list[Change], report: str) -> list[str]:
+        """Write the note if anything changed, and forget the update.
+
+        `report` is the name of the report's file. The result is lines for the
+        run's summary.
+        """
         self.begin()
         name, lines = self._db.get_meta(Meta.UPDATE_NAME), []
         before = self._db.get_meta(Meta.EDITIONS_BEFORE)
@@ -57,15 +63,12 @@ class NoteKeeper:
         if (backups.previous / name).exists():
             lines.append(f"What it replaced is in {backups.previous / name}")
         backups.drop_old_updates()
+        with self._db.transaction():
+            for each in _OF_THIS_UPDATE:
+                self._db.set_meta(each, None)
         return lines
 
-    def forget(self) -> None:
-        for name in _REMEMBERED:
-            self._db.set_meta(name, None)
-
-    def _write(
-        self, name: str, changes: Sequence[Change], report: str
-    ) -> None:
+    def _write(self, name: str, changes: list[Change], report: str) -> None:
         # Imported on demand, with all that compares texts.
         from storage.diff.history import save_changes
         from storage.update.note.composer import NoteComposer
@@ -73,16 +76,14 @@ class NoteKeeper:
 
         mirror, broken = self._mirror, []
         if (stored := self._db.get_meta(Meta.DEAD_LINKS_BEFORE)) is not None:
-            known = set(map(tuple, stored))
-            dead = _dead_links(mirror)
+            known, dead = set(map(tuple, stored)), _dead_links(mirror)
             broken = [f for f in dead if (f.file, f.link) not in known]
         editions = self._db.get_meta(Meta.EDITIONS_BEFORE)
         on_site = site_changes(mirror, changes, editions)
         save_changes(mirror, name, on_site)
         composer = NoteComposer(mirror, changes, on_site)
-        note = composer.compose(name, report, broken)
+        path, note = _path(name), composer.compose(name, report, broken)
         notes = UpdateNotes(self._db, mirror.catalog, mirror.flavor)
-        path = _path(name)
         mirror.writer.write(f"output/{path}", notes.add(path, note))
 
 
