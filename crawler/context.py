@@ -83,9 +83,9 @@ class RunContext(RunSettings):
 
     def extract_options(self, url: str) -> ExtractOptions:
         settings = self.urls.settings_for(url)
+        name = settings.profile
         return ExtractOptions(
-            profile=settings.profile
-            and find_name(settings.profile, self._profile_names),
+            profile=name and find_name(name, self._profile_names),
             content_selectors=settings.content_selectors,
             remove_selectors=settings.remove_selectors,
             flavor=self.config.flavor,

@@ -199,8 +199,12 @@ class URLManager:
     def render_mode(self, url: str) -> RenderMode:
         return self.render_flag or self.settings_for(url).render
 
-    def start_url_on(self, host: str) -> str:
-        return next((u for u in self.start_urls if split(u).host == host), "")
+    def start_url_on(self, place: str) -> str:
+        """The first start URL on a host or an origin, or the empty string."""
+        for url in self.start_urls:
+            if place in (split(url).host, split(url).origin):
+                return url
+        return ""
 
     def place_of(self, setting: str, url: str) -> ConfigLocation:
         """Where the config gives the value that holds for a URL."""

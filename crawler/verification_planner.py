@@ -20,9 +20,7 @@ class VerificationPlanner:
 
     def __init__(self, context: RunContext, mirror: Mirror) -> None:
         self._queue, self._sources = mirror.queue, mirror.sources
-        self._policy = RenderPolicy(
-            context.urls, context.registry, mirror.sources
-        )
+        self._policy = RenderPolicy(context, mirror.sources)
         self._new_tasks: list[Task] = []
 
     def plan_for_page(

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
 
 from crawler.commands.arguments import Arguments
 from crawler.commands.inspect_template import describe_template
@@ -61,9 +62,7 @@ def inspect(arguments: Arguments) -> int:
 class _Inspection:
     def __init__(self, context: RunContext, mirror: Mirror) -> None:
         self._context, self._mirror = context, mirror
-        self._policy = RenderPolicy(
-            context.urls, context.registry, mirror.sources
-        )
+        self._policy = RenderPolicy(context, mirror.sources)
 
     async def run(self, url: str, *, afresh: bool) -> list[str]:
         context, mirror = self._context, self._mirror
@@ -95,14 +94,11 @@ class _Inspection:
         self, kept: KeptSource, origin: str, workers: Workers
     ) -> list[str]:
         url = kept.fetched.url
-        plain = await workers.analyze(kept.fetched, explain=True)
-        loaded = LoadedPage(kept, plain, plain)
-        if kept.rendered:
-            rendered = await workers.analyze(kept.rendered, explain=True)
-            loaded = self._policy.combine(kept, plain, rendered)
+        explain = partial(workers.analyze, explain=True)
+        loaded = await self._policy.reread(kept, explain)
         analysis = loaded.analysis
-        rule = self._context.urls.rule_for(url)
-        settings = self._context.urls.settings_for(url)
+        urls = self._context.urls
+        rule, settings = urls.rule_for(url), urls.settings_for(url)
         lines = [
             f"Source:    {origin}",
             f"Rule:      {f'match: {rule.match}' if rule else 'none'}",

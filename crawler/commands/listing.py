@@ -1,6 +1,5 @@
 """`list`: the manuals of a portal, and what they would take to mirror."""
 
-from contextlib import closing
 from dataclasses import replace
 
 from crawler.commands.arguments import Arguments
@@ -33,12 +32,8 @@ def list_manuals(arguments: Arguments) -> int:
     if arguments.only:
         manuals = list(ManualChoice(arguments.only, manuals).chosen.values())
     if arguments.json:
-        text = as_json(
-            [
-                {"title": m.title, "url": m.url, "pages": m.pages}
-                for m in manuals
-            ]
-        )
+        fields = ("title", "url", "pages")
+        text = as_json([{f: getattr(m, f) for f in fields} for m in manuals])
     else:
         entries = [_entry(m, portal, counts.get(m.root)) for m in manuals]
         text = "\n".join([*entries, _total(manuals, portal)])
@@ -50,8 +45,8 @@ def _plan(arguments: Arguments, db: MetadataDB) -> Plan:
     """A URL on the command line is listed instead of the mirror's sites."""
     plan = make_plan(arguments._replace(operands=()), db)
     if arguments.operands:
-        with closing(MetadataDB(None)) as empty_db:
-            own = make_plan(arguments, empty_db)
+        with scratch_mirror() as empty:
+            own = make_plan(arguments, empty.db)
         if not own.disk and not plan.disk:
             own = replace(own, config=plan.config, file=plan.file)
         plan = own

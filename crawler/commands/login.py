@@ -3,8 +3,7 @@
 import asyncio
 import sys
 import threading
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, Error
@@ -60,7 +59,18 @@ async def _let_user_sign_in(
     url: str, config: Config, state: SavedState, proxies: Proxies
 ) -> dict[str, Any]:
     async with AsyncExitStack() as stack:
-        options = await stack.enter_async_context(_proxy_options(proxies, url))
+        options: dict[str, Any] = {}
+        # A browser that is left to itself can sign in to a proxy as the user.
+        if not proxies.is_left_to_the_system:
+            # The switch gives each host the route that the crawl gives it.
+            server = await stack.enter_async_context(proxy_switch(proxies))
+            options["proxy"] = {"server": server}
+            username, password = proxies.login(url)
+            if username:
+                options["proxy"] |= {
+                    "username": username,
+                    "password": password,
+                }
         try:
             playwright = await start_playwright()
             stack.push_async_callback(playwright.stop)
@@ -73,9 +83,8 @@ async def _let_user_sign_in(
         except NoBrowser as error:
             raise Docs2VaultError(str(error)) from None
         except Error as error:
-            raise Docs2VaultError(
-                f"Cannot open {url}: {first_line(error)}"
-            ) from None
+            reason = first_line(error)
+            raise Docs2VaultError(f"Cannot open {url}: {reason}") from None
         show("Sign in, then press Enter here or close the window.")
         return await _watch(context)
 
@@ -111,18 +120,3 @@ async def _watch(context: BrowserContext) -> dict[str, Any]:
         # This opens a tab of its own, so it is left until the end.
         session |= await context.storage_state()
     return session
-
-
-@asynccontextmanager
-async def _proxy_options(
-    proxies: Proxies, url: str
-) -> AsyncIterator[dict[str, Any]]:
-    """Launch options that give each host the route that the crawl gives it."""
-    if proxies.is_left_to_the_system:
-        # The browser can then also sign in to a proxy as the user.
-        yield {}
-        return
-    username, password = proxies.login(url)
-    async with proxy_switch(proxies) as server:
-        login = {"username": username, "password": password}
-        yield {"proxy": {"server": server, **(login if username else {})}}

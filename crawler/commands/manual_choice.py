@@ -24,11 +24,8 @@ def with_chosen_manuals(plan: Plan, db: MetadataDB) -> Plan:
     --only brings back a removed manual, and so does its start URL. In a mirror
     of all manuals, that must not leave out the others.
     """
-    arguments, only, removed = (
-        plan.arguments,
-        plan.only,
-        ManualStore(db).removed(),
-    )
+    arguments, only = plan.arguments, plan.only
+    removed = ManualStore(db).removed()
     given = {page_key(url) for url in plan.urls if url in arguments.operands}
     returning = tuple(
         each
@@ -86,9 +83,8 @@ def _reject_block_page(
     found: Sequence[FoundManual], known: Sequence[FoundManual]
 ) -> None:
     """A block page in place of the portal looks like a single manual."""
-    if len(known) > len(found) == 1 and all(
-        each.root != found[0].root for each in known
-    ):
+    roots = [each.root for each in known]
+    if len(known) > len(found) == 1 and found[0].root not in roots:
         raise Docs2VaultError(
             f"{found[0].url} no longer links to any of its manuals. Its "
             f"title is {found[0].title!r}, so it may be a block page. Open it "
@@ -111,10 +107,8 @@ def no_match(text: str, manuals: Sequence[FoundManual]) -> str:
         )
 
     nearest = sorted(manuals, key=nearness, reverse=True)[:_NEAREST_SHOWN]
-    return "\n".join(
-        [
-            f"No manual has {text!r} in its title or address. The nearest:",
-            *(f"  {each.title}  {each.url}" for each in nearest),
-            "`list` shows them all.",
-        ]
+    lines = "".join(f"  {each.title}  {each.url}\n" for each in nearest)
+    return (
+        f"No manual has {text!r} in its title or address. The nearest:\n"
+        f"{lines}`list` shows them all."
     )

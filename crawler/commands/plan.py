@@ -66,14 +66,11 @@ class Plan:
     file: ConfigFile
     urls: tuple[str, ...]
     uses_config_sites: bool
-    config_flavor: str
     disk: dict[str, Path]
     only: tuple[str, ...]
     start_folders: list[str]
-    # What goes into the vault's shared records, and this machine's part of it.
-    shared_settings: Settings
-    own_settings: Settings
-    own_urls: tuple[str, ...] | None
+    # What `remember` stores, so that the next run can make the same plan.
+    to_store: dict[Meta, Any]
     choice: ManualChoice | None = None
     # The manuals that stay removed, and those that this run brings back.
     removed: tuple[RemovedManual, ...] = ()
@@ -129,16 +126,15 @@ class Plan:
             [self.urls, self.uses_config_sites, *self._limits_and_choice()],
         ]
         if any("download_large_files" in r for r in given.get("rules", ())):
-            scope.append(
-                [(r.match, r.download_large_files) for r in config.rules]
-            )
-        layers = enumerate(
-            [config.exclude, *(s.exclude for s in config.sites)]
-        )
+            by_rule = [(r.match, r.download_large_files) for r in config.rules]
+            scope.append(by_rule)
+        layers = [config.exclude, *(site.exclude for site in config.sites)]
         return {
             "plugins": _digest([each.model_dump() for each in config.plugins]),
             "scope": _digest(scope),
-            "excludes": [f"{at} {p}" for at, e in layers for p in e],
+            "excludes": [
+                f"{at} {p}" for at, e in enumerate(layers) for p in e
+            ],
         }
 
     def _limits_and_choice(self) -> list[object]:
@@ -153,22 +149,19 @@ class Plan:
         )
 
     def remember(self, db: MetadataDB) -> None:
-        """Store what the mirror's next run needs to make the same plan."""
-        values: dict[Meta, object] = {
-            Meta.URLS: self.urls,
-            Meta.OWN_URLS: self.own_urls,
-            Meta.SHARED_SETTINGS: self.shared_settings,
-            Meta.OWN_SETTINGS: self.own_settings,
-            Meta.ONLY: self.only,
-            Meta.DISK_SOURCES: {
-                h: self._stored(p) for h, p in self.disk.items()
-            },
-            Meta.USES_CONFIG_SITES: self.uses_config_sites,
-            Meta.FLAVOR: self.config.flavor,
-            Meta.CONFIG_FLAVOR: self.config_flavor,
+        root, values = self.arguments.dir.resolve(), dict(self.to_store)
+
+        def stored(path: Path) -> str:
+            """A path in the mirror is relative, so that both can be moved."""
+            is_inside = path.is_relative_to(root)
+            return str(path.relative_to(root) if is_inside else path)
+
+        values[Meta.ONLY] = self.only
+        values[Meta.DISK_SOURCES] = {
+            h: stored(p) for h, p in self.disk.items()
         }
         if self.file.path:
-            values[Meta.CONFIG_PATH] = self._stored(self.file.path.resolve())
+            values[Meta.CONFIG_PATH] = stored(self.file.path.resolve())
             values[Meta.CONFIG] = filter_settings(
                 self._explicit_settings(), lambda k: k not in _MAY_HOLD_SECRETS
             )
@@ -177,13 +170,6 @@ class Plan:
         for key, value in values.items():
             db.set_meta(key, value)
         ManualStore(db).remember(self.choice)
-
-    def _stored(self, path: Path) -> str:
-        """A path inside the mirror is relative, so that both can be moved."""
-        root = self.arguments.dir.resolve()
-        return str(
-            path.relative_to(root) if path.is_relative_to(root) else path
-        )
 
 
 def _digest(settings: object) -> str:
@@ -196,24 +182,22 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
     new_urls = _new_urls(arguments, disk)
     old_urls = db.get_meta(Meta.URLS, [])
     if new_urls:
-        queue = CrawlQueue(db)
         # Forget the start URLs that never gave a page. They were probably
         # mistyped.
-        old_urls = [
-            url for url in old_urls if not queue.gave_no_content(page_key(url))
-        ]
+        failed = CrawlQueue(db).gave_no_content
+        old_urls = [url for url in old_urls if not failed(page_key(url))]
     urls = tuple(dict.fromkeys([*old_urls, *map(as_url, new_urls)]))
-    config_flavor = (
-        config.flavor if "flavor" in config.model_fields_set else ""
-    )
+    is_set = "flavor" in config.model_fields_set
+    config_flavor = config.flavor if is_set else ""
     # The flag is remembered, until the config is changed to say otherwise.
     flavor = db.get_meta(Meta.FLAVOR, config.flavor)
     # A config that the user has not named does not reshape a new clone.
     follows_team = not arguments.config and (
         db.get_meta(Meta.IS_CLONE) and db.get_meta(Meta.OWN_SETTINGS) is None
     )
-    if config_flavor and config_flavor != db.get_meta(Meta.CONFIG_FLAVOR):
-        flavor = flavor if follows_team else config_flavor
+    is_changed = is_set and config_flavor != db.get_meta(Meta.CONFIG_FLAVOR)
+    if is_changed and not follows_team:
+        flavor = config.flavor
     overrides: dict[str, Any] = {"flavor": arguments.flavor or flavor}
     if arguments.concurrency:
         overrides["concurrency"] = arguments.concurrency
@@ -228,9 +212,9 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
         last = own if follows_team else _last_settings(arguments, file, db)
         pulled = shared_part(db.get_meta(Meta.SHARED_SETTINGS))
         shared = merge_settings(last, own, pulled)
-        merged = (
-            config if shared == own else with_shared(config, shared, scope)
-        )
+        merged = config
+        if shared != own:
+            merged = with_shared(config, shared, scope)
         config = without_stray_credentials(merged, urls, config, own_urls)
     if disk:
         if uses_config_sites or {split(u).host for u in urls} - disk.keys():
@@ -248,13 +232,18 @@ def make_plan(arguments: Arguments, db: MetadataDB) -> Plan:
         file,
         urls,
         uses_config_sites,
-        config_flavor,
         disk,
         tuple(dict.fromkeys([*db.get_meta(Meta.ONLY, []), *arguments.only])),
         db.get_meta(Meta.START_FOLDERS, []),
-        shared_settings=shared,
-        own_settings=own,
-        own_urls=own_urls,
+        {
+            Meta.URLS: urls,
+            Meta.OWN_URLS: own_urls,
+            Meta.SHARED_SETTINGS: shared,
+            Meta.OWN_SETTINGS: own,
+            Meta.USES_CONFIG_SITES: uses_config_sites,
+            Meta.FLAVOR: overrides["flavor"],
+            Meta.CONFIG_FLAVOR: config_flavor,
+        },
     )
 
 

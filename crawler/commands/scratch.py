@@ -15,9 +15,8 @@ def scratch_mirror(root: Path | None = None) -> Iterator[Mirror]:
 
     Anything that is downloaded lands in a folder that is thrown away.
     """
-    path = (
-        database_path(root) if root and database_path(root).exists() else None
-    )
+    path = root and database_path(root)
+    path = path if path and path.exists() else None
     with (
         closing(MetadataDB(path, writable=not path)) as db,
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,

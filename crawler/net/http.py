@@ -229,12 +229,11 @@ class HttpClient:
         wait = parse_retry_after(raw.headers.get("Retry-After", ""))
         if wait > self._config.limits.outage_seconds:
             raw.close()
-            self._sent_away[host] = HostDown(
-                host,
+            reason = (
                 f"it asks for a wait of {wait:,.0f} s, which is more than "
-                "limits.outage_seconds",
-                url,
+                "limits.outage_seconds"
             )
+            self._sent_away[host] = HostDown(host, reason, url)
             raise self._sent_away[host]
         self.throttles[host].overloaded(wait)
 
@@ -278,9 +277,8 @@ def _refuse_407(
 ) -> None:
     """Stop at HTTP 407, because retries could lock the user's account."""
     if proxy and reply.status == 407:
-        challenges = CIMultiDict(reply.headers or {}).getall(
-            "Proxy-Authenticate", []
-        )
+        headers = CIMultiDict(reply.headers or {})
+        challenges = headers.getall("Proxy-Authenticate", [])
         raise HostDown(host, explain_407(proxy, challenges))
 
 

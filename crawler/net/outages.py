@@ -59,10 +59,8 @@ class OutageMonitor:
                 host.faults_in_a_row += 1
                 await self._wait_out(url, host, fault)
                 survived += 1
-                if (
-                    host.recoveries == recoveries
-                    or survived > _OUTAGES_SURVIVED_BY_ONE_URL
-                ):
+                was_outage = host.recoveries != recoveries
+                if not was_outage or survived > _OUTAGES_SURVIVED_BY_ONE_URL:
                     raise
             else:
                 # Reading robots.txt succeeds even where it is an error.
@@ -77,9 +75,8 @@ class OutageMonitor:
         name = split(url).host
         async with host.gate:
             if not host.down and not await self._answers(url, host):
-                worth_waiting = self._urls.is_site_host(url) and (
-                    name in self._http.hosts_that_answered
-                )
+                has_answered = name in self._http.hosts_that_answered
+                worth_waiting = has_answered and self._urls.is_site_host(url)
                 if worth_waiting and await self._comes_back(url, host):
                     host.recoveries += 1
                 else:
@@ -104,14 +101,10 @@ class OutageMonitor:
         return False
 
     async def _answers(self, url: str, host: _Host) -> bool:
-        origin = split(url).origin
-        starts = (
-            s for s in self._urls.start_urls if split(s).origin == origin
-        )
-        probes = [_robots_of(url), host.last_good_url or next(starts, "")]
-        if host.last_good_url and (
-            host.faults_in_a_row >= _FAULTS_BEFORE_DISTRUSTING_ROBOTS
-        ):
+        start = self._urls.start_url_on(split(url).origin)
+        probes = [_robots_of(url), host.last_good_url or start]
+        faults = host.faults_in_a_row
+        if host.last_good_url and faults >= _FAULTS_BEFORE_DISTRUSTING_ROBOTS:
             del probes[0]
         for probe in filter(None, probes):
             with suppress(ServerFault):

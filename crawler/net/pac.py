@@ -17,6 +17,8 @@ from utils.errors import Docs2VaultError
 from utils.urls import split
 
 _SECONDS_TO_LOAD = 10
+
+_UNREADABLE = (OSError, ValueError, http.client.HTTPException)
 _SCHEMES = {"PROXY": "http", "HTTP": "http", "HTTPS": "https"}
 _CHOICE = re.compile(r"(\w+)(?:\s+(?:\w+://)?([^\s/]+)/?)?")
 DIRECT = ""
@@ -33,12 +35,7 @@ class PacScript:
         self._has_warned = False
         try:
             self._engine = PacEngine(_load(address), cache(_resolve))
-        except (
-            OSError,
-            ValueError,
-            http.client.HTTPException,
-            ScriptError,
-        ) as error:
+        except (*_UNREADABLE, ScriptError) as error:
             raise Docs2VaultError(
                 f"The proxy script {address} cannot be loaded "
                 f"({_first_line(error)})."

@@ -29,6 +29,8 @@ from utils.urls import normalize, split
 _SCRIPT = re.compile(
     r"(?i)\.(pac|dat|js)(\?.*)?$|^file:|^https?://[^/@]+/[^@]+$"
 )
+
+_SYSTEM_SETTINGS = {"win32": "registry", "darwin": "macosx_sysconf"}
 # A password may hold any character unescaped, so the last @ ends it.
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>[A-Za-z]\w*)://)?"
@@ -67,9 +69,9 @@ class Proxies:
         if setting.lower() == "direct":
             self._named = {}
         elif _SCRIPT.search(setting):
-            is_file = not re.match(r"(?i)https?://|file:", setting)
+            is_url = re.match(r"(?i)https?://|file:", setting)
             self._script_address = (
-                str(file.locate(setting)) if is_file else setting
+                setting if is_url else str(file.locate(setting))
             )
         elif setting.lower() != "auto":
             self._named = {"all": self._read(setting, file.name(("proxy",)))}
@@ -151,10 +153,7 @@ class Proxies:
 
     def _of_the_system(self, scheme: str, host: str) -> Proxy | None:
         """urllib's own choice would let a lone NO_PROXY hide these."""
-        source = {"win32": "registry", "darwin": "macosx_sysconf"}.get(
-            sys.platform
-        )
-        if source is None:
+        if not (source := _SYSTEM_SETTINGS.get(sys.platform)):
             return None
         address = getattr(urllib.request, f"getproxies_{source}")().get(scheme)
         if not address or is_system_exception(host):

@@ -222,15 +222,8 @@ class Workspace:
     ) -> tuple[Source, Analysis]:
         """Also says whether the plain page or its rendering gave the text."""
         analyze = partial(self._workers.analyze, explain=True, options=options)
-        plain = await analyze(kept.fetched)
-        if not kept.rendered:
-            return kept.fetched, plain
-        rendered = await analyze(kept.rendered)
-        context = self._context
-        policy = RenderPolicy(
-            context.urls, context.registry, self._mirror.sources
-        )
-        loaded = policy.combine(kept, plain, rendered)
+        policy = RenderPolicy(self._context, self._mirror.sources)
+        loaded = await policy.reread(kept, analyze)
         return kept.best if loaded.is_drawn else kept.fetched, loaded.analysis
 
     def _scope(self, query: Query) -> tuple[str, list[str]]:

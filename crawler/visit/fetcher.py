@@ -134,18 +134,13 @@ class Fetcher:
 
     def follow(self, trail: Trail, location: str) -> None:
         """Add the target of a redirect to the trail."""
-        if len(trail.urls) > self._limits.max_redirects:
-            what = "redirects"
-            if len(set(trail.urls)) < len(trail.urls):
-                what = "a redirect loop"
-            raise Declined(
-                Cause.FAILED,
-                f"{what}, past limits.max_redirects "
-                f"({self._limits.max_redirects})",
-            )
-        address, _, fragment = (resolve(trail.end, location) or "").partition(
-            "#"
-        )
+        if len(trail.urls) > (most := self._limits.max_redirects):
+            is_loop = len(set(trail.urls)) < len(trail.urls)
+            what = "a redirect loop" if is_loop else "redirects"
+            problem = f"{what}, past limits.max_redirects ({most})"
+            raise Declined(Cause.FAILED, problem)
+        target = resolve(trail.end, location) or ""
+        address, _, fragment = target.partition("#")
         normal = normalize(address)
         if normal is None:
             raise Declined(
@@ -153,10 +148,7 @@ class Fetcher:
             )
         sent = self._urls.moved(normal)
         url = without_noise(self._secrets.without(sent))
-        if url != sent:
-            self._as_sent[url] = sent
-        else:
-            self._as_sent.pop(url, None)
+        self._as_sent[url] = sent
         route = trail.end.partition("#")[2]
         trail.urls.append(f"{url}#{route}" if route else url)
         if fragment and not self._secrets.is_in(fragment):

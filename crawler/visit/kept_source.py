@@ -1,17 +1,13 @@
 """Visits that read the stored pages instead of the site, for `rebuild`."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from crawler.context import RunContext
 from crawler.net.retries import with_retries
 from crawler.visit.render_policy import RenderPolicy
-from crawler.visit.results import (
-    Finished,
-    IndexRead,
-    LoadedPage,
-    Result,
-    Trail,
-)
+from crawler.visit.results import Finished, IndexRead, Result, Trail
 from crawler.workers.pool import Workers
 from storage.db.sources import KeptSource
 from storage.mirror import Mirror
@@ -25,33 +21,26 @@ class KeptSourceVisitor:
     def __init__(
         self, context: RunContext, mirror: Mirror, workers: Workers
     ) -> None:
-        sources = mirror.sources
-        self._mirror, self._sources, self._workers = mirror, sources, workers
-        self._urls = context.urls
-        self._readers = context.registry.discovery_sources
-        self._policy = RenderPolicy(context.urls, context.registry, sources)
-        self._context = context
+        self._context, self._mirror, self._workers = context, mirror, workers
+        self._policy = RenderPolicy(context, mirror.sources)
 
     async def visit(self, task: Task, trail: Trail) -> Result:
-        return await with_retries(
-            self._context, task.url, lambda: self._reread(task)
-        )
+        reread = partial(self._reread, task)
+        return await with_retries(self._context, task.url, reread)
 
     async def revise(self, task: Task, trail: Trail, result: Result) -> Result:
         return result
 
     async def _reread(self, task: Task) -> Result:
-        kept = self._sources.load(task.key) or self._refused(task)
-        if kept is None or (task.role and task.role not in self._readers):
+        kept = self._mirror.sources.load(task.key) or self._refused(task)
+        readers = self._context.registry.discovery_sources
+        if kept is None or (task.role and task.role not in readers):
             return Finished()
         if task.role:
             listing = await self._workers.read_index(task.role, kept.fetched)
             return IndexRead(listing)
-        plain = await self._analyze(task.key, kept.fetched)
-        loaded = LoadedPage(kept, plain, plain)
-        if kept.rendered:
-            rendered = await self._analyze(task.key, kept.rendered)
-            loaded = self._policy.combine(kept, plain, rendered)
+        analyze = partial(self._analyze, task.key)
+        loaded = await self._policy.reread(kept, analyze)
         if loaded.analysis.kind not in ("page", "index"):
             # A page that was content when it was kept stays as it was.
             return Finished()
@@ -70,6 +59,6 @@ class KeptSourceVisitor:
         A page that was refused only for how the site behaved needs
         `always_save`.
         """
-        kept, kind = self._sources.refused(task.key) or (None, "")
-        is_wanted = self._urls.settings_for(task.url).always_save
+        kept, kind = self._mirror.sources.refused(task.key) or (None, "")
+        is_wanted = self._context.urls.settings_for(task.url).always_save
         return kept if is_wanted or kind not in ("page", "index") else None

@@ -37,7 +37,7 @@ class PageLoader:
     ) -> None:
         self._context, self._sources = context, sources
         self._analyze, self._renderer, self._steps = analyze, renderer, steps
-        self.policy = RenderPolicy(context.urls, context.registry, sources)
+        self.policy = RenderPolicy(context, sources)
         self._has_warned = False
 
     async def load(self, source: Source) -> LoadedPage:

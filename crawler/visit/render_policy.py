@@ -6,10 +6,10 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from crawler.plugins.registry import Registry
-from crawler.scope import URLManager
+from crawler.context import RunContext
 from crawler.visit.additions import adds_content
 from crawler.visit.results import LoadedPage
+from crawler.workers.pool import Analyze
 from storage.db.sources import KeptSource, SourceStore
 from utils.records.analysis import Analysis
 from utils.urls import page_key
@@ -25,10 +25,9 @@ _MAX_SHELL_LENGTH = 200
 class RenderPolicy:
     """Decides which pages are rendered, and what to take from a rendering."""
 
-    def __init__(
-        self, urls: URLManager, registry: Registry, sources: SourceStore
-    ) -> None:
-        self._urls, self._registry, self._sources = urls, registry, sources
+    def __init__(self, context: RunContext, sources: SourceStore) -> None:
+        self._urls, self._registry = context.urls, context.registry
+        self._sources = sources
 
     def may_render(self, url: str, plain: Analysis) -> bool:
         # A browser might pass a bot check, which we never try.
@@ -113,6 +112,13 @@ class RenderPolicy:
         # Without the host, so that the sample is the same on any server.
         path = page_key(url).partition("/")[2]
         return sampling and zlib.crc32(path.encode()) % _ONE_SAMPLE_IN == 0
+
+    async def reread(self, kept: KeptSource, analyze: Analyze) -> LoadedPage:
+        """Analyse a stored page, together with its rendering if it has one."""
+        plain = await analyze(kept.fetched)
+        if not kept.rendered:
+            return LoadedPage(kept, plain, plain)
+        return self.combine(kept, plain, await analyze(kept.rendered))
 
     def combine(
         self, kept: KeptSource, plain: Analysis, rendered: Analysis

@@ -95,11 +95,8 @@ class CompiledPage(Struct, frozen=True):
         pieces = SLOT.split(self.markdown)
         done = [pieces[0]]
         for at in range(1, len(pieces), 3):
-            kind, index, after = (
-                pieces[at],
-                int(pieces[at + 1]),
-                pieces[at + 2],
-            )
+            kind, number, after = pieces[at : at + 3]
+            index = int(number)
             if kind == "r":
                 done.append(destinations[index])
             elif index in wanted_anchors:
