@@ -1,7 +1,8 @@
 """The commands and their flags, from which the help is made too.
 
 To add a command, give it an entry in `COMMANDS`. To add a flag, give it a
-field in `Arguments`, and a line of help in each command that uses it.
+field in `arguments.Arguments`, and a line of help in each command that uses
+it.
 """
 
 from typing import NamedTuple

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from aiohttp import ThreadedResolver
-from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.abc import ResolveResult
 
 from crawler.errors import Declined
 from utils.records.tasks import Cause
@@ -25,20 +25,16 @@ def is_private(address: str) -> bool:
     return not ip.is_global or ip.is_multicast
 
 
-class AddressGuard(AbstractResolver):
+class AddressGuard(ThreadedResolver):
     """A DNS resolver that refuses private addresses.
 
     It checks the same addresses that the client connects to, so a name cannot
     resolve differently between the check and the request.
     """
 
-    def __init__(
-        self,
-        named_hosts: Collection[str],
-        resolver: AbstractResolver | None = None,
-    ) -> None:
+    def __init__(self, named_hosts: Collection[str]) -> None:
+        super().__init__()
         self._named = named_hosts
-        self._resolver = resolver or ThreadedResolver()
 
     async def resolve(
         self,
@@ -46,15 +42,12 @@ class AddressGuard(AbstractResolver):
         port: int = 0,
         family: socket.AddressFamily = socket.AF_INET,
     ) -> list[ResolveResult]:
-        results = await self._resolver.resolve(host, port, family)
+        results = await super().resolve(host, port, family)
         name = host if port in (80, 443) else f"{host}:{port}"
         if f"{host}:{port}" not in self._named:
             for result in results:
                 self._vet(name, result["host"])
         return results
-
-    async def close(self) -> None:
-        await self._resolver.close()
 
     async def check(self, url: str, *, through_proxy: bool) -> None:
         """Check the hosts that bypass the resolver: IPs and proxied names."""
@@ -68,13 +61,13 @@ class AddressGuard(AbstractResolver):
         try:
             self._vet(parts.host, parts.hostname)
         except ValueError:
-            if through_proxy:
-                # Behind a proxy, outside names often do not resolve here.
-                with suppress(OSError):
-                    for result in await self._resolver.resolve(
-                        parts.hostname, 0, socket.AF_UNSPEC
-                    ):
-                        self._vet(parts.host, result["host"])
+            if not through_proxy:
+                return
+            # Behind a proxy, outside names often do not resolve here.
+            with suppress(OSError):
+                family = socket.AF_UNSPEC
+                for result in await super().resolve(parts.hostname, 0, family):
+                    self._vet(parts.host, result["host"])
 
     def _vet(self, name: str, address: str) -> None:
         if name not in self._named and is_private(address):

@@ -4,26 +4,14 @@ Every address here is a loopback server of the test's own.
 """
 
 import asyncio
-import socket
 
 import pytest
-from aiohttp.abc import AbstractResolver
+from aiohttp import ThreadedResolver
 
 from crawler.errors import Declined
 from crawler.net.address_guard import AddressGuard, is_private
 from tests.support.cli import PNG
 from tests.support.server import Reply, links, page, redirect
-
-
-class FixedResolver(AbstractResolver):
-    def __init__(self, *addresses):
-        self._addresses = addresses
-
-    async def resolve(self, host, port=0, family=socket.AF_INET):
-        return [{"host": each, "port": port} for each in self._addresses]
-
-    async def close(self):
-        """It holds nothing."""
 
 
 @pytest.mark.parametrize(
@@ -35,16 +23,23 @@ def test_private_addresses_are_known_as_such(address):
     assert is_private(address)
 
 
-def test_a_name_is_judged_by_what_it_resolves_to():
-    guard = AddressGuard({"named.test"}, FixedResolver("127.0.0.1"))
-    assert asyncio.run(guard.resolve("named.test", 443))
-    for work in (
-        guard.resolve("other.test", 443),
-        guard.resolve("named.test", 8080),
-        guard.check("http://other.test/", through_proxy=True),
-    ):
-        with pytest.raises(Declined, match="trusted_hosts"):
-            asyncio.run(work)
+def test_a_name_is_judged_by_what_it_resolves_to(monkeypatch):
+    async def to_loopback(self, host, port, family):
+        return [{"host": "127.0.0.1", "port": port}]
+
+    async def judge():
+        guard = AddressGuard({"named.test"})
+        assert await guard.resolve("named.test", 443)
+        for work in (
+            guard.resolve("other.test", 443),
+            guard.resolve("named.test", 8080),
+            guard.check("http://other.test/", through_proxy=True),
+        ):
+            with pytest.raises(Declined, match="trusted_hosts"):
+                await work
+
+    monkeypatch.setattr(ThreadedResolver, "resolve", to_loopback)
+    asyncio.run(judge())
 
 
 def test_an_unnamed_private_host_gets_no_request(serve, vault):
