@@ -2,17 +2,24 @@
 
 from collections.abc import Sequence
 
+from lxml.etree import XPath
+
 from extractor.dom.composing import read_document
 from extractor.dom.links import LinkResolver
 from extractor.dom.restoring import restore
 from extractor.dom.routes import has_routes
-from extractor.generators import Profile
-from extractor.main_content.deletions import prepare
+from extractor.generators import BUILTIN_PROFILES, Profile
+from extractor.main_content.deletions import BY_PLUGIN, doubt_deletions
 from extractor.survey.scripts import PageScripts
 from utils.errors import PageError
 from utils.records.analysis import ExtractOptions, Source
 
 _NO_PROFILE = Profile(name="")
+_SHOWN = XPath(
+    "body//text()[normalize-space()]"
+    "[not(parent::script or parent::style or parent::a[@href])]",
+    smart_strings=False,
+)
 
 
 class ParsedPage:
@@ -37,7 +44,12 @@ class ParsedPage:
             plain = read_document(source.plain, options.max_nesting)
             acted_on = options.has_steps or bool(profile.before_capture)
             restore(document, plain, url, acted_on=acted_on)
-        self.doubts = prepare(document, profile)
+        is_plugin = profile.prepare and profile not in BUILTIN_PROFILES
+        before = _SHOWN(document) if is_plugin else []
+        if profile.prepare:
+            profile.prepare(document)
+        deleted = ((f"profile {profile.name}", text) for text in before)
+        self.doubts = doubt_deletions(deleted, document, BY_PLUGIN)
         self.loose_fragments = self.scripts.loose_fragments(profile, url)
         is_routed = has_routes(document, url)
         routes = self.loose_fragments if is_routed else frozenset()

@@ -9,7 +9,13 @@ from cssselect import SelectorError
 from lxml.html import HtmlElement
 from rapidfuzz.fuzz import ratio
 
-from extractor.dom.selecting import outermost, select, visible_text
+from extractor.dom.selecting import (
+    outermost,
+    quoted,
+    select,
+    tag_selector,
+    visible_text,
+)
 from extractor.dom.tree import raw_text
 
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
@@ -132,7 +138,7 @@ def describe(element: HtmlElement, length: int = 80) -> str:
 def _candidates(
     element: HtmlElement, by_text: bool
 ) -> Iterator[_SelectorCandidate]:
-    tag, parent = _tag(element), element.getparent()
+    tag, parent = tag_selector(element), element.getparent()
     named = _names(element)
     if parent is not None:
         named += [
@@ -162,7 +168,7 @@ def _candidates(
         for step in steps:
             placed += [path + step + position for position in _POSITIONS]
             if words and by_text:
-                placed.append(f"{path}{step}:contains({_quoted(words)})")
+                placed.append(f"{path}{step}:contains({quoted(words)})")
         for inner in islice(element.iterdescendants("img", "a"), 2):
             placed += [
                 f"{path}{tag}:has({name})" for name in _names(inner)[:1]
@@ -185,13 +191,13 @@ def _paths_to_parent(element: HtmlElement) -> Iterator[str]:
         if not has_anchor:
             yield from (f"{n} > {p}" for n in names for p in (plain, numbered))
             has_anchor = bool(names)
-        plain = f"{_tag(ancestor)} > {plain}"
+        plain = f"{tag_selector(ancestor)} > {plain}"
         numbered = f"{_numbered(ancestor)} > {numbered}"
 
 
 def _names(element: HtmlElement) -> list[str]:
     """The selectors that go by the element's own attributes."""
-    tag = _tag(element)
+    tag = tag_selector(element)
     classes = list(
         filter(_IDENTIFIER.fullmatch, element.get("class", "").split())
     )
@@ -203,7 +209,7 @@ def _names(element: HtmlElement) -> list[str]:
         if (value := element.get(attribute, "")) and ":" not in value[:5]:
             ending = _file_name(value) or value
             operator = "=" if ending == value and "#" in value else "$="
-            names.append(f"{tag}[{attribute}{operator}{_quoted(ending)}]")
+            names.append(f"{tag}[{attribute}{operator}{quoted(ending)}]")
     if looks := "".join(_attributes(element, _LOOKS)):
         names.append(tag + looks)
     return names
@@ -211,7 +217,7 @@ def _names(element: HtmlElement) -> list[str]:
 
 def _attributes(element: HtmlElement, names: Sequence[str]) -> list[str]:
     return [
-        f"[{name}={_quoted(value)}]"
+        f"[{name}={quoted(value)}]"
         for name in names
         if (value := element.get(name))
     ]
@@ -226,22 +232,12 @@ def _is_only(element: HtmlElement) -> bool:
 
 
 def _numbered(element: HtmlElement) -> str:
-    tag = _tag(element)
+    tag = tag_selector(element)
     before = len(list(element.itersiblings(tag, preceding=True)))
     if not before and next(element.itersiblings(tag), None) is None:
         return tag
     return f"{tag}:nth-{'child' if tag == '*' else 'of-type'}({before + 1})"
 
 
-def _tag(element: HtmlElement) -> str:
-    tag = str(element.tag)
-    return tag if re.fullmatch("[a-z][a-z0-9_-]*", tag) else "*"
-
-
 def _file_name(address: str) -> str:
     return address.rpartition("/")[2]
-
-
-def _quoted(text: str) -> str:
-    escaped = re.sub(r'["\\\n\r\f]', lambda c: f"\\{ord(c[0]):x} ", text)
-    return f'"{escaped}"'

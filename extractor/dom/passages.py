@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import BLOCKS
+from utils.text import without_spaces
 
 # Holds text that stands between blocks, until the comparison is over.
 RUN = "vault-run"
@@ -30,45 +30,53 @@ _CONTROL_CLASS = re.compile(r"(?i)(^|[\s_-])(btn|button|print|copy)($|\s)")
 _LABEL_LENGTH = 80
 
 
-@dataclass(eq=False)
 class Passage:
-    """A block with no block in it. `labels` are the texts of its controls.
+    """A block with no block in it.
 
-    It `is_source` when it is code, or text for a script to draw.
+    It `is_source` when it is code, or text for a script to draw. `key` is the
+    same for a passage that no script has changed.
     """
 
-    element: HtmlElement
-    texts: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    drawings: int = 0
-    images: int = 0
-    is_source: bool = False
-
-    @cached_property
-    def text(self) -> str:
-        return "".join(self.texts)
+    def __init__(self, element: HtmlElement, in_control: bool) -> None:
+        self.element, self.is_listing = element, element.tag == "pre"
+        self.drawings, self.images, self.is_source = 0, 0, False
+        self._texts: list[str] = []
+        # The texts of its buttons and other controls.
+        self._labels: list[str] = []
+        self._read(element, in_control)
+        self.text = "".join(self._texts)
+        self.letters = without_spaces(self.text)
+        self.is_source |= bool(_TEX.search(self.text))
+        shown = self.letters + without_spaces("".join(self._labels))
+        self.key = (element.tag, shown, self.drawings, self.images)
 
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(_WORD.findall(self.text) or self.text.split())
 
-    @cached_property
-    def letters(self) -> str:
-        return "".join(self.text.split())
-
-    @cached_property
-    def key(self) -> tuple[object, ...]:
-        """The same for a passage that no script has changed."""
-        squeezed = self.letters + "".join("".join(self.labels).split())
-        return self.element.tag, squeezed, self.drawings, self.images
-
-    @property
-    def is_listing(self) -> bool:
-        return self.element.tag == "pre"
-
     @property
     def is_control(self) -> bool:
         return not (self.words or self.drawings or self.images)
+
+    def _read(self, element: HtmlElement, in_control: bool) -> None:
+        tag = element.tag
+        if element.get("type", "").startswith("math/tex"):
+            self.is_source = True
+            self._texts.append(f" {element.text or ''} ")
+        elif _is_drawing(element) and tag not in _UNREAD:
+            self.drawings += not (in_control or _is_control(element))
+            self._texts.append(" ")
+        elif tag not in _UNREAD:
+            in_control = in_control or _is_control(element)
+            self.images += tag == "img" and not in_control
+            if tag == "pre" or _SOURCE.search(element.get("class", "")):
+                self.is_source = True
+            texts = self._labels if in_control else self._texts
+            texts.append("\n" if tag in BLOCKS or tag == "br" else "")
+            texts.append(element.text or "")
+            for child in element:
+                self._read(child, in_control)
+                texts.append(child.tail or "")
 
 
 def passages(body: HtmlElement) -> list[Passage]:
@@ -89,9 +97,7 @@ def _passages_in(
     _wrap_runs(holder, holders)
     for child in holder:
         if child not in holders or child.tag == "pre" or _is_drawing(child):
-            _read(child, passage := Passage(child), in_control)
-            passage.is_source |= bool(_TEX.search(passage.text))
-            yield passage
+            yield Passage(child, in_control)
         elif child.tag not in _UNREAD:
             inside = in_control or _is_control(child)
             yield from _passages_in(child, holders, inside)
@@ -111,34 +117,9 @@ def _wrap_runs(holder: HtmlElement, holders: set[HtmlElement]) -> None:
             run.append(child)
 
 
-def _read(element: HtmlElement, passage: Passage, in_control: bool) -> None:
-    if element.get("type", "").startswith("math/tex"):
-        passage.is_source = True
-        passage.texts.append(f" {element.text or ''} ")
-        return
-    if element.tag in _UNREAD:
-        return
-    in_control = in_control or _is_control(element)
-    if _is_drawing(element):
-        passage.drawings += not in_control
-        passage.texts.append(" ")
-        return
-    passage.images += element.tag == "img" and not in_control
-    passage.is_source |= element.tag == "pre" or bool(
-        _SOURCE.search(element.get("class", ""))
-    )
-    texts = passage.labels if in_control else passage.texts
-    texts.append("\n" if element.tag in BLOCKS or element.tag == "br" else "")
-    texts.append(element.text or "")
-    for child in element:
-        _read(child, passage, in_control)
-        texts.append(child.tail or "")
-
-
 def _is_drawing(element: HtmlElement) -> bool:
-    return element.tag in _DRAWINGS or bool(
-        _TYPESET.search(element.get("class", ""))
-    )
+    is_typeset = bool(_TYPESET.search(element.get("class", "")))
+    return is_typeset or element.tag in _DRAWINGS
 
 
 def _is_control(element: HtmlElement) -> bool:

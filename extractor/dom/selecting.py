@@ -1,5 +1,6 @@
-"""CSS selectors on the parsed tree."""
+"""Matches CSS selectors on the parsed tree, and spells their parts."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -7,6 +8,9 @@ from cssselect import HTMLTranslator
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from utils.text import without_spaces
+
+_IDENTIFIER = re.compile(r"[^\W\d][\w-]*")
 _TEXT = XPath(
     "descendant::node()"
     "[self::br or self::text()[not(parent::script or parent::style)]]",
@@ -24,6 +28,23 @@ def select(root: HtmlElement, selector: str) -> list[HtmlElement]:
     """The matches among `root` and its descendants, in page order."""
     matches: list[HtmlElement] = _compile(selector)(root)
     return matches
+
+
+def tag_selector(element: HtmlElement) -> str:
+    """The element's tag, or `*` if the tag would need an escape."""
+    return str(element.tag) if _IDENTIFIER.fullmatch(str(element.tag)) else "*"
+
+
+def name_selectors(element: HtmlElement) -> list[str]:
+    """The element's `#id` and each `.class`, if they need no escape."""
+    names = [f"#{element.get('id', '')}", *(f".{e}" for e in element.classes)]
+    return [name for name in names if _IDENTIFIER.fullmatch(name, 1)]
+
+
+def quoted(text: str) -> str:
+    """A text as a string in a selector."""
+    escaped = re.sub(r'["\\\n\r\f]', lambda c: f"\\{ord(c[0]):x} ", text)
+    return f'"{escaped}"'
 
 
 def outermost(elements: Sequence[HtmlElement]) -> list[HtmlElement]:
@@ -48,5 +69,5 @@ def holds_phrase(element: HtmlElement, phrases: Sequence[str]) -> bool:
     """Whether a text contains one of the phrases, ignoring white space."""
     if not phrases:
         return False
-    text = "".join(visible_text(element).split())
-    return any("".join(phrase.split()) in text for phrase in phrases)
+    text = without_spaces(visible_text(element))
+    return any(without_spaces(phrase) in text for phrase in phrases)

@@ -3,11 +3,9 @@
 import json
 from collections.abc import Iterable
 
-from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.generators import BUILTIN_PROFILES, Profile
 from extractor.main_content import vocabulary
 from extractor.main_content.text_stats import PARAGRAPH_SIZE
 from utils.records.compiled import Doubt
@@ -19,11 +17,6 @@ _LEAST_SENTENCE = 16
 _MOST = 20
 _QUOTED = 200
 _PHRASE = 40
-_SHOWN = XPath(
-    "body//text()[normalize-space()]"
-    "[not(parent::script or parent::style or parent::a[@href])]",
-    smart_strings=False,
-)
 
 
 def doubt_about(rule: str, text: str, advice: str = "") -> Doubt:
@@ -55,13 +48,3 @@ def doubt_deletions(
         for rule, text in texts
         if letters(text) not in said
     ][:_MOST]
-
-
-def prepare(document: HtmlElement, profile: Profile) -> list[Doubt]:
-    """Lets a profile change the page, and reports what a plugin's deletes."""
-    if profile.prepare is None:
-        return []
-    before = [] if profile in BUILTIN_PROFILES else _SHOWN(document)
-    profile.prepare(document)
-    deleted = ((f"profile {profile.name}", text) for text in before)
-    return doubt_deletions(deleted, document, BY_PLUGIN)

@@ -1,15 +1,13 @@
 """Selectors that a person might put in `content_selectors`."""
 
-import re
 from heapq import nlargest
 
 from lxml.html import HtmlElement
 
-from extractor.dom.selecting import select
+from extractor.dom.selecting import name_selectors, select, tag_selector
 from extractor.main_content.text_stats import MeasuredPage, PageBlock
 
 _TAGS = ("main", "article", "section", "div", "td", "body")
-_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _MOST = 6
 
 
@@ -36,10 +34,10 @@ def candidate_selectors(document: HtmlElement) -> tuple[str, ...]:
 
 def _selector(document: HtmlElement, element: HtmlElement) -> str:
     """One that matches this element alone, by name where it has one."""
-    tag, parent = str(element.tag), element.getparent()
-    tag = tag if _PLAIN_NAME.fullmatch(tag) else "*"
-    names = [*(f".{e}" for e in element.classes), f"#{element.get('id', '')}"]
-    named = [tag + name for name in names if _PLAIN_NAME.fullmatch(name, 1)]
+    tag, parent = tag_selector(element), element.getparent()
+    # A class is likelier than an id to be the same on other pages.
+    names = sorted(name_selectors(element), key=lambda name: name[0] == "#")
+    named = [tag + name for name in names]
     for choice in named if tag == "div" else (tag, *named):
         if select(document, choice) == [element]:
             return choice

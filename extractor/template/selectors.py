@@ -1,16 +1,15 @@
 """CSS selectors that might name an element on every page of its layout."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
+from extractor.dom.selecting import name_selectors, quoted, tag_selector
 from extractor.template.counting import COMMON
 from extractor.template.sample_page import Item, file_name
 
-_PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
 _UNIQUE_TAGS = ("body", "main")
 _TELLING_TAGS = ("article", "nav", "aside", "header", "footer", "address")
 # Words with single spaces between them, as the source of any page has them.
@@ -27,10 +26,10 @@ class SelectorMaker:
 
     def by_name(self, element: HtmlElement) -> list[str]:
         """Those that need only the element's own tag, id and classes."""
-        tag = _tag(element)
+        tag = tag_selector(element)
         if tag in _UNIQUE_TAGS:
             return [tag]
-        counts = {name: self._counts[name[1:]] for name in names_in(element)}
+        counts = {e: self._counts[e[1:]] for e in name_selectors(element)}
         shared = (name for name in counts if counts[name] > 1)
         steps = sorted(shared, key=lambda name: -counts[name])[:_MOST_NAMES]
         steps += ["".join(steps)] * (len(steps) > 1)
@@ -42,7 +41,7 @@ class SelectorMaker:
         if parent is None or element.tag in _UNIQUE_TAGS:
             return []
         outer = self.by_name(parent)[:2] or self.by_path(parent)[:1]
-        step = next(iter(self.by_name(element)), _tag(element))
+        step = next(iter(self.by_name(element)), tag_selector(element))
         return [f"{each} > {step}" for each in outer]
 
     def by_position(self, element: HtmlElement) -> Iterator[str]:
@@ -57,7 +56,7 @@ class SelectorMaker:
                 if names and each is not element:
                     yield " > ".join((names[0], *reversed(steps)))
                     break
-                steps.append(_tag(each) + _position(each, from_end))
+                steps.append(tag_selector(each) + _position(each, from_end))
 
     def by_content(
         self, element: HtmlElement, usual: list[Item]
@@ -75,7 +74,7 @@ class SelectorMaker:
         phrases = _PHRASE.findall("\n".join(texts))
         words = " ".join(phrases).split()
         longest = [max(each, key=len) for each in (phrases, words) if each]
-        words = [f":contains({_quoted(each[:24])})" for each in longest]
+        words = [f":contains({quoted(each[:24])})" for each in longest]
         is_inline = element.tag in ("a", "img")
         # A link to another page may stand in the text as well.
         is_apart = element.get("href", "#")[:1] == "#" or element.xpath("img")
@@ -87,21 +86,10 @@ class SelectorMaker:
                 yield start + test
 
 
-def names_in(element: HtmlElement) -> list[str]:
-    """The element's `#id` and each `.class`, if they need no escapes."""
-    names = [f"#{element.get('id', '')}", *(f".{e}" for e in element.classes)]
-    return [name for name in names if _PLAIN_NAME.fullmatch(name, 1)]
-
-
-def _tag(element: HtmlElement) -> str:
-    tag = str(element.tag)
-    return tag if _PLAIN_NAME.fullmatch(tag) else "*"
-
-
 def _position(element: HtmlElement, from_end: bool) -> str:
-    if _tag(element) == "*":
+    if (tag := tag_selector(element)) == "*":
         return ""
-    others = element.itersiblings(_tag(element), preceding=not from_end)
+    others = element.itersiblings(tag, preceding=not from_end)
     number = 1 + sum(1 for _ in others)
     if number == 1:
         return ":last-of-type" if from_end else ":first-of-type"
@@ -112,13 +100,9 @@ def _address_test(element: HtmlElement) -> str:
     if element.tag == "img":
         name = file_name(element)
         is_plain = 0 < len(name) < 100 and name.isprintable()
-        return f"[src*={_quoted(name)}]" if is_plain else ""
+        return f"[src*={quoted(name)}]" if is_plain else ""
     href = element.get("href", "")
     if href == "#":
         return '[href="#"]'
     end = href[href.rfind("#") :] if "#" in href else href.lstrip("./")
-    return f"[href$={_quoted(end)}]" if end and end.isprintable() else ""
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    return f"[href$={quoted(end)}]" if end and end.isprintable() else ""
