@@ -7,6 +7,8 @@ from crawler.browser.adapter import BrowserError, Exploring
 from crawler.browser.relay import PageRelay
 from utils.records.analysis import FRAGMENT_ROUTES
 
+_ENDLESS = "its end, since it grows with each scroll"
+
 
 async def explore(
     tab: Exploring, url: str, relay: PageRelay, rest: float, scrolling: float
@@ -18,9 +20,9 @@ async def explore(
         async with asyncio.timeout(scrolling):
             has_ended = await tab.read_through(rest)
     if not has_ended:
-        relay.own_faults.append("its end, since it grows with each scroll")
+        relay.rendering.own_faults.append(_ENDLESS)
     html = await tab.html()
-    if "#" not in url and not relay.wanted_to_leave_for:
+    if "#" not in url and not relay.rendering.left_for:
         with relay.read_only(), suppress(BrowserError):
             if await tab.follows_fragments(rest):
                 html += f'<meta name="{FRAGMENT_ROUTES}">'

@@ -2,8 +2,9 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from loguru import logger
 from w3lib.encoding import html_to_unicode
@@ -16,6 +17,7 @@ from crawler.net.retries import raise_for_fault
 from utils.errors import TransientError
 from utils.records.analysis import Source
 from utils.records.tasks import Cause
+from utils.text import storable
 from utils.urls import normalize, page_key
 
 _CACHE_BYTES = 48 << 20
@@ -31,11 +33,10 @@ _EMPTY_STYLE = BrowserReply(
 
 
 class SubresourceCache:
-    """Fetches for all tabs, and keeps scripts so that each is asked for
-    once."""
+    """Fetches for all tabs, and asks for each script only once."""
 
-    def __init__(self, network: Network, is_logout: Callable[[str], bool]):
-        self._network, self._is_logout = network, is_logout
+    def __init__(self, network: Network) -> None:
+        self._network = network
         self._cache: dict[str, asyncio.Task[BrowserReply]] = {}
         self._cached_bytes = 0
 
@@ -95,14 +96,14 @@ class SubresourceCache:
             async with network.http.request(outgoing) as response:
                 raise_for_fault(response.status)
                 returned = [
-                    (name, value.encode(errors="replace").decode())
+                    (name, storable(value))
                     for name, value in response.headers.items()
                     if name.lower() not in _NOT_RETURNED
                 ]
                 body = await response.read()
                 return BrowserReply(response.status, returned, body)
 
-        if self._is_logout(url):
+        if network.credentials.is_logout(url):
             raise Declined(Cause.SKIPPED, "it would sign out")
         if request.method != "GET":
             return await attempt()
@@ -116,6 +117,24 @@ def _is_data_file(request: BrowserRequest) -> bool:
         and bool(_PLAIN_FILE.fullmatch(request.url))
         and not {"range", "authorization"} & request.headers.keys()
     )
+
+
+@dataclass
+class Rendering:
+    """What came of running the scripts of a page.
+
+    `source` is None when a script sent the browser to `left_for` instead.
+    The faults are those of the site's own hosts, and of other hosts.
+    """
+
+    source: Source | None = None
+    left_for: str = ""
+    own_faults: list[str] = field(default_factory=list)
+    other_faults: list[str] = field(default_factory=list)
+    # Often harmless: many pages name a script that was never there.
+    missing: list[str] = field(default_factory=list)
+    unauthorized: bool = False
+    loaded: set[str] = field(default_factory=set)
 
 
 class PageRelay:
@@ -136,13 +155,7 @@ class PageRelay:
         self._network, self._subresources = network, subresources
         self._document, self._interactive = document, interactive
         self._document_served = self._is_read_only = False
-        self.wanted_to_leave_for = ""
-        self.own_faults: list[str] = []
-        self.other_faults: list[str] = []
-        # Often harmless: many pages name a script that was never there.
-        self.missing: list[str] = []
-        self.loaded: set[str] = set()
-        self.unauthorized = False
+        self.rendering = Rendering()
         self.outage: HostDown | None = None
 
     async def __call__(self, request: BrowserRequest) -> BrowserReply | None:
@@ -151,7 +164,9 @@ class PageRelay:
                 self._document_served = True
                 return _reply_with(self._document)
             if not self._interactive:
-                self._note_departure(request.url, self._document.url)
+                own_url = self._document.url.partition("#")[0]
+                if page_key(request.url) != page_key(own_url):
+                    self.rendering.left_for = request.url
                 return None
         if request.kind == "decoration" or (
             self._is_read_only and request.method != "GET"
@@ -168,51 +183,44 @@ class PageRelay:
         These clicks can change nothing on the site, and their failures are not
         reported for the page.
         """
-        self._is_read_only = True
-        lists = (self.own_faults, self.other_faults, self.missing)
-        lengths = [len(each) for each in lists]
-        before = self.wanted_to_leave_for, self.unauthorized
+        self._is_read_only, rendering = True, self.rendering
+        self.rendering = Rendering(loaded=rendering.loaded)
         try:
             yield
         finally:
-            self.wanted_to_leave_for, self.unauthorized = before
-            for each, length in zip(lists, lengths, strict=True):
-                del each[length:]
-
-    def _note_departure(self, url: str, own_url: str) -> None:
-        if page_key(url) != page_key(own_url.partition("#")[0]):
-            self.wanted_to_leave_for = url
-
-    def _shares_data(self, url: str | None) -> bool:
-        """Whether pages may share cached data. Steps and logins change it."""
-        keeps_session = self._network.credentials.keeps_session
-        return bool(url and not (self._interactive or keeps_session(url)))
+            self.rendering = rendering
 
     async def _forward(self, request: BrowserRequest) -> BrowserReply | None:
-        url = normalize(request.url)
-        is_own = bool(url and self._network.urls.is_site_host(url))
-        faults = self.own_faults if is_own else self.other_faults
+        url, network = normalize(request.url) or "", self._network
+        is_own = bool(url) and network.urls.is_site_host(url)
+        # Steps and logins change the data that pages could share.
+        is_private = not url or network.credentials.keeps_session(url)
+        share = not (is_private or self._interactive)
         try:
             # robots.txt does not apply, because the user asked to sign in.
-            if url and is_own and self._document:
-                await self._network.robots.check(url)
-            reply = await self._subresources.get(
-                request, share_data=self._shares_data(url)
-            )
+            if is_own and self._document:
+                await network.robots.check(url)
+            reply = await self._subresources.get(request, share_data=share)
         except (Declined, TransientError, HostDown) as error:
             logger.debug("The browser is denied {}: {}", request.url, error)
             if is_own and isinstance(error, HostDown):
                 self.outage = error
-            faults.append(f"{request.url} ({error})")
+            self._note_fault(f"{request.url} ({error})", is_own)
             return None
-        self.unauthorized |= is_own and reply.status == 401
+        self.rendering.unauthorized |= is_own and reply.status == 401
         if reply.status in (401, 403):
-            faults.append(f"{request.url} (HTTP {reply.status})")
+            self._note_fault(f"{request.url} (HTTP {reply.status})", is_own)
         elif is_own and reply.status >= 400:
-            self.missing.append(request.url)
-        elif url and is_own and _may_list_pages(request, reply):
-            self.loaded.add(url)
+            self.rendering.missing.append(request.url)
+        elif is_own and _may_list_pages(request, reply):
+            self.rendering.loaded.add(url)
         return reply
+
+    def _note_fault(self, fault: str, is_own: bool) -> None:
+        if is_own:
+            self.rendering.own_faults.append(fault)
+        else:
+            self.rendering.other_faults.append(fault)
 
 
 def _may_list_pages(request: BrowserRequest, reply: BrowserReply) -> bool:

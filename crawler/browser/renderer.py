@@ -3,13 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from typing import NamedTuple
 
 from loguru import logger
 
 from crawler.browser.adapter import Browser, BrowserError, Exploring, Tab
 from crawler.browser.exploring import explore
-from crawler.browser.relay import PageRelay, SubresourceCache
+from crawler.browser.relay import PageRelay, Rendering, SubresourceCache
 from crawler.browser.script_reader import ScriptReader
 from crawler.browser.steps.runner import PlacedStep, StepError, StepRunner
 from crawler.errors import Declined, LoginNeeded, NoBrowser
@@ -23,21 +22,6 @@ from utils.records.tasks import Cause
 # A page's deadline grows by the wait for this many polite requests.
 _REQUESTS_ALLOWED_FOR = 30
 _SECONDS_FOR_THE_RESTLESS = 0.3
-
-
-class Rendering(NamedTuple):
-    """The result of running the scripts of a page.
-
-    `source` is None when a script sent the browser to `left_for` instead.
-    """
-
-    source: Source | None
-    left_for: str
-    own_faults: list[str]
-    other_faults: list[str]
-    missing: list[str]
-    unauthorized: bool
-    loaded: tuple[str, ...]
 
 
 class Renderer:
@@ -54,9 +38,7 @@ class Renderer:
         self._make_browser, self._steps = make_browser, steps
         self._browser: Browser | None = None
         self._missing: NoBrowser | None = None
-        self._subresources = SubresourceCache(
-            network, network.credentials.is_logout
-        )
+        self._subresources = SubresourceCache(network)
         self.scripts = ScriptReader(network, self._subresources)
         self._tabs = asyncio.Semaphore(
             min(config.concurrency, usable_cores() + 1)
@@ -72,7 +54,7 @@ class Renderer:
             try:
                 html = await self._capture(source.url, relay, steps)
             except StepError as error:
-                if relay.unauthorized:
+                if relay.rendering.unauthorized:
                     raise LoginNeeded(
                         f"a script was answered with HTTP 401, and {error}"
                     ) from None
@@ -87,16 +69,11 @@ class Renderer:
                 "once rendered, larger than limits.max_page_mib "
                 f"({self._limits.max_page_mib:g} MiB)",
             )
-        rendered = Source(source.url, body, RENDERED_TYPE, True, source)
-        return Rendering(
-            None if relay.wanted_to_leave_for else rendered,
-            relay.wanted_to_leave_for,
-            relay.own_faults,
-            relay.other_faults,
-            relay.missing,
-            relay.unauthorized,
-            tuple(sorted(relay.loaded)),
-        )
+        rendering = relay.rendering
+        if not rendering.left_for:
+            rendered = Source(source.url, body, RENDERED_TYPE, True, source)
+            rendering.source = rendered
+        return rendering
 
     async def _capture(
         self, url: str, relay: PageRelay, steps: Sequence[PlacedStep]
@@ -140,7 +117,7 @@ class Renderer:
         except StepError as error:
             if relay.outage:
                 raise relay.outage from None
-            denied = relay.own_faults + relay.other_faults
+            denied = relay.rendering.own_faults + relay.rendering.other_faults
             hint = f"; it could not load {denied[-1]}" if denied else ""
             raise StepError(f"{error}{hint}") from None
 

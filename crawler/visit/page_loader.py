@@ -7,7 +7,8 @@ from loguru import logger
 from msgspec.structs import replace
 
 from crawler.browser.adapter import BrowserError
-from crawler.browser.renderer import Renderer, Rendering
+from crawler.browser.relay import Rendering
+from crawler.browser.renderer import Renderer
 from crawler.browser.steps.compiler import StepCompiler
 from crawler.browser.steps.runner import StepError
 from crawler.context import RunContext
@@ -149,7 +150,7 @@ class PageLoader:
         loaded.shortfall = f"rendered without {faults[0]}" if faults else ""
         loaded.unauthorized = rendering.unauthorized
         if loaded.analysis is not plain:
-            loaded.loaded_files = rendering.loaded
+            loaded.loaded_files = tuple(sorted(rendering.loaded))
         return loaded
 
     async def _render(self, source: Source, plain: Analysis) -> Rendering:

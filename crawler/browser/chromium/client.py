@@ -3,16 +3,12 @@
 import asyncio
 import os
 import signal
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
 
-from playwright.async_api import (
-    BrowserContext,
-    Error,
-    Playwright,
-)
+from playwright.async_api import BrowserContext, Error, Playwright
 
 from crawler.browser.adapter import Relay, Tab
 from crawler.browser.chromium.launch import launch_chromium, start_playwright
@@ -114,9 +110,9 @@ class _Chromium:
         self._state.cookies.from_browser(
             c for c in theirs if _identity(c) not in self._shared_cookies
         )
-        known = _identities(theirs)
+        known = set(map(_identity, theirs))
         ours = self._state.cookies.for_browser()
-        self._shared_cookies = known | _identities(ours)
+        self._shared_cookies = known.union(map(_identity, ours))
         for cookie in ours:
             if _identity(cookie) not in known:
                 # Chromium refuses some cookies that servers send.
@@ -210,10 +206,6 @@ class PlaywrightClient:
 
 def _identity(cookie: BrowserCookie) -> tuple[str, ...]:
     return tuple(cookie[part] for part in ("domain", "path", "name", "value"))
-
-
-def _identities(cookies: Iterable[BrowserCookie]) -> set[tuple[str, ...]]:
-    return set(map(_identity, cookies))
 
 
 def _kill_with_children(process_id: int) -> None:

@@ -4,45 +4,31 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 from crawler.errors import NoBrowser
 
 INSTALL_COMMAND = f"{sys.executable} -m playwright install chromium"
 
-
-class _BrowserBrand(NamedTuple):
-    names: tuple[str, ...]
-    mac_app: str
-    windows_program: str
-
-
-_BRANDS = (
-    _BrowserBrand(
-        ("chromium", "chromium-browser"),
-        "Chromium",
-        "Chromium/Application/chrome.exe",
-    ),
-    _BrowserBrand(
-        ("google-chrome", "google-chrome-stable", "chrome"),
-        "Google Chrome",
-        "Google/Chrome/Application/chrome.exe",
-    ),
-    _BrowserBrand(
-        ("microsoft-edge", "microsoft-edge-stable", "msedge"),
-        "Microsoft Edge",
-        "Microsoft/Edge/Application/msedge.exe",
-    ),
-)
+# The commands of each browser, by the name of its application on macOS.
+_COMMANDS = {
+    "Chromium": ("chromium", "chromium-browser"),
+    "Google Chrome": ("google-chrome", "google-chrome-stable", "chrome"),
+    "Microsoft Edge": ("microsoft-edge", "microsoft-edge-stable", "msedge"),
+}
+_ON_WINDOWS = {
+    "Chromium": "Chromium/Application/chrome.exe",
+    "Google Chrome": "Google/Chrome/Application/chrome.exe",
+    "Microsoft Edge": "Microsoft/Edge/Application/msedge.exe",
+}
 _WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
 
 
 def find_browser(setting: str | None) -> str | None:
     """The program to start, or None to leave the choice to Playwright."""
     if not setting:
-        return next(filter(None, map(_installed, _BRANDS)), None)
+        return next(filter(None, map(_installed, _COMMANDS)), None)
     name = setting.lower().removesuffix(".exe")
-    named = (brand for brand in _BRANDS if name in brand.names)
+    named = (app for app, commands in _COMMANDS.items() if name in commands)
     found = shutil.which(Path(setting).expanduser())
     if found := found or next(map(_installed, named), None):
         return found
@@ -52,15 +38,9 @@ def find_browser(setting: str | None) -> str | None:
     )
 
 
-def _installed(brand: _BrowserBrand) -> str | None:
-    app = brand.mac_app
-    candidates = [
-        *brand.names,
-        f"/Applications/{app}.app/Contents/MacOS/{app}",
-        *(
-            str(Path(os.environ[root], brand.windows_program))
-            for root in _WINDOWS_ROOTS
-            if root in os.environ
-        ),
-    ]
+def _installed(app: str) -> str | None:
+    on_mac = f"/Applications/{app}.app/Contents/MacOS/{app}"
+    roots = filter(None, map(os.environ.get, _WINDOWS_ROOTS))
+    on_windows = (str(Path(root, _ON_WINDOWS[app])) for root in roots)
+    candidates = (*_COMMANDS[app], on_mac, *on_windows)
     return next(filter(None, map(shutil.which, candidates)), None)

@@ -190,12 +190,9 @@ class PlaywrightTab:
         return False
 
     async def _is_quiet(self, seconds: float) -> bool:
+        script = f"window.__docs2vaultAtRest?.({seconds * 1000}) ?? true"
         try:
-            return bool(
-                await self.page.evaluate(
-                    f"window.__docs2vaultAtRest?.({seconds * 1000}) ?? true"
-                )
-            )
+            return bool(await self.page.evaluate(script))
         except Error as error:
             if "navigat" in error.message:
                 return False
