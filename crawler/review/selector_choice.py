@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice
 
 from cssselect import SelectorError
 from lxml.html import HtmlElement
 from rapidfuzz.fuzz import ratio
 
+from extractor.dom import tree
 from extractor.dom.selecting import (
     outermost,
     quoted,
@@ -16,7 +16,6 @@ from extractor.dom.selecting import (
     tag_selector,
     visible_text,
 )
-from extractor.dom.tree import raw_text
 
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 # An id such as `id3` names another block on each page.
@@ -37,13 +36,6 @@ _COST_OF_A_WRONG_PAGE = 4
 _MOST_OFFERED = 6
 
 
-class _SelectorCandidate(NamedTuple):
-    """`is_named`: it goes by a name or a look, and not by a position."""
-
-    selector: str
-    is_named: bool
-
-
 def choose_selectors(
     element: HtmlElement, kind: str, others: Sequence[HtmlElement]
 ) -> list[str]:
@@ -52,65 +44,59 @@ def choose_selectors(
     # The text of the content and of the title differs on every page.
     by_text = kind not in ("content", "title")
     scores = {}
-    for candidate in dict.fromkeys(_candidates(element, by_text)):
-        if len(candidate.selector) > _LONGEST_SELECTOR:
+    for selector, is_named in _candidates(element, by_text).items():
+        if len(selector) > _LONGEST_SELECTOR:
             continue
         try:
-            here = outermost(select(page, candidate.selector))
+            here = outermost(select(page, selector))
         except SelectorError:
             continue
         if element not in here:
             continue
-        found = [outermost(select(e, candidate.selector)) for e in others]
+        found = [outermost(select(each, selector)) for each in others]
         found = [matches for matches in found if matches]
         if not by_text:
-            score = sum(
-                1 if _fits(kind, candidate, matches) else -1
-                for matches in (here, *found)
-            )
-            is_exact = len(here) == 1
+            fits = [_fits(kind, is_named, each) for each in (here, *found)]
+            score, is_exact = sum(fits) - fits.count(False), len(here) == 1
         elif kind in ("remove", "keep"):
-            score = _score_same_block(element, candidate, found)
+            score = _score_same_block(element, selector, is_named, found)
             is_exact = all(_is_similar(element, each) for each in here)
         else:
             # All blocks with this look are meant, whatever their text is.
-            is_look = candidate.is_named and candidate.selector[0] != "#"
+            is_look = is_named and selector[0] != "#"
             is_alone = len(here) == 1 and not found
             score, is_exact = int(is_look), is_look or is_alone
-        scores[candidate.selector] = (is_exact, score)
+        scores[selector] = (is_exact, score)
     # Among equals the earlier one wins, which is the simpler one.
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     return ranked[:_MOST_OFFERED]
 
 
-def _fits(
-    kind: str, candidate: _SelectorCandidate, matches: list[HtmlElement]
-) -> bool:
+def _fits(kind: str, is_named: bool, matches: list[HtmlElement]) -> bool:
     """Whether the matches on one page can be its title or its content."""
     if kind == "title":
-        return (
-            len(matches) == 1
-            and 0 < len(visible_text(matches[0])) < _LONGEST_TITLE
-        )
+        length = len(visible_text(matches[0]))
+        return len(matches) == 1 and 0 < length < _LONGEST_TITLE
     # Content that is a small part of a page would lose the rest.
-    size = sum(len(raw_text(each)) for each in matches)
-    whole = len(raw_text(matches[0].getroottree().getroot()))
-    return size * 50 >= whole and (candidate.is_named or len(matches) == 1)
+    size = sum(len(tree.raw_text(each)) for each in matches)
+    whole = len(tree.raw_text(matches[0].getroottree().getroot()))
+    return size * 50 >= whole and (is_named or len(matches) == 1)
 
 
 def _score_same_block(
     element: HtmlElement,
-    candidate: _SelectorCandidate,
+    selector: str,
+    is_named: bool,
     found: list[list[HtmlElement]],
 ) -> int:
     similar = [all(_is_similar(element, e) for e in page) for page in found]
     # Its text differs from page to page, as that of a pager does.
     varies = sum(similar) * 2 < len(found)
-    is_id = re.fullmatch(r"#[\w-]+", candidate.selector)
+    is_id = re.fullmatch(r"#[\w-]+", selector)
 
     def is_same_block(matches: list[HtmlElement]) -> bool:
         are_links = all(map(_is_mostly_links, [element, *matches]))
-        if candidate.is_named and len(matches) == 1:
+        if is_named and len(matches) == 1:
             return bool(is_id) or varies or are_links
         return varies and are_links
 
@@ -135,46 +121,37 @@ def describe(element: HtmlElement, length: int = 80) -> str:
     return (visible_text(element) or " ".join(names))[:length]
 
 
-def _candidates(
-    element: HtmlElement, by_text: bool
-) -> Iterator[_SelectorCandidate]:
+def _candidates(element: HtmlElement, by_text: bool) -> dict[str, bool]:
+    """Each selector, and whether it goes by a name or a look, and not by a
+    position. The simpler ones come first."""
     tag, parent = tag_selector(element), element.getparent()
     named = _names(element)
-    if parent is not None:
-        named += [
-            f"{name} > {tag}"
-            for name in _names(parent)[:1]
-            if _is_only(element)
-        ]
+    if parent is not None and _is_only(element):
+        named += [f"{name} > {tag}" for name in _names(parent)[:1]]
     for child in islice(element, 3):
         if _is_only(child) or child.tag == "img":
             named += [f"{tag}:has(> {name})" for name in _names(child)[:1]]
     if tag not in _GENERIC_TAGS:
         named.append(tag)
-    yield from (
-        _SelectorCandidate(each, not _NUMBERED_ID.match(each))
-        for each in named
-    )
+    found = {each: not _NUMBERED_ID.match(each) for each in named}
 
     steps = [*(n for n in _names(element)[:2] if n[0] != "#"), tag]
-    texts = (
-        max(text.split(), key=len, default="") for text in element.itertext()
-    )
-    words = max(islice(filter(None, texts), 3), key=len, default="")[:30]
+    texts = islice(filter(None, map(str.split, element.itertext())), 3)
+    word = max(chain(*texts), key=len, default="")[:30]
     placed = [tag + geometry for geometry in _attributes(element, _GEOMETRY)]
     if (previous := element.getprevious()) is not None:
         placed += [f"{name} + {tag}" for name in _names(previous)[:2]]
     for path in _paths_to_parent(element):
         for step in steps:
             placed += [path + step + position for position in _POSITIONS]
-            if words and by_text:
-                placed.append(f"{path}{step}:contains({quoted(words)})")
+            if word and by_text:
+                placed.append(f"{path}{step}:contains({quoted(word)})")
         for inner in islice(element.iterdescendants("img", "a"), 2):
             placed += [
                 f"{path}{tag}:has({name})" for name in _names(inner)[:1]
             ]
         placed.append(path + _numbered(element))
-    yield from (_SelectorCandidate(each, False) for each in placed)
+    return found | dict.fromkeys(placed, False)
 
 
 def _paths_to_parent(element: HtmlElement) -> Iterator[str]:
@@ -198,9 +175,7 @@ def _paths_to_parent(element: HtmlElement) -> Iterator[str]:
 def _names(element: HtmlElement) -> list[str]:
     """The selectors that go by the element's own attributes."""
     tag = tag_selector(element)
-    classes = list(
-        filter(_IDENTIFIER.fullmatch, element.get("class", "").split())
-    )
+    classes = list(filter(_IDENTIFIER.fullmatch, tree.classes(element)))
     names = [f"{tag}.{'.'.join(classes)}"] if classes else []
     if _IDENTIFIER.fullmatch(name := element.get("id", "")):
         names.insert(0, f"#{name}")
@@ -225,10 +200,8 @@ def _attributes(element: HtmlElement, names: Sequence[str]) -> list[str]:
 
 def _is_only(element: HtmlElement) -> bool:
     """Whether the element holds all the text of its parent."""
-    parent = element.getparent()
-    return parent is not None and describe(parent, 400) == describe(
-        element, 400
-    )
+    parent, text = element.getparent(), describe(element, 400)
+    return parent is not None and describe(parent, 400) == text
 
 
 def _numbered(element: HtmlElement) -> str:
