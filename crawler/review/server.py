@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from aiohttp import web
 
-from crawler.review.workspace import ACTIONS, Query, Workspace
+from crawler.review.workspace import ACTIONS, PageQuery, Workspace
 from utils.errors import Docs2VaultError, PageError, TransientError
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -107,7 +107,7 @@ class ReviewServer:
         return _from_the_site(*found)
 
     async def _api(self, request: web.Request) -> web.Response:
-        query = msgspec.json.decode(await request.read(), type=Query)
+        query = msgspec.json.decode(await request.read(), type=PageQuery)
         if (action := ACTIONS.get(request.match_info["action"])) is None:
             raise web.HTTPNotFound
         async with self._one_at_a_time:

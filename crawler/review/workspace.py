@@ -49,7 +49,7 @@ _BUSY = (
 )
 
 
-class Query(Struct):
+class PageQuery(Struct):
     """What the review page sends with an action. Each uses some fields.
 
     `key` is the page that the user is correcting. With `rendered`, its
@@ -111,7 +111,7 @@ class Workspace:
         await self._workers.close()
         self._stack.close()
 
-    async def overview(self, query: Query) -> Json:
+    async def overview(self, query: PageQuery) -> Json:
         self._load()
         manuals = self._overview.manuals()
         for manual in manuals:
@@ -130,7 +130,7 @@ class Workspace:
         await self._workers.start()
         return {"manuals": manuals, "config": config, "notice": notice}
 
-    async def search(self, query: Query) -> Json:
+    async def search(self, query: PageQuery) -> Json:
         return self._overview.search(query.words, query.manual)
 
     def original(self, key: str, is_rendered: bool) -> str:
@@ -138,7 +138,7 @@ class Workspace:
         url = self._kept(key).fetched.url
         return original_html(document, url, self.files.has_picture)
 
-    async def preview(self, query: Query) -> Json:
+    async def preview(self, query: PageQuery) -> Json:
         """A page as the settings give it, with one unsaved correction."""
         key, kept = query.key, self._kept(query.key)
         options = self._context.extract_options(kept.fetched.url)
@@ -159,14 +159,14 @@ class Workspace:
             "html": markdown_html(page) if page else "",
         }
 
-    async def selectors(self, query: Query) -> list[str]:
+    async def selectors(self, query: PageQuery) -> list[str]:
         """Selectors for the element with the query's number, best first."""
         sample = self._sample(query, _SAMPLE_SECONDS)
         here, *others = islice(sample, _SAMPLE_SIZE)
         element = list(here.iter())[query.element]
         return choose_selectors(element, query.kind, others)
 
-    async def count(self, query: Query) -> Json:
+    async def count(self, query: PageQuery) -> Json:
         """On how many pages a selector matches, and what it matches there.
 
         In a large manual only a sample is read, and the number is estimated.
@@ -189,7 +189,7 @@ class Workspace:
             "elements": [numbers[each] for each in select(here, selector)],
         }
 
-    async def save(self, query: Query) -> list[str]:
+    async def save(self, query: PageQuery) -> list[str]:
         correction, (root, keys) = query.correction(), self._scope(query)
         match = url_pattern(root, set(keys), self._overview.urls)
 
@@ -199,7 +199,7 @@ class Workspace:
 
         return await self._write(is_replaced, correction.as_rule(match))
 
-    async def undo(self, query: Query) -> list[str]:
+    async def undo(self, query: PageQuery) -> list[str]:
         gone = (query.match, query.entries)
         return await self._write(
             lambda r: (r.match, corrections_in(r)) == gone
@@ -226,7 +226,7 @@ class Workspace:
         loaded = await policy.reread(kept, analyze)
         return kept.best if loaded.is_drawn else kept.fetched, loaded.analysis
 
-    def _scope(self, query: Query) -> tuple[str, list[str]]:
+    def _scope(self, query: PageQuery) -> tuple[str, list[str]]:
         """The folder and the pages that a correction is meant for."""
         pages = self._overview.pages
         manual = pages.manual_of[query.key]
@@ -235,7 +235,9 @@ class Workspace:
         root = manual.root.partition("/")[0] + "/"
         return root, [key for key in pages.manual_of if key.startswith(root)]
 
-    def _sample(self, query: Query, seconds: float) -> Iterator[HtmlElement]:
+    def _sample(
+        self, query: PageQuery, seconds: float
+    ) -> Iterator[HtmlElement]:
         """This page, then others in its scope for as long as time allows."""
         deadline = time.monotonic() + seconds
         keys = dict.fromkeys([query.key, *self._scope(query)[1]])
@@ -260,7 +262,7 @@ class Workspace:
 
 
 # What the page can ask for, by the last part of the request's path.
-ACTIONS: dict[str, Callable[[Workspace, Query], Awaitable[object]]] = {
+ACTIONS: dict[str, Callable[[Workspace, PageQuery], Awaitable[object]]] = {
     "overview": Workspace.overview,
     "search": Workspace.search,
     "preview": Workspace.preview,

@@ -17,7 +17,7 @@ from storage.vault.slugs import github_slugs
 from utils.pairing import PageText, pair_pages
 
 
-class _Section(NamedTuple):
+class _DiffSection(NamedTuple):
     """The first of its `lines` is its heading, if it has one."""
 
     heading_path: tuple[str, ...]
@@ -25,7 +25,7 @@ class _Section(NamedTuple):
     lines: tuple[str, ...]
 
 
-_PAIRING_KEYS: tuple[Callable[[_Section], Hashable], ...] = (
+_PAIRING_KEYS: tuple[Callable[[_DiffSection], Hashable], ...] = (
     lambda each: (each.heading_path, each.lines),
     lambda each: each.heading_path,
     # The rest were renamed or renumbered, or stand under another heading.
@@ -52,7 +52,7 @@ def _changes(old: str, new: str) -> Iterator[SectionChange]:
         yield SectionChange("removed", path, "", _changed(lines, ()))
 
 
-def _sections(markdown: str) -> list[_Section]:
+def _sections(markdown: str) -> list[_DiffSection]:
     lines, headings = plain_lines(markdown)
     titles = [(each.level, lines[each.line]) for each in headings]
     # The page's title is not a part of the paths.
@@ -64,11 +64,15 @@ def _sections(markdown: str) -> list[_Section]:
         path = tuple(filter(None, places[at].heading_path))
         filled = (line for line in lines[start:end] if line.strip("| "))
         if body := tuple(" ".join(line.split()) for line in filled):
-            sections.append(_Section(path, anchors[at] if path else "", body))
+            sections.append(
+                _DiffSection(path, anchors[at] if path else "", body)
+            )
     return sections
 
 
-def _pair(olds: list[_Section], news: list[_Section]) -> dict[int, int]:
+def _pair(
+    olds: list[_DiffSection], news: list[_DiffSection]
+) -> dict[int, int]:
     """The old index of each new section that the old page had."""
     origins: dict[int, int] = {}
     free, unpaired = dict(enumerate(olds)), dict(enumerate(news))
@@ -90,7 +94,9 @@ def _unnumbered(heading: str) -> str:
     return re.sub(r"^\d[\d.]*[.\s]\s*(?=\D)", "", heading)
 
 
-def _as_pages(side: str, sections: dict[int, _Section]) -> Iterator[PageText]:
+def _as_pages(
+    side: str, sections: dict[int, _DiffSection]
+) -> Iterator[PageText]:
     for at, (_, _, (heading, *body)) in sections.items():
         yield PageText(f"{side} {at}", heading, "\n".join(body), str(at))
 
