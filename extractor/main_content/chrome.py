@@ -131,11 +131,8 @@ def opens_section(block: PageBlock) -> bool:
     first = block
     while first.tag not in HEADINGS:
         inner = [child for child in first.children if not child.is_blank]
-        if (
-            not inner
-            or first.tag == "nav"
-            or letters(first.element.text or "")
-        ):
+        has_words = letters(first.element.text or "")
+        if has_words or not inner or first.tag == "nav":
             return False
         first = inner[0]
     return first.tag in ("h1", "h2") or block.tag == "section"

@@ -119,14 +119,10 @@ def _reads_as_turn(link: HtmlElement) -> bool:
     if not (label := _label(link)):
         return False
     before = tree.text_before(link)
-    return bool(
-        vocabulary.TURNING.search(label)
-        or vocabulary.TURNING.search(before)
-        or (vocabulary.ARROWS.search(label) and not {"<", ">"} <= set(label))
-        or before.strip() in ("«", "≪", "←", "<<")
-        # An arrow between two links is a step in a path.
-        or (
-            (link.tail or "").strip() in ("»", "≫", "→", ">>")
-            and not link.xpath("following-sibling::*[1][self::a]")
-        )
-    )
+    has_words = any(map(vocabulary.TURNING.search, (label, before)))
+    has_arrow = vocabulary.ARROWS.search(label) and not {"<", ">"} <= {*label}
+    if has_words or has_arrow or before.strip() in ("«", "≪", "←", "<<"):
+        return True
+    # An arrow between two links is a step in a path.
+    is_before_arrow = (link.tail or "").strip() in ("»", "≫", "→", ">>")
+    return is_before_arrow and not tree.has_tag(link.getnext(), "a")

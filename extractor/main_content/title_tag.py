@@ -2,11 +2,14 @@
 
 import re
 from functools import cached_property, partial
+from itertools import combinations
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
+from extractor.dom.tree import is_inside, raw_text
 from extractor.main_content.template_lookup import TemplateLookup
 from extractor.main_content.vocabulary import EDITION
 from utils.text import letters
@@ -23,6 +26,7 @@ _VERSION = re.compile(r" \(v?\d+(\.\d+)+\)")
 _VERSION_NUMBER = re.compile(r"(?<=[ v])\d+(\.\d+)+")
 _NUMBERING = re.compile(r"^(chapter|appendix|section)?\d*")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]+")
+_DECLARED_SITE = XPath("string(head/meta[@property='og:site_name']/@content)")
 _MOST_PARTS = 8
 LONGEST = 300
 SAME_START, LATER_PART, NEAR = 5, 4, 2
@@ -50,9 +54,8 @@ def heading_text(heading: HtmlElement | None) -> str:
 
 def title_text(heading: HtmlElement) -> str:
     """A title may be a picture of its words, which `alt` then gives."""
-    return heading_text(heading) or " ".join(
-        " ".join(heading.xpath(".//img/@alt")).split()
-    )
+    pictured = " ".join(heading.xpath(".//img/@alt"))
+    return heading_text(heading) or " ".join(pictured.split())
 
 
 class DocumentTitle:
@@ -61,30 +64,26 @@ class DocumentTitle:
     def __init__(
         self, document: HtmlElement, template: TemplateLookup
     ) -> None:
-        text = document.xpath(
-            "string(descendant::title[not(ancestor::svg)][1])"
-        )
+        titles = (e for e in document.iter("title") if not is_inside(e, "svg"))
+        text = next(map(raw_text, titles), "")
         self.text = " ".join(text.split())[:LONGEST]
         self.template = template
-        declared = "string(head/meta[@property='og:site_name']/@content)"
         names = dict.fromkeys((self.text, *self.parts, *self.weak_parts))
         # The keys of the parts, any of which may be the site's name.
         self.site_keys = list(map(site_key, names))
         is_site = partial(template.has, "site")
         self._site_names = set(filter(is_site, self.site_keys))
-        self._site_names |= {site_key(document.xpath(declared))} - {""}
+        self._site_names |= {site_key(_DECLARED_SITE(document))} - {""}
 
     @cached_property
     def _likenesses(self) -> dict[str, int]:
         """The score of each run of the title's parts, by the run's key."""
         parts = list(map(_without_edition, self.weak_parts))
-        return {
-            _key("".join(parts[start:end])): (
-                LATER_PART if start else SAME_START
-            )
-            for start in reversed(range(len(parts)))
-            for end in range(start + 1, len(parts) + 1)
-        }
+        scores: dict[str, int] = {}
+        for start, end in combinations(range(len(parts) + 1), 2):
+            key = _key("".join(parts[start:end]))
+            scores.setdefault(key, LATER_PART if start else SAME_START)
+        return scores
 
     def likeness(self, text: str) -> int:
         """How much a line is like the title: one of the three scores, or 0."""

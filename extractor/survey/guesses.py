@@ -59,9 +59,7 @@ def read_guesses(
     )
     inline = [each.text or "" for each in document.iter("script")]
     pages, files = named_in("\n".join(inline))
-    values = (
-        [each.strip() for each in _VALUES(document)] if in_attributes else []
-    )
+    values = list(map(str.strip, _VALUES(document) if in_attributes else ()))
     found = {
         "control": [
             *(each.url for menu in menus for each in walk(menu.entries)),

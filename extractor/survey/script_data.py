@@ -14,12 +14,11 @@ from utils.records.navigation import NavEntry, walk
 from utils.records.tasks import SCRIPT
 
 # What a file of contents or of search data tends to be called.
-LIST_NAME = re.compile(
-    r"(?i)(?<![a-z])toc|nav|menu|content|tree|side|outline|mokuji"
-    r"|index|search|data|pages|topic|map"
-)
 _MENU_NAME = re.compile(
     r"(?i)(?<![a-z])toc|nav|menu|content|tree|side|outline|mokuji"
+)
+LIST_NAME = re.compile(
+    f"{_MENU_NAME.pattern}|index|search|data|pages|topic|map"
 )
 # No expression, placeholder or wildcard. A space may be part of a name.
 _PATH = r"[^\s\"'`<>{}$*|\\#?,;=+.][^\"'`<>{}$*|\\#?;=\n]{0,300}?"
@@ -126,10 +125,9 @@ def _size(entries: list[NavEntry]) -> int:
 
 def _is_nested(entries: list[NavEntry]) -> bool:
     """A search index is not, though it may list each page's parts."""
+    below_top = entries[0].children if len(entries) == 1 else entries
     return any(
         child.url.partition("#")[0] != entry.url.partition("#")[0]
-        for entry in walk(
-            entries[0].children if len(entries) == 1 else entries
-        )
+        for entry in walk(below_top)
         for child in entry.children
     )

@@ -35,6 +35,7 @@ _FOR_A_SCRIPT = re.compile(
 )
 # Vue and Astro mark every element so, for their style sheets.
 _DATA = re.compile(r"(data-(?!v-|astro-)|hx-|.*include).*")
+_NO_COMPONENT = ("vault-", "mjx-")
 _WAITING_LENGTH = 60
 
 
@@ -105,10 +106,8 @@ def _without_page(script: str, page: str) -> str:
     name = unquote(chunk[1] or "")
     path = unquote(urls.split(page).path)
     own = re.sub(r"(/|/index\.html?|\.html?)$", "", path).rpartition("/")[2]
-    is_split = name in (own, "index", "page") or re.fullmatch(
-        r"[0-9a-f]*", name
-    )
-    return "chunk" if is_split else script
+    is_hash = re.fullmatch(r"[0-9a-f]*", name)
+    return "chunk" if is_hash or name in (own, "index", "page") else script
 
 
 @lru_cache(maxsize=16)
@@ -123,7 +122,7 @@ def _gaps(content: HtmlElement) -> Iterator[str]:
     for element in content.iterdescendants():
         tag = element.tag
         if tag not in _CONTAINERS:
-            if "-" in str(tag) and _is_component(element):
+            if "-" in str(tag) and not str(tag).startswith(_NO_COMPONENT):
                 yield f"<{tag!s}>"
         elif not len(element):
             text = (element.text or "").strip()
@@ -131,10 +130,6 @@ def _gaps(content: HtmlElement) -> Iterator[str]:
                 yield from _marks(element)
             elif len(text) < _WAITING_LENGTH and WAITING.search(text):
                 yield "waiting"
-
-
-def _is_component(element: HtmlElement) -> bool:
-    return not str(element.tag).startswith(("vault-", "mjx-"))
 
 
 def _marks(empty: HtmlElement) -> Iterator[str]:
