@@ -92,9 +92,8 @@ class TemplateKeeper:
         self._committer.new_pages_in.clear()
         for manual in manuals:
             self._pages_stored[manual] += 1
-            count, known = self._pages_stored[manual], self._store.all().get(
-                manual
-            )
+            count = self._pages_stored[manual]
+            known = self._store.all().get(manual)
             is_due = count in _ALWAYS_LEARN_AT or (
                 count in _LEARN_AGAIN_AT and known and known.digest()
             )
@@ -104,9 +103,8 @@ class TemplateKeeper:
     def begin_fetching(self) -> None:
         """In an update, a template now changes only if its pages change."""
         if self._mirror.db.get_meta(Meta.UPDATING):
-            self._is_update, self._manuals_before_update = True, set(
-                self._store.all()
-            )
+            self._is_update = True
+            self._manuals_before_update = set(self._store.all())
 
     async def learn_all(self) -> None:
         manuals = self._store.manuals_to_learn()
@@ -131,9 +129,9 @@ class TemplateKeeper:
         before = self._store.stored_sample(manual)
         if versions == before.checked:
             return
-        old = self._store.all().get(manual)
         is_update = manual in self._manuals_before_update
-        if old and is_update and not _has_changed(sample, before.learnt_from):
+        old = self._store.all().get(manual) if is_update else None
+        if old and not _has_changed(sample, before.learnt_from):
             self._store.save(manual, old, before._replace(checked=versions))
             return
         try:
@@ -146,17 +144,14 @@ class TemplateKeeper:
                 error,
             )
             return
-        if old and is_update:
+        if old:
             new = _with_old_rules(new, old)
             if new.digest() != old.digest():
-                self._refetch_held_pages(manual)
+                # The old theme's selectors may have hidden their text.
+                for key in self._mirror.suspects.held_back(manual):
+                    self._mirror.queue.reopen(key)
+                    self._wants_fetch = True
         self._store.save(manual, new, StoredSample(versions, versions))
-
-    def _refetch_held_pages(self, manual: str) -> None:
-        """The old theme's selectors may have hidden their text."""
-        for key in self._mirror.suspects.held_back(manual):
-            self._mirror.queue.reopen(key)
-            self._wants_fetch = True
 
     async def _learn_from(
         self, manual: str, sample: list[SampledPage]

@@ -79,8 +79,7 @@ class VerificationPlanner:
             )
 
     def _verify_later(self, page: Task) -> None:
-        task = page._replace(
-            kind=TaskKind.VERIFY, depth=page.depth + _VERIFY_LATER
-        )
+        depth = page.depth + _VERIFY_LATER
+        task = page._replace(kind=TaskKind.VERIFY, depth=depth)
         if self._queue.add(task):
             self._new_tasks.append(task)
