@@ -1,8 +1,8 @@
 """The list of built-in rewrites, in the order in which they run.
 
 A rewrite turns the many kinds of markup for one construct into one standard
-form. `extractor.dom.canonical` describes the forms, and `extractor.dom.tree`
-has the tools.
+form. `extractor.dom.canonical` describes the forms. A rewrite finds and
+removes elements through `Content`, and changes them with `extractor.dom.tree`.
 """
 
 from extractor.dom.content import Content, Rewrite

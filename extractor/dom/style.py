@@ -5,8 +5,8 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 MEDIUM = 16.0
-# Attributes for the finders, which work before any rewrite. The first marks
-# an element that is not displayed, and the second a line set as a heading.
+# Attributes that are set before any rewrite. The first marks an element that
+# is not displayed, and the second a line that is set as a heading.
 HIDDEN = "vault-hidden"
 HEADLINE = "vault-headline"
 

@@ -31,7 +31,7 @@ _DRAWN = ("katex", "katex-display", "mwe-math-element")
 
 
 def rewrite_math(content: Content) -> None:
-    scripts = content.find("script[type^='math/tex']")
+    scripts = list(filter(_holds_tex, content.with_tag("script")))
     for script in scripts:
         is_display = "mode=display" in script.get("type", "")
         _formula(content, script, script.text or "", is_display)
@@ -44,6 +44,10 @@ def rewrite_math(content: Content) -> None:
     if _typesets_its_text(content):
         for text in _WITH_DELIMITERS(content.root):
             _from_text(content, text.getparent(), text.is_tail)
+
+
+def _holds_tex(script: HtmlElement) -> bool:
+    return script.get("type", "").startswith("math/tex")
 
 
 def _typesets_its_text(content: Content) -> bool:
