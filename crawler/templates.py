@@ -98,7 +98,7 @@ class TemplateKeeper:
                 count in _LEARN_AGAIN_AT and known and known.digest()
             )
             if is_due and manual not in self._manuals_before_update:
-                await self._learn(manual)
+                await self._learn(manual, is_early=True)
 
     def begin_fetching(self) -> None:
         """In an update, a template now changes only if its pages change."""
@@ -123,8 +123,12 @@ class TemplateKeeper:
         for manual in self._store.all().keys() - {*manuals, *shared_hosts}:
             self._store.delete(manual)
 
-    async def _learn(self, manual: str) -> None:
+    async def _learn(self, manual: str, *, is_early: bool = False) -> None:
         sample = self._store.sample(manual)
+        short = [page for page in sample if not page.is_long]
+        if is_early and len(short) >= ENOUGH_PAGES:
+            # The crawl waits for this template, which will be replaced anyway.
+            sample = short
         versions = [page.version for page in sample]
         before = self._store.stored_sample(manual)
         if versions == before.checked:

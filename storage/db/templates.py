@@ -42,6 +42,7 @@ class SampledPage(NamedTuple):
     is_drawn: bool
     layout: int
     has_profile: bool
+    is_long: bool
 
 
 class StoredSample(NamedTuple):
@@ -148,8 +149,8 @@ class TemplateStore(Store):
         pages: list[SampledPage] = []
         by_shape: dict[int, list[SampledPage]] = defaultdict(list)
         for *row, use in self._db.rows(
-            "SELECT key, version, is_drawn, layout, has_profile, template_use "
-            f"FROM conversions WHERE {where} AND rank NOTNULL "
+            "SELECT key, version, is_drawn, layout, has_profile, rank >> 32, "
+            f"template_use FROM conversions WHERE {where} AND rank NOTNULL "
             f"AND {_NOT_LEAVING} ORDER BY rank, key LIMIT ?2",
             manual,
             _PAGES_SEARCHED_FOR_SHAPES,
