@@ -66,7 +66,7 @@ class SheetLibrary:
     def of_page(
         self, document: HtmlElement, base_url: str, host: str = ""
     ) -> PageSheets:
-        """With a `host`, sheets from any other host are left out."""
+        """With a `host`, only the `digests` of that host's sheets count."""
         digests: dict[str, str] = {}
 
         def linked(
@@ -77,7 +77,9 @@ class SheetLibrary:
             is_wanted = urls.is_web(url) and host in ("", urls.split(url).host)
             if is_new and is_wanted and not _serves_fonts(url):
                 digests[url] = ""
-                if source := self._entries.get(url):
+                source = self._entries.get(url)
+                # Parsing a large sheet takes as long as ten pages.
+                if source and (not host or _may_import(source.body)):
                     sheet = read_sheet(source.body, _charset(source))
                     outer = LinkedSheet(sheet, source.url, layer)
                     yield from with_imports(outer)
@@ -106,6 +108,12 @@ class SheetLibrary:
 @lru_cache(maxsize=_MOST_KEPT)
 def _digest(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _may_import(body: bytes) -> bool:
+    # In UTF-16, a zero byte stands beside each of these letters.
+    return b"@import" in body.replace(b"\0", b"").lower()
 
 
 def _charset(source: Source) -> str:
