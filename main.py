@@ -59,4 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    exit_code = main()
+    # Otherwise Python looks for garbage among all its objects before it ends.
+    gc.freeze()
+    sys.exit(exit_code)
