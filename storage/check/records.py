@@ -30,8 +30,8 @@ JOIN pages ON pages.key = page_links.page
 """
 _ALIASES = f"{_NAMES} SELECT key FROM names"
 _LISTED_IN = f"""{_NAMES}
-SELECT found_on FROM names JOIN discovery_sources USING (key)
-WHERE source IN (SELECT reader FROM sources) ORDER BY found_on
+SELECT source, found_on FROM names JOIN discovery_sources USING (key)
+ORDER BY found_on
 """
 
 
@@ -46,12 +46,15 @@ def findings_in_records(mirror: Mirror) -> tuple[set[Finding], set[Finding]]:
         why = "the page's content has no such id on the site"
         finding = Finding(f"output/{path}", 0, "dead-fragment", url, why)
         dead_on_site.add(finding)
+    readers = set(db.column("SELECT DISTINCT reader FROM sources"))
     unsaved_indexes = cache(lambda: _named_by_unsaved_pages(mirror))
 
     def index_that_names(key: str) -> str | None:
-        on_pages = (unsaved_indexes().get(x) for x in db.column(_ALIASES, key))
-        index_file: str | None = db.value(_LISTED_IN, key)
-        return index_file or next(filter(None, on_pages), None)
+        for source, found_on in db.rows(_LISTED_IN, key).fetchall():
+            if source in readers:
+                return str(found_on)
+        on_pages = map(unsaved_indexes().get, db.column(_ALIASES, key))
+        return next(filter(None, on_pages), None)
 
     rows = db.rows(_WITHOUT_A_FILE, _NOT_YET).fetchall()
     for key, task, url, cause, why in rows:

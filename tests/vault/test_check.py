@@ -5,9 +5,13 @@ import re
 
 import pytest
 
+from storage.check.records import findings_in_records
+from storage.db.sources import KeptSource
 from storage.mirror import open_mirror
 from tests.support.cli import PNG
 from tests.support.server import Reply, links, page
+from utils.records.analysis import Source
+from utils.records.tasks import Task, TaskKind
 
 GUIDE = "library/kmp/public/setup/kmp_setup_guide"
 INSTALL = f"{GUIDE}/texts/install/index.md"
@@ -208,6 +212,30 @@ def test_what_the_site_lacks_is_apart_from_what_we_lack(serve, vault, command):
     printed = command(vault, "check")
     assert printed.startswith("Dead on the site itself")
     assert printed.endswith("no faults.\n")
+
+
+def steps_to_check_half_a_crawl(folder, pages):
+    """SQLite's work, in hundreds of instructions, to find the queued pages."""
+    sitemap, steps = "http://site/sitemap.xml", []
+    with open_mirror(folder, writable=True, create=True) as mirror:
+        kept = KeptSource(Source(sitemap, b"", "text/xml"))
+        with mirror.db.transaction():
+            mirror.sources.keep("site/sitemap.xml", kept, "sitemap")
+            for number in range(pages):
+                mirror.sources.keep(f"site/fetched/{number}", kept)
+                key = f"site/queued/{number}"
+                mirror.queue.add(Task(TaskKind.PAGE, key, f"http://{key}"))
+                mirror.queue.note_source(key, "sitemap", sitemap)
+        mirror.db.connection.set_progress_handler(lambda: steps.append(1), 100)
+        faults, _ = findings_in_records(mirror)
+    assert [fault.file for fault in faults] == [sitemap] * pages
+    return len(steps)
+
+
+def test_the_work_grows_in_step_with_an_unfinished_crawl(tmp_path):
+    small = steps_to_check_half_a_crawl(tmp_path / "small", 50)
+    large = steps_to_check_half_a_crawl(tmp_path / "large", 200)
+    assert large < 6 * small
 
 
 def test_a_folder_that_holds_no_mirror(vault, command):
