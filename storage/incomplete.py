@@ -57,8 +57,10 @@ def describe_gaps(mirror: Mirror, pages: int) -> list[str]:
         headline = f"it ends with {count(pages, 'page')}"
         gaps = list(_gaps(unreached, only_listed=False))
         gaps = gaps or [_why_no_links(mirror.db)]
+    if not gaps:
+        return []
     lines = [f"  {gap}" for gap in gaps]
-    return gaps and [f"The mirror looks incomplete: {headline}.", *lines]
+    return [f"The mirror looks incomplete: {headline}.", *lines]
 
 
 def _gaps_on_disk(unreached: UnreachedPages, pages: int) -> Iterator[str]:

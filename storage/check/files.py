@@ -65,7 +65,7 @@ class VaultChecker:
         text, is_edited = self._read(path)
         if not is_edited:
             return False
-        base = self._ledger.text(f"output/{path}") or ""
+        base = self._ledger.text(f"output/{path}")
         own = set(text.split("\n")).difference(base.split("\n"))
         return any("[[" in line or "](" in line for line in own)
 
@@ -94,7 +94,7 @@ class VaultChecker:
             return
         links = scan.links
         if only_own:
-            base = self._ledger.text(f"output/{path}") or ""
+            base = self._ledger.text(f"output/{path}")
             links = [x for x in links if x.destination not in base]
         if is_edited:
             links += scan.wikilinks_in_text

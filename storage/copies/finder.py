@@ -149,7 +149,11 @@ class CopyFinder:
             if key not in self._originals:
                 for line in page.fingerprint.longest_line_hashes:
                     by_line[line].append(key)
-        return {n: ks for n, ks in by_line.items() if len(ks) <= _COMMON_LINE}
+        return {
+            line: keys
+            for line, keys in by_line.items()
+            if len(keys) <= _COMMON_LINE
+        }
 
     def _read_items(self, key: str, as_at: str = "") -> list[ContentItem]:
         folded = self._mirror.fingerprints.folded_page(key)

@@ -112,9 +112,10 @@ class Catalog:
 
     def hand_over_files(self, owners: Mapping[tuple[str, str], str]) -> None:
         """Give files to other pages. `owners` maps (key, path) to new key."""
-        if keys := {k: new for (k, _), new in owners.items() if k != new}:
+        heirs = {key: new for (key, _), new in owners.items() if key != new}
+        if heirs:
             for path, key in list(self._db.rows("SELECT * FROM former_paths")):
-                self._db.put("former_paths", path, keys.get(key, key))
+                self._db.put("former_paths", path, heirs.get(key, key))
         for (_, path), new in owners.items():
             self._db.add("former_paths", path, new)
 

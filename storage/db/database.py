@@ -171,7 +171,9 @@ class MetadataDB:
         return row and row[0]
 
     # The next methods stand for the simplest statements. `where` gives the
-    # value that each named column must have.
+    # value that each named column must have. None matches no row, not even
+    # one with NULL. Tables and columns are SQL, and must never be a site's or
+    # a user's text.
 
     def get_row(self, table: str, columns: str, /, **where: object) -> Any:
         """Some columns of the first row that matches, or None."""

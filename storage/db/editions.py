@@ -6,7 +6,10 @@ from storage.db.database import Store
 
 
 class Editions(Store):
-    """`ManualStore` works out the edition of a manual from these."""
+    """Stores the edition and the fetch time of each page.
+
+    `ManualStore` works out the edition of a whole manual from these.
+    """
 
     def note_edition(self, key: str, edition: str) -> None:
         self._db.add("page_editions", key, "", "")

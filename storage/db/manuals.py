@@ -76,6 +76,8 @@ class ManualStore(Store):
         return self._db.column(query, root)
 
     def title_of(self, root: str) -> str:
+        """The title of a manual's front page, or else its root."""
+        # SQLite takes the title from the row that has the minimum.
         tables = "page_manuals JOIN pages USING (key)"
         return self._db.get(tables, f"title, min({_RANK})", root=root) or root
 

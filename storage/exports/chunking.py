@@ -21,8 +21,9 @@ def sections(blocks: Iterable[Block]) -> list[list[Block]]:
     found: list[list[Block]] = [[]]
     for block in blocks:
         if block.kind == "heading":
+            # Only a heading has a level.
             joins = all(0 < each.level < block.level for each in found[-1])
-            found.insert(-1 if joins else len(found), [])
+            found[-1:] = [[], found[-1]] if joins else [found[-1], []]
         found[-1].append(block)
     return found
 

@@ -171,8 +171,9 @@ class IdentityMatcher:
     def _by_title(self) -> dict[str, list[tuple[str, str]]]:
         """The key and the manual of each page that stays."""
         found = defaultdict(list)
-        query = "SELECT key, title, root FROM pages NATURAL JOIN page_manuals"
-        for key, title, root in self._db.rows(query):
+        for key, title, root in self._db.rows(
+            "SELECT key, title, root FROM pages JOIN page_manuals USING (key)"
+        ):
             if key not in self._left:
                 found[folded(title)].append((key, root))
         return found

@@ -65,7 +65,9 @@ class Outcome:
         hold = is_large_share(len(gone), total, max_removed_share)
         if not hold:
             arrived.update(filter(None, arrivals))
-        changes = [c for e in self._noted for c in self._entries(e, arrived)]
+        changes: list[Change] = []
+        for noted in self._noted:
+            changes += self._entries(noted, arrived)
         for key in sorted(self._left):
             changes += self._leave(key, hold and key in lost)
         return [c for c in changes if c.diff or c[:2] != ("changed", "page")]

@@ -85,9 +85,10 @@ def _json(mirror: Mirror, grouped: _Grouped, now: datetime) -> str:
     data |= {name: list(map(_fields, each)) for name, each in grouped.items()}
     data["conflicts"] = []
     for path, reason in conflicts.all():
-        data["conflicts"].append(entry := {"file": path, "reason": reason})
+        entry = {"file": path, "reason": reason}
         if reason != "withdrawn":
             entry["ours"] = f"data/conflicts/{path}"
+        data["conflicts"].append(entry)
     data["call_outs"] = conflicts.with_call_outs()
     return json.dumps(data, ensure_ascii=False, indent=1)
 

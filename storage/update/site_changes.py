@@ -33,9 +33,10 @@ def site_changes(
                 pages.append(PageChange("removed", each.title, url, each.path))
             case "page", "changed":
                 diffs[url] = each.diff
-            case "page", "moved" if (new_url := each.new_url) in old_urls:
+            case "page", "moved" if each.new_url in old_urls:
                 # It was joined to a page that another page has become.
-                pages.append(PageChange("moved", title, new_url, path, url))
+                joined = PageChange("moved", title, each.new_url, path, url)
+                pages.append(joined)
             case "page", "moved":
                 old_urls[each.new_url] = url
                 old_root = root_of(page_key(url), old_editions)

@@ -9,6 +9,7 @@ from storage.db.meta import Meta
 from utils.files import read_chunks, write_atomically
 
 _UPDATES_KEPT = 3
+# A glob for the name of an update, such as 2026-04-01-093000.
 _UPDATES = "####-##-##-######".replace("#", "[0-9]")
 
 

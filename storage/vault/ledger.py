@@ -18,7 +18,7 @@ class Ledger(Store):
         return unpack_text(self._db.get("file_texts", "text", path=path))
 
     def keep_text(self, path: str, text: str) -> None:
-        """Store a base that needs no write, as the file came from it."""
+        """Store the base of a file that is on disk already."""
         self._db.put("file_texts", path, compress(text.encode()), None)
 
     def expect(self, path: str, digest: str, previous: str, text: str) -> None:

@@ -23,8 +23,10 @@ _LINKING = re.compile(
 
 
 def line_hash(line: str) -> str:
-    if not line or line.startswith(UNKNOWN):
-        return line.removeprefix(UNKNOWN) if line else _EMPTY
+    if not line:
+        return _EMPTY
+    if line.startswith(UNKNOWN):
+        return line.removeprefix(UNKNOWN)
     number = zlib.crc32(line.encode()).to_bytes(4)
     return urlsafe_b64encode(number)[:5].decode()
 

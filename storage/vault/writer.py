@@ -63,21 +63,13 @@ class FileWriter:
             return
         with self.noting_failure(path):
             found, ours = self._compare_with_ledger(path, digest)
-            is_current, is_file = ours[:1] == (digest,), found != NOT_A_FILE
-            is_users = found not in (None, digest, *ours)
-            if not is_users or (self.force and ours and is_file):
-                if is_users:
-                    self.backups.keep_edited(path)
-                if not is_current or found != digest:
-                    previous = found if found and found in ours else ""
-                    self.ledger.expect(path, digest, previous, text)
-                if found != digest:
-                    if found:
-                        self.backups.keep_previous(path)
-                    write_atomically(self._root / path, chunks)
-                if ours:
-                    self.ledger.confirm(path)
-            elif is_current:
+            is_file = found != NOT_A_FILE
+            if found in (None, digest, *ours):
+                self._replace(path, digest, chunks, text, found)
+            elif self.force and ours and is_file:
+                self.backups.keep_edited(path)
+                self._replace(path, digest, chunks, text, found)
+            elif ours[:1] == (digest,):
                 # The user edited this very version, so there is nothing new.
                 if text and text != self.ledger.text(path):
                     # A clone did not know the lines that the user had changed.
@@ -87,6 +79,30 @@ class FileWriter:
                 self.conflicts.note(path, "edited" if ours else "foreign")
                 return
             self.conflicts.clear(path)
+
+    def _replace(
+        self,
+        path: str,
+        digest: str,
+        chunks: Iterable[bytes],
+        text: str,
+        found: str | None,
+    ) -> None:
+        """Put our version in place of the file with the digest `found`.
+
+        The ledger comes first, so that a killed run leaves no file of ours
+        that would be taken for the user's.
+        """
+        ours = self.ledger.digests(path)
+        if ours[:1] != (digest,) or found != digest:
+            previous = found if found and found in ours else ""
+            self.ledger.expect(path, digest, previous, text)
+        if found != digest:
+            if found:
+                self.backups.keep_previous(path)
+            write_atomically(self._root / path, chunks)
+        if ours:
+            self.ledger.confirm(path)
 
     def withdraw(self, path: str, *, keep_copy: bool) -> None:
         """Take a file of ours out of the vault, unless the user edited it."""

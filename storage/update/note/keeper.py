@@ -42,8 +42,9 @@ class NoteKeeper:
         db = self._db
         is_due = db.get_meta(Meta.UPDATE_NAME) and db.has("relink")
         if is_due and db.get_meta(Meta.DEAD_LINKS_BEFORE) is None:
-            dead = [(f.file, f.link) for f in _dead_links(self._mirror)]
-            db.set_meta(Meta.DEAD_LINKS_BEFORE, dead)
+            dead = _dead_links_of_user(self._mirror)
+            links = [(each.file, each.link) for each in dead]
+            db.set_meta(Meta.DEAD_LINKS_BEFORE, links)
 
     def finish(self, changes: list[Change], report: str) -> list[str]:
         """Write the note if anything changed, and forget the update.
@@ -55,8 +56,10 @@ class NoteKeeper:
         name, lines = self._db.get_meta(Meta.UPDATE_NAME), []
         before = self._db.get_meta(Meta.EDITIONS_BEFORE)
         editions = self._mirror.manuals.editions()
-        is_new = any(before.get(r, new) != new for r, new in editions.items())
-        if is_new or any(each.change in APPLIED for each in changes):
+        has_new_edition = any(
+            before.get(root, new) != new for root, new in editions.items()
+        )
+        if has_new_edition or any(each.change in APPLIED for each in changes):
             self._write(name, changes, report)
             lines.append(f"What is new: {self._mirror.output / _path(name)}")
         backups = self._mirror.writer.backups
@@ -76,7 +79,7 @@ class NoteKeeper:
 
         mirror, broken = self._mirror, []
         if (stored := self._db.get_meta(Meta.DEAD_LINKS_BEFORE)) is not None:
-            known, dead = set(map(tuple, stored)), _dead_links(mirror)
+            known, dead = set(map(tuple, stored)), _dead_links_of_user(mirror)
             broken = [f for f in dead if (f.file, f.link) not in known]
         editions = self._db.get_meta(Meta.EDITIONS_BEFORE)
         on_site = site_changes(mirror, changes, editions)
@@ -91,7 +94,7 @@ def _path(name: str) -> str:
     return f"{FOLDER}/{name}.md"
 
 
-def _dead_links(mirror: Mirror) -> list[Finding]:
+def _dead_links_of_user(mirror: Mirror) -> list[Finding]:
     # Imported on demand, so that a crawl loads no Markdown parser.
     from storage.check.files import VaultChecker
 

@@ -17,7 +17,9 @@ _START = -1
 
 
 class BodyMerger:
-    """Walks the site's text. What the user added follows the unit that it
+    """Merges the three versions of a body as soon as it is made.
+
+    It walks the site's text. What the user added follows the unit that it
     followed, wherever that is now.
 
     The result is in `merged`, and `conflicts` counts the call-outs in it.
