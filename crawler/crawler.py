@@ -63,6 +63,9 @@ class DocumentationCrawler:
         self._concurrency, self._pages_left = concurrency, max_pages
         self._max_window = _WINDOW_PER_REQUEST * concurrency
         self._window, self._priority = concurrency, 0
+        # The tasks of the last filling that are not yet committed. `_running`
+        # is no measure of them, as it also holds visits that were overtaken.
+        self._left_in_window = 0
         self._running: dict[tuple[TaskKind, str], asyncio.Task[Visit]] = {}
         self._abandoned: set[asyncio.Task[Visit]] = set()
         self._peeked: dict[tuple[TaskKind, str], asyncio.Task[Visit]] = {}
@@ -135,7 +138,8 @@ class DocumentationCrawler:
         """Start visits to fill the window. Return the next task to commit."""
         if self._pages_left == 0:
             kinds = [kind for kind in kinds if kind in _FINISHING_KINDS]
-        if len(self._running) > _NEARLY_FULL * self._max_window:
+        self._left_in_window -= 1
+        if self._left_in_window > _NEARLY_FULL * self._max_window:
             for task in self._queue.head(1, kinds):
                 is_running = (task.kind, task.key) in self._running
                 if is_running and task.priority == self._priority:
@@ -144,6 +148,7 @@ class DocumentationCrawler:
         # A task of lower priority does not start until the others are done.
         ahead = [t for t in ahead if t.priority == ahead[0].priority]
         ahead = ahead[: self._window_size(ahead[0])] if ahead else []
+        self._left_in_window = len(ahead)
         starting = [
             task
             for task in self._within_max_pages(ahead)
