@@ -22,12 +22,10 @@ from utils.terminal import escape_controls
 if TYPE_CHECKING:
     from loguru import Record
 
-
 _LOG_BYTES = 10_000_000
 _FILES = {"debug.log": "DEBUG", "crawler.log": "INFO", "errors.log": "WARNING"}
 _FORMAT = "{time:YYYY-MM-DD HH:mm:ss.SSS} {level: <7} {message}"
 _GOOD_OUTCOMES = ("saved", "unchanged", "index", "redirect", "read", "absent")
-
 _FINISHED = (events.PageFinished, events.AssetFinished, events.IndexFinished)
 
 
@@ -47,17 +45,21 @@ def log_to_terminal(secrets: Secrets) -> None:
 
 
 class _LogFile(RotatingFileHandler):
-    """A stream for loguru, which is several times faster than a handler."""
+    """A log file that is renamed when it is full.
+
+    It has `write`, so loguru uses it as a stream. That is several times faster
+    than using it as a handler.
+    """
 
     def write(self, line: str) -> None:
-        assert self.stream
-        if self.stream.tell() + len(line) >= self.maxBytes:
+        if self.stream and self.stream.tell() + len(line) >= self.maxBytes:
             try:
                 self.doRollover()
             except PermissionError:
                 # Windows cannot rename a file that a viewer has open.
                 self.maxBytes += _LOG_BYTES
-                self.stream = self._open()
+        # A rollover that fails, for whatever reason, leaves the file closed.
+        self.stream = self.stream or self._open()
         self.stream.write(line)
 
 

@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from loguru import logger
@@ -267,6 +268,17 @@ def test_a_log_that_cannot_rotate_goes_on(monkeypatch, tmp_path):
         "second",
         "third",
     ]
+
+
+def test_a_log_goes_on_after_its_drive_was_away(monkeypatch, tmp_path):
+    monkeypatch.setattr(logs, "_LOG_BYTES", 50)
+    with logs.log_to_files(tmp_path, EventBus(Secrets())):
+        logger.info("first")
+        with monkeypatch.context() as away:
+            away.setattr(os, "rename", Mock(side_effect=OSError))
+            logger.info("second")
+        logger.info("third")
+    assert "third" in (tmp_path / "crawler.log").read_text()
 
 
 def test_a_network_drive_gets_no_wal(monkeypatch, serve, vault):
