@@ -1,14 +1,13 @@
 """Which sources on disk a command names, and which the mirror remembers."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from crawler.commands.arguments import Arguments, names_a_path
 from crawler.context import RunContext
 from crawler.disk.hosts import host_for, without_version
-from crawler.net.pac import path_of_file_url
 from storage.db.database import MetadataDB
 from storage.db.meta import Meta
 from storage.shared.records import ABSENT_SOURCES
@@ -60,11 +59,16 @@ def _resolved(path: Path | str) -> Path:
 def _as_path(word: str) -> Path:
     path = os.path.expanduser(word)
     if word.lower().startswith("file:"):
-        path = path_of_file_url(re.split("[?#]", word)[0])
-        if path.startswith("//") and os.name != "nt":
+        from urllib.request import url2pathname
+
+        parts = urlsplit(word)
+        is_here = parts.netloc.lower() in ("", "localhost")
+        if not is_here and os.name != "nt":
             raise ConfigError(
                 f"{word} is on another machine. Mount it, and give its path."
             )
+        share = "" if is_here else f"//{parts.netloc}"
+        path = url2pathname(share + parts.path)
     if not os.path.exists(path):
         raise ConfigError(f"There is no file or folder {path}.")
     return _resolved(path)

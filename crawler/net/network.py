@@ -13,7 +13,9 @@ class Network:
 
     def __init__(self, run: RunSettings, credentials: Credentials) -> None:
         self.run, self.urls, self.credentials = run, run.urls, credentials
-        self.http = (DiskClient if run.disk else HttpClient)(run, credentials)
+        # This opens the sources, so a bad one is reported before any visit.
+        client = DiskClient if run.disk_sources else HttpClient
+        self.http = client(run, credentials)
         self.robots = Robots(run, self.http)
         self.outages = OutageMonitor(run, self.http)
 

@@ -125,6 +125,18 @@ def test_nothing_outside_the_source_is_read(serve, vault, tmp_path):
     assert "either web sites or" in vault.run(site.url, exit_code=2)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it names a share there")
+def test_a_file_url_may_have_a_fourth_slash(vault, tmp_path):
+    source = write_folder(tmp_path / "docs", {"a.html": page("A")})
+    assert "1 manual" in vault.run("list", f"file:///{source}")
+
+
+def test_list_refuses_a_bad_archive_at_once(vault, tmp_path):
+    (tmp_path / "bad.zip").write_text("junk")
+    [line] = vault.run("list", tmp_path / "bad.zip", exit_code=2).splitlines()
+    assert "is not a folder" in line
+
+
 def test_members_that_point_elsewhere_are_left_out(tmp_path):
     names = ["../up.html", "/root.html", "C:\\drive.html", "a\\..\\..\\b.html"]
     path = write_zip(tmp_path / "a.zip", dict.fromkeys(names, page("Out")))
