@@ -53,8 +53,9 @@ class Frontier:
     def add_asset(self, reference: Reference, page: Task) -> None:
         """Queue what a page refers to, if it is an image or a download."""
         kind, found = reference.kind, reference.url
-        is_new = is_web(found) and self.unseen(kind, [found])
-        if not (url := is_new and self._current_address(found)):
+        if not is_web(found) or not self.unseen(kind, [found]):
+            return
+        if not (url := self._current_address(found)):
             return
         if kind == "image":
             self.add(TaskKind.ASSET, url, IMAGE, kind, page)

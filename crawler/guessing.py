@@ -26,7 +26,6 @@ _NO_CONTENT = re.compile(
     r"(?i)(^|/)(40\d|50[\dx]|error|blank|empty|offline|search|print)\.\w+(\?|$)"
 )
 _FILE = "file"
-
 _MAX_REMEMBERED_GUESSES = 20_000
 
 
@@ -99,8 +98,9 @@ class GuessScheduler:
         self._seen.update((origin, each) for each in unseen)
         for url in map(self._urls.normalise, unseen):
             if url and self._is_wanted(kind, url):
-                place = (origin, page.url, page.depth)
-                self._guesses.hold(Guess(page_key(url), kind, url, *place))
+                key = page_key(url)
+                guess = Guess(key, kind, url, origin, page.url, page.depth)
+                self._guesses.hold(guess)
 
     def _is_wanted(self, kind: TaskKind, url: str) -> bool:
         urls = self._urls

@@ -11,7 +11,7 @@ from storage.mirror import Mirror
 
 @contextmanager
 def scratch_mirror(root: Path | None = None) -> Iterator[Mirror]:
-    """Reads the database in `root` if there is one, and else is empty.
+    """The mirror in `root`, read-only, or an empty one if there is none.
 
     Anything that is downloaded lands in a folder that is thrown away.
     """

@@ -17,7 +17,6 @@ from utils.errors import Docs2VaultError
 from utils.urls import split
 
 _SECONDS_TO_LOAD = 10
-
 _UNREADABLE = (OSError, ValueError, http.client.HTTPException)
 _SCHEMES = {"PROXY": "http", "HTTP": "http", "HTTPS": "https"}
 _CHOICE = re.compile(r"(\w+)(?:\s+(?:\w+://)?([^\s/]+)/?)?")

@@ -29,7 +29,6 @@ from utils.urls import normalize, split
 _SCRIPT = re.compile(
     r"(?i)\.(pac|dat|js)(\?.*)?$|^file:|^https?://[^/@]+/[^@]+$"
 )
-
 _SYSTEM_SETTINGS = {"win32": "registry", "darwin": "macosx_sysconf"}
 # A password may hold any character unescaped, so the last @ ends it.
 _ADDRESS = re.compile(

@@ -200,10 +200,11 @@ class Workspace:
         return await self._write(is_replaced, correction.as_rule(match))
 
     async def undo(self, query: PageQuery) -> list[str]:
-        gone = (query.match, query.entries)
-        return await self._write(
-            lambda r: (r.match, corrections_in(r)) == gone
-        )
+        def is_undone(rule: Rule) -> bool:
+            entries = corrections_in(rule)
+            return rule.match == query.match and entries == query.entries
+
+        return await self._write(is_undone)
 
     async def _write(
         self, removes: Callable[[Rule], bool], *added: dict[str, Any]

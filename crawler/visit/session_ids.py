@@ -14,7 +14,6 @@ _PARAMETER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _ADDRESS = re.compile(r"(?i)(\b(?:href|src)\s*=\s*[\"']?)([^\s\"'<>]+)")
-
 _LONG_VALUE = re.compile(r"=[\w.!-]{16}", re.ASCII)
 _LONGEST_NAME = 100
 

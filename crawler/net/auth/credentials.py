@@ -158,7 +158,8 @@ class Credentials:
         }
 
     def _basic(self, basic: BasicAuth) -> str:
-        user, password = (self._run.expressions.expand(v) for _, v in basic)
+        expand = self._run.expressions.expand
+        user, password = expand(basic.username), expand(basic.password)
         token = base64.b64encode(f"{user}:{password}".encode()).decode()
         self._secrets.add(password)
         self._secrets.add(token)
