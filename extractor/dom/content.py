@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import itemgetter
 
+from cssselect import HTMLTranslator
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
@@ -22,8 +23,14 @@ _Entries = list[tuple[int, HtmlElement]]
 
 
 @lru_cache(maxsize=64)
-def _having(attribute: str) -> XPath:
-    return XPath(f"descendant::*/@{attribute}/..")
+def _by_attribute(css: str, attribute: str) -> XPath:
+    """Starting from the attribute is quicker than testing each element.
+
+    The test is part of the step to the parent, because that step takes
+    quadratic time in the number of its results.
+    """
+    start = f"descendant::*/@{attribute}/parent::"
+    return XPath(HTMLTranslator().css_to_xpath(css, start))
 
 
 @lru_cache(maxsize=64)
@@ -102,15 +109,15 @@ class Content:
         """The elements that match a list of selectors, in the page's order.
 
         The candidates come from an index, so the selectors must be of one
-        kind: each asks for a class, or each for the same attribute, or each
-        for a tag alone.
+        kind: each asks for a class, or each for a tag alone, or each for the
+        same attribute, with no combinator.
         """
         selectors = read_list(css)
         keys = [selector.key for selector in selectors]
+        if keys[0].startswith("["):
+            return list(_by_attribute(css, keys[0][1:])(self.root))
         if keys[0].startswith("."):
             found = self.with_class(*(key[1:] for key in keys))
-        elif keys[0].startswith("["):
-            found = _having(keys[0][1:])(self.root)
         else:
             found = self.with_tag(*keys)
         return [e for e in found if any(s.matches(e) for s in selectors)]

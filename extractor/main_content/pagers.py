@@ -23,8 +23,8 @@ def is_trail(block: PageBlock, outside_text: bool) -> bool:
         return False
     if not outside_text and block.tag == "p" and not element.keys():
         # A path in a paragraph may go on from the sentence before it.
-        before = block.find("preceding-sibling::*[1][self::p]")
-        if before and before[0].sentences:
+        before = element.getprevious()
+        if tree.has_tag(before, "p") and block.page[before].sentences:
             return False
     if "breadcrumb" in element.get("aria-label", "").lower():
         return True

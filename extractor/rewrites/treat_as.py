@@ -64,9 +64,12 @@ def _join_cells(rows: HtmlElement) -> HtmlElement:
 
 
 def _is_within_a_sentence(element: HtmlElement) -> bool:
-    is_inline = not (element.tag in BLOCKS or tree.holds(element, *_BREAKS))
-    is_alone = tree.is_all_of(element, tree.parent(element))
-    return is_inline and not (is_alone or has_newlines(element))
+    return not (
+        element.tag in BLOCKS
+        or tree.holds(element, *_BREAKS)
+        or has_newlines(element)
+        or tree.is_all_of(element, tree.parent(element))
+    )
 
 
 def _make_code_block(

@@ -117,20 +117,22 @@ def _tags(root: DescriptionNode, schemas: Schemas) -> str:
     """Each operation stands once, under the first of its tags."""
     tags = {each["name"].text: each for each in root["tags"].each()}
     written = {
-        name: markup.prose(tag["description"], 3)
-        + markup.paragraph(markup.further_reading(tag))
+        name: [
+            markup.prose(tag["description"], 3),
+            markup.paragraph(markup.further_reading(tag)),
+        ]
         for name, tag in tags.items()
     }
     for operation in operations_in(root["paths"]):
         names = [each.text for each in operation.node["tags"].each()]
         name = names[0] if names else "Operations"
         html = _operation(operation, name, schemas)
-        written[name] = written.get(name, "") + html
+        written.setdefault(name, []).append(html)
     html = ""
-    for name, body in written.items():
+    for name, parts in written.items():
         title = tags.get(name, root)["x-displayName"].text or name
         ids = (f"/{name}", f"tag/{name.replace(' ', '-')}")
-        html += markup.section(2, title, body, ids)
+        html += markup.section(2, title, "".join(parts), ids)
     return html
 
 

@@ -44,7 +44,13 @@ def is_sparse(table: Table) -> bool:
     """Whether filling the grid out would make far more cells than it has."""
     cells = sum(map(len, table.rows))
     widest = (_PLACES_PER_CELL * cells + 1000) // len(table.rows)
-    return len({column for _, column, _ in _place(table)}) > widest
+    columns = set()
+    for _, column, _ in _place(table):
+        columns.add(column)
+        # Placing all the cells of a sparse table takes quadratic time.
+        if len(columns) > widest:
+            return True
+    return False
 
 
 def fill(table: Table) -> list[Row]:

@@ -49,7 +49,7 @@ def _head_around(root: HtmlElement, switch: HtmlElement) -> HtmlElement | None:
         if (parent.text or "").strip() or (head.tail or "").strip():
             return head if head.tag in BLOCKS else None
         others = (other for other in parent if other is not head)
-        if has_own_text(parent) or any(map(tree.text_of, others)):
+        if any(map(tree.text_of, others)) or has_own_text(parent):
             break
         head = parent
     return head
