@@ -219,7 +219,7 @@ def retag(elements: Iterable[HtmlElement], tag: str) -> None:
 
 
 def new(
-    tag: str, *parts: str | HtmlElement | None, **attributes: str
+    tag: str, /, *parts: str | HtmlElement | None, **attributes: str
 ) -> HtmlElement:
     """An element that holds these texts and elements."""
     return E(tag, *(part for part in parts if part is not None), attributes)

@@ -40,6 +40,13 @@ def test_control_characters_show_as_their_pictures(convert, link):
     assert "␛[0m␇" in link(convert("<pre>\x1b[0m\x07</pre>"))
 
 
+@pytest.mark.parametrize("name", ["tag", "text", "xml:space", "@click"])
+def test_a_split_listing_may_have_any_attribute(name, convert, link):
+    html = f"<h1>Title</h1><pre {name}=x>one<h2>Part</h2>two</pre>"
+    markdown = link(convert(html))
+    assert "one\n```\n\n## Part\n\n```\ntwo" in markdown
+
+
 def test_an_apostrophe_stays_out_of_anchors(convert):
     page = convert("<h1>Title</h1><h2 id=x>Option 'y'</h2>")
     assert [anchor.fragment for anchor in page.anchors] == ["option.y"]
