@@ -64,12 +64,11 @@ class Corrections:
     def restore_kept(self, root: HtmlElement) -> None:
         """Moves the kept elements that lie outside the content into it."""
         for element in self._kept:
-            if root in tree.outward(element) or element.tag in (
-                "html",
-                "body",
-            ):
+            is_inside = root in tree.outward(element)
+            if is_inside or element.tag in ("html", "body"):
                 continue
-            if tree.detach(element).tag in BOUND_TAGS:
+            tree.detach(element)
+            if element.tag in BOUND_TAGS:
                 element.tag = "div"
             for each in root.iterdescendants():
                 if self._order.get(each, -1) > self._order[element]:

@@ -30,9 +30,11 @@ def _is_layout_table(table: PageBlock, holds_title: bool) -> bool:
     has_header = table.find("caption | thead | */tr/th")
     if has_header or len(table.find("*/tr")) > _LAYOUT_ROWS:
         return False
+    if holds_title:
+        return True
     cells = table.find("*/tr/td")
-    if holds_title or not cells or table.element.get("border", "0") != "0":
-        return holds_title
+    if not cells or tree.is_ruled(table.element):
+        return False
     largest = max(cells, key=lambda cell: cell.prose)
     has_menu = any(c.is_links and c.links >= _MENU_LINKS for c in cells)
     is_page_part = largest.blocks > 2 or has_menu
@@ -65,7 +67,9 @@ def _wrap_loose_text(parent: HtmlElement, tag: str) -> list[HtmlElement]:
     """Puts each run of text and inline elements into a new `tag`."""
     children = list(parent)
     runs: list[HtmlElement] = []
-    if is_open := bool((parent.text or "").strip()):
+    # Whether the last run may take in the next inline element.
+    is_open = bool((parent.text or "").strip())
+    if is_open:
         runs.append(tree.new(tag, parent.text))
         parent.text = None
         parent.insert(0, runs[-1])
@@ -78,10 +82,13 @@ def _wrap_loose_text(parent: HtmlElement, tag: str) -> list[HtmlElement]:
             runs[-1].append(child)
         elif is_open and child.tag in UNREAD - INLINE:
             runs[-1].append(child)
-        elif is_open := bool((child.tail or "").strip()):
+        elif (child.tail or "").strip():
             runs.append(tree.new(tag, child.tail))
             child.tail = None
             child.addnext(runs[-1])
+            is_open = True
+        else:
+            is_open = False
     return runs
 
 

@@ -175,8 +175,10 @@ def _is_named_by_heading(element: HtmlElement) -> bool:
 
 def _lists_this_page(block: PageBlock) -> bool:
     links, name = block.find("descendant::a[@href]"), block.page.name
-    if len(links) < 2 or any(map(_is_own_entry, links)):
-        return len(links) > 1
+    if len(links) < 2:
+        return False
+    if any(map(_is_own_entry, links)):
+        return True
     # A menu's entry for the page that it stands on may be no link.
     entries = block.element.xpath(
         ".//text()[ancestor::li or ancestor::dd][not(ancestor::a/@href)]"
@@ -194,8 +196,11 @@ def _is_own_entry(link: PageBlock) -> bool:
         # An entry has a name, where a picture's `href` may just be empty.
         is_whole_page = bool(href or link.size) and not href.partition("#")[2]
         is_own = is_whole_page and page.resolver.is_this_page(href)
-    if not is_own or (line := block_of(link.element)).tag in ("li", "dd"):
-        return is_own
+    if not is_own:
+        return False
+    line = block_of(link.element)
+    if line.tag in ("li", "dd"):
+        return True
     # A menu's link has its line to itself, and a signature's has not.
     beside = line.xpath("(. | span | span/span | code | b)/text()")
     return not _IN_SIGNATURE.search("".join(beside))

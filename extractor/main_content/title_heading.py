@@ -70,8 +70,9 @@ def _beats(later: _Candidate, earlier: _Candidate) -> bool:
     is_lower = tag in HEADINGS and tag > earlier.block.tag
     if is_under and is_lower and first.tag in HEADINGS:
         # A section may be named like its page, or more so than the title is.
-        is_sure = earlier.score >= earlier.likeness
-        if is_sure if is_as_like else between > 2 * PARAGRAPH_SIZE:
+        if is_as_like and earlier.score >= earlier.likeness:
+            return False
+        if not is_as_like and between > 2 * PARAGRAPH_SIZE:
             return False
     # A banner may say the title before the content's own heading does.
     is_next = between < PARAGRAPH_SIZE

@@ -22,8 +22,9 @@ from extractor.rewrites.styled.listings import (
 
 _LISTINGS = (
     ":is(div, p).programlisting, :is(div, p).mermaid, "
+    ":is(div, p).syntaxhighlighter, "
     # Slide shows have fragments too, but without lines.
-    ":is(div, p).syntaxhighlighter, :is(div, p).fragment:has(> .line)"
+    ":is(div, p).fragment:has(> .line)"
 )
 # These may as well hold prose, so they count only with lines parted by <br>.
 _LIKELY_LISTINGS = re.compile(

@@ -114,9 +114,8 @@ def _best_source(image: HtmlElement) -> str:
     for source in (image, *others):
         offered = tree.attribute(source, "data-srcset", "srcset")
         if candidates := _CANDIDATE.findall(offered):
-            return str(
-                max(candidates, key=lambda c: sum(_sizes(c[1])) or 1)[0]
-            )
+            largest = max(candidates, key=lambda c: sum(_sizes(c[1])) or 1)
+            return str(largest[0])
     return src
 
 

@@ -12,9 +12,7 @@ from extractor.dom.canonical import HEADINGS
 from extractor.dom.selecting import visible_text
 from extractor.main_content import template_lookup as lookup
 from extractor.main_content.removed_lines import is_data_cell
-from extractor.main_content.text_stats import (
-    PARAGRAPH_SIZE,
-)
+from extractor.main_content.text_stats import PARAGRAPH_SIZE
 from extractor.main_content.vocabulary import SENTENCE, is_footer_text
 from extractor.template.sample_page import Item, SamplePage
 from utils.records.template import ENOUGH_PAGES

@@ -128,7 +128,8 @@ class Schemas:
         for name, inner in schema["properties"].items():
             path = f"{prefix}.{name}" if prefix else name
             kind, notes = self.type_of(inner), self.notes(inner)
-            yield markup.code(path), kind, "yes" * (name in required), notes
+            needed = "yes" if name in required else ""
+            yield markup.code(path), kind, needed, notes
             yield from self._rows(inner, path)
         if schema["items"]:
             yield from self._rows(schema["items"], f"{prefix}[]")

@@ -105,7 +105,7 @@ def _ranks(
 
 
 def _find_by_class(content: Content) -> dict[HtmlElement, float]:
-    """Each such line with its prominence, by which it is ranked."""
+    """The headings that a class or a band marks, with their prominence."""
     found: dict[HtmlElement, float] = {}
     groups: dict[tuple[object, ...], list[HtmlElement]] = defaultdict(list)
     for line in _lines(content):
