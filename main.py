@@ -59,7 +59,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    exit_code = main()
-    # Otherwise Python looks for garbage among all its objects before it ends.
-    gc.freeze()
-    sys.exit(exit_code)
+    sys.exit(main())
