@@ -6,7 +6,7 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -38,6 +38,11 @@ FindSheet = Callable[[str], Awaitable[Source | None]]
 _MOST_WORKERS = 8
 # A worker is slow to start, so one is added only when this many jobs wait.
 _BACKLOG = 6
+# A site with a page of this many bytes will soon need a second worker.
+_LARGE_PAGE = 8000
+# A page keeps its worker this long while its style sheets load. Otherwise each
+# waiting page would be parsed only to ask for the same sheets.
+_SECONDS_TO_HOLD_A_WORKER = 0.2
 _ROOT = str(Path(__file__).resolve().parents[2])
 _PROGRAM = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
@@ -135,9 +140,9 @@ class Workers:
         self._templates_for: FindTemplates = lambda url: {}
         self._limits, self._options_for = limits, options_for
         self._plugins, self._most = plugins, min(count, _MOST_WORKERS)
-        self._all: list[_Worker] = []
-        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
-        self._add_worker()
+        self._all = [_Worker(plugins, limits.convert_seconds)]
+        self._idle: asyncio.Queue[_Worker] = asyncio.Queue()
+        self._idle.put_nowait(self._all[0])
         # Only the first job in this line asks for a worker, so an urgent job
         # that skips the line waits for one other job at most.
         self._waiting_line = asyncio.Lock()
@@ -171,22 +176,32 @@ class Workers:
         options = options or self._options_for(source.url)
         options = replace(options, explain=explain)
         sheets: dict[str, Source | None] = {}
-        # The page keeps its worker while its sheets are fetched. Otherwise
-        # each waiting page would be parsed only to ask for the same sheets.
-        async with self._free_worker() as worker:
-            # A template may have been learnt while the job was waiting.
-            templates = self._templates_for(source.url)
-            job = (source, options, ManualContext(templates, known_extraction))
-            while True:
-                try:
-                    analysis: Analysis = await worker.run(
-                        "analyze", *job, sheets, self._generation
-                    )
-                    return analysis
-                except SheetsNeeded as needed:
-                    urls = needed.args
-                found = await asyncio.gather(*map(self._find_sheet, urls))
-                sheets.update(zip(urls, found, strict=True))
+        if len(source.body) > _LARGE_PAGE and len(self._all) == 1:
+            await self._add_worker()
+        while True:
+            async with self._free_worker() as worker:
+                # A template may have been learnt while the job was waiting.
+                templates = self._templates_for(source.url)
+                context = ManualContext(templates, known_extraction)
+                job = (source, options, context, sheets, self._generation)
+                while True:
+                    try:
+                        analysis: Analysis = await worker.run("analyze", *job)
+                        return analysis
+                    except SheetsNeeded as needed:
+                        urls = needed.args
+                    try:
+                        async with asyncio.timeout(_SECONDS_TO_HOLD_A_WORKER):
+                            sheets |= await self._find_sheets(urls)
+                    except TimeoutError:
+                        break
+            sheets |= await self._find_sheets(urls)
+
+    async def _find_sheets(
+        self, urls: Sequence[str]
+    ) -> dict[str, Source | None]:
+        found = await asyncio.gather(*map(self._find_sheet, urls))
+        return dict(zip(urls, found, strict=True))
 
     async def learn(
         self, sources: list[Source], fronts: set[str]
@@ -217,8 +232,8 @@ class Workers:
     async def _free_worker(
         self, *, is_urgent: bool = False
     ) -> AsyncIterator[_Worker]:
-        if self._jobs >= _BACKLOG and len(self._all) < self._most:
-            self._add_worker()
+        if self._jobs >= _BACKLOG:
+            await self._add_worker()
         self._jobs += 1
         try:
             async with nullcontext() if is_urgent else self._waiting_line:
@@ -230,6 +245,9 @@ class Workers:
         finally:
             self._jobs -= 1
 
-    def _add_worker(self) -> None:
-        self._all.append(_Worker(self._plugins, self._limits.convert_seconds))
-        self._idle.put_nowait(self._all[-1])
+    async def _add_worker(self) -> None:
+        if len(self._all) < self._most:
+            worker = _Worker(self._plugins, self._limits.convert_seconds)
+            self._all.append(worker)
+            await worker.start()
+            self._idle.put_nowait(worker)

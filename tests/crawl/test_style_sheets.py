@@ -1,5 +1,7 @@
 """Sheets are fetched once, kept for `rebuild`, and checked by `update`."""
 
+import threading
+
 import pytest
 
 from tests.support.server import Reply, links, page, redirect
@@ -73,3 +75,20 @@ def test_update_follows_a_sheet_though_no_page_has_changed(site, vault):
     site.routes["/missing.css"] = sheet(".強調 { font-family: monospace }")
     vault.run("update")
     assert marks(vault) == {"`"}
+
+
+def test_a_page_that_waits_for_its_sheet_holds_up_no_other(serve, vault):
+    """A sheet is sent only when both pages have been read for theirs."""
+    both_asked = threading.Barrier(2, timeout=10)
+
+    def late_sheet(_):
+        both_asked.wait()
+        return sheet("p { color: black }")
+
+    routes = {"/": page("Home", links("a.html", "b.html"))}
+    for name in "ab":
+        head = f'<link rel="stylesheet" href="{name}.css">'
+        routes[f"/{name}.html"] = page(name, head=head)
+        routes[f"/{name}.css"] = late_sheet
+    vault.run(serve(routes=routes).url)
+    assert not both_asked.broken
