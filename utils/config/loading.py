@@ -181,7 +181,7 @@ def _read_node(
         if not node.tag.endswith(":null"):
             return _read_scalar(node, place, file)
         mark = node.start_mark
-        if lost := _UNQUOTED_ID.match(str(mark.buffer), mark.pointer):
+        if lost := _UNQUOTED_ID.match(str(mark.buffer), mark.pointer or 0):
             raise file.error(
                 place, f"YAML takes {lost[1]} for a comment; put it in quotes"
             )
