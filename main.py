@@ -3,6 +3,7 @@
 Each command imports what it needs, so that the quick ones start at once.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -58,5 +59,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return exit_code
 
 
+def run_as_program() -> int:
+    # At exit, Python would search all objects for garbage, which is slow.
+    atexit.register(gc.freeze)
+    return main()
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_as_program())

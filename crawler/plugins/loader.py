@@ -1,5 +1,7 @@
 """Loading the plugins that the config lists, and running their hooks."""
 
+import atexit
+import gc
 import inspect
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -49,6 +51,9 @@ class PluginHost:
         name = entry.name
         if name in dict(self.listed):
             raise self._file.error(place, f"{name} is listed twice")
+        # A file that a plugin leaves open is written out only when Python
+        # collects garbage at exit, which `main.py` would otherwise skip.
+        atexit.unregister(gc.freeze)
         with self._blaming(place, f"the plugin {name} does not load"):
             plugin = find_plugin(name)
         if not (isinstance(plugin, type) and issubclass(plugin, Plugin)):

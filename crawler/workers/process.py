@@ -96,7 +96,8 @@ def _as_page_error(error: Exception) -> Exception:
 
 
 def main() -> None:
-    # Imports and pages make many objects and few cycles.
+    # Imports make no garbage, and pages make many objects and few cycles.
+    gc.disable()
     gc.set_threshold(50_000)
     # Whatever a plugin prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
@@ -110,6 +111,7 @@ def main() -> None:
     except Exception as error:
         jobs = _as_page_error(error)
     gc.freeze()
+    gc.enable()
     while True:
         name, *arguments = pickle.loads(inbox.get())
         try:

@@ -85,5 +85,16 @@ class Second(Plugin):
         fail(self)
 
 
+class Careless(Plugin):
+    """It never closes its file."""
+
+    class Settings(PluginSettings):
+        file: str
+
+    def start(self):
+        Careless.notes = open(self.settings.file, "w")  # noqa: SIM115
+        Careless.notes.write("started")
+
+
 class Broken(Plugin):
     start = fail

@@ -40,6 +40,7 @@ def installed(tmp_path_factory):
         "[docs2vault.plugins]\n"
         "first = probe_plugins:First\n"
         "second = probe_plugins:Second\n"
+        "careless = probe_plugins:Careless\n"
         "broken = probe_plugins:Broken\n"
         "function = probe_plugins:fail\n"
         "missing = probe_plugins_missing:Plugin\n"
@@ -122,6 +123,14 @@ def test_the_other_extension_points_and_the_hooks(serve, vault):
     ]
     # Once for the subscriber, which is then dropped, and once for the hook.
     assert sum("out of order" in line for line in lines) == 2
+
+
+def test_a_file_that_a_plugin_leaves_open_is_written(serve, vault, tmp_path):
+    notes = tmp_path / "notes.txt"
+    settings = {"file": str(notes)}
+    vault.configure(plugins=[{"name": "careless", "settings": settings}])
+    vault.run(serve(routes={"/": page("Home", "<p>Hello.</p>")}).url)
+    assert notes.read_text() == "started"
 
 
 def test_a_failed_start_stops_those_that_started(serve, vault):

@@ -13,6 +13,6 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 
 def run() -> int:
-    from main import main
+    from main import run_as_program
 
-    return main()
+    return run_as_program()
