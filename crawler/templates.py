@@ -151,11 +151,14 @@ class TemplateKeeper:
         if old:
             new = _with_old_rules(new, old)
             if new.digest() != old.digest():
-                # The old theme's selectors may have hidden their text.
-                for key in self._mirror.suspects.held_back(manual):
-                    self._mirror.queue.reopen(key)
-                    self._wants_fetch = True
+                self._refetch_held_pages(manual)
         self._store.save(manual, new, StoredSample(versions, versions))
+
+    def _refetch_held_pages(self, manual: str) -> None:
+        """The old theme's selectors may have hidden their text."""
+        for key in self._mirror.suspects.held_back(manual):
+            self._mirror.queue.reopen(key)
+            self._wants_fetch = True
 
     async def _learn_from(
         self, manual: str, sample: list[SampledPage]

@@ -57,7 +57,7 @@ class HTMLExtractor:
         options: ExtractOptions,
     ) -> None:
         self._document, self._resolver = document, resolver
-        self._options = options
+        self._template, self._options = template, options
         self._candidates = (
             candidate_selectors(document) if options.explain else ()
         )
@@ -109,7 +109,7 @@ class HTMLExtractor:
             if not all(map(self._lacks_title_and_text, parts)):
                 self._slot = parts
         all_drops |= not self._slot
-        self.title.template.uses_all_drops = all_drops
+        self._template.uses_all_drops = all_drops
         drops = [d.selector for d in layout.drops if d.is_inside or all_drops]
         # Loose text gets elements last, as they would mislead other selectors.
         for selector in sorted(drops, key=lambda s: blocks.LOOSE_TEXT in s):
@@ -130,7 +130,7 @@ class HTMLExtractor:
         matches = select(self._document, self.layout.title) if is_slot else []
         for match in [e for e in matches if not tree.is_inside(e, "nav")][:1]:
             text = visible_text(match) or title_text(match)
-            is_common = self.title.template.has("heading", text)
+            is_common = self._template.has("heading", text)
             if letters(text) and len(text) < LONGEST and not is_common:
                 return match
         return None
