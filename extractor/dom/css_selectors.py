@@ -22,6 +22,10 @@ from tinycss2.ast import WhitespaceToken
 # Nobody points at a mirrored page, or has been anywhere before. A name
 # that starts with a hyphen is one browser's own.
 _NEVER = re.compile(r"hover|focus|active|visited|target|first-l|host|-")
+# Tests of the `class` attribute, and lists of tags and classes.
+_ABOUT_NAMES = re.compile(
+    r"(\[class[~|^$*]?=[^\[\]]*\]|:(not|is|where)\([\w .,-]*\))*"
+)
 _PARTS = {"before": "::before", "marker": "::before", "after": "::after"}
 # How many ancestors or siblings are tried for each combinator.
 _REACH = {" ": None, ">": 1, "+": 1, "~": 20}
@@ -72,7 +76,10 @@ class Selector(NamedTuple):
     @property
     def asks_names_only(self) -> bool:
         """Then all elements with the same names and ancestors match alike."""
-        return not any(s.rest or s.combinator in "+~" for s in self.steps)
+        return all(
+            step.combinator in " >" and _ABOUT_NAMES.fullmatch(step.rest)
+            for step in self.steps
+        )
 
     @property
     def is_understood(self) -> bool:

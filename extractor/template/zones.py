@@ -62,17 +62,17 @@ class PageZones:
         if not page.stays_on_page(item):
             return False
         name = item.href.partition("#")[2]
-        named = page.document.xpath("//*[@id=$n] | //a[@name=$n]", n=name)
-        if not named or named[0] not in page.spans:
+        target = page.anchors.get(name)
+        if target is None or target not in page.spans:
             return not name or "top" in name.lower()
-        start = page.spans[named[0]].start
+        start = page.spans[target].start
         if start <= self.title.stop and start + 1 < page.spans[link].start:
             return True
         # A link back to the page's contents list follows each section.
         later = [
             each
             for each in page.items[start + 2 :]
-            if (each.href, each.key) == (item.href, item.key)
+            if each.key == item.key and each.href == item.href
         ]
         return item in later and len(later) > 1
 
