@@ -66,7 +66,11 @@ class SheetLibrary:
     def of_page(
         self, document: HtmlElement, base_url: str, host: str = ""
     ) -> PageSheets:
-        """With a `host`, only the `digests` of that host's sheets count."""
+        """The sheets that a page holds, links to and imports.
+
+        With a `host`, the caller only wants a list of the sheets on that host.
+        It is in `digests`, and `sheets` is then not complete.
+        """
         digests: dict[str, str] = {}
 
         def linked(
