@@ -4,6 +4,8 @@ Stripes, header rows and label columns are decoration, and stay as they are.
 """
 
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 
 from lxml.html import HtmlElement
 
@@ -25,10 +27,17 @@ def rewrite_shaded_cells(content: Content) -> None:
     if not content.with_style(lambda s: colour_name(s.background)):
         return
     legend = ColourLegend(content)
+
+    @cache
+    def has_legend(colour: str) -> bool:
+        return legend.mentions(colour, True) or any(
+            swatch.tag != "td" for swatch in _swatches(content, {colour})
+        )
+
     cells: dict[HtmlElement, str] = {}
     for table in content.with_tag("table"):
         rows = _body(content, table)
-        telling = _telling_colours(content, rows, legend)
+        telling = _telling_colours(rows, has_legend)
         for row in rows if telling and not is_layout(table) else ():
             # A row of one colour needs the name only once.
             if _is_uniform(row) and tree.shows(row[0][0]):
@@ -87,20 +96,17 @@ def _body(content: Content, table: HtmlElement) -> list[Row]:
 
 
 def _telling_colours(
-    content: Content, rows: list[Row], legend: ColourLegend
+    rows: list[Row], has_legend: Callable[[str], bool]
 ) -> set[str]:
     places: dict[str, list[tuple[int, int]]] = {}
     for at, row in enumerate(rows):
         for column, (_, colour) in enumerate(row):
             places.setdefault(colour, []).append((at, column))
-    telling = set()
-    for colour in filter(None, places):
-        has_legend = legend.mentions(colour, True) or any(
-            swatch.tag != "td" for swatch in _swatches(content, {colour})
-        )
-        if _is_telling(rows, places[colour], has_legend):
-            telling.add(colour)
-    return telling
+    return {
+        colour
+        for colour in filter(None, places)
+        if _is_telling(rows, places[colour], has_legend(colour))
+    }
 
 
 def _is_telling(
