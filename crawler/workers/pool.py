@@ -34,7 +34,6 @@ from utils.records.template import ManualTemplate
 Analyze = Callable[[Source], Awaitable[Analysis]]
 FindTemplates = Callable[[str], dict[str, ManualTemplate]]
 FindSheet = Callable[[str], Awaitable[Source | None]]
-_Sheets = dict[str, Source | None]
 
 _MOST_WORKERS = 8
 # A worker is slow to start, so one is added only when this many jobs wait.
@@ -176,7 +175,7 @@ class Workers:
         """`options` stand in for those that the settings give the page."""
         options = options or self._options_for(source.url)
         options = replace(options, explain=explain)
-        sheets: _Sheets = {}
+        sheets: dict[str, Source | None] = {}
         if len(source.body) > _LARGE_PAGE and len(self._all) == 1:
             await self._add_worker()
         while True:
@@ -184,34 +183,23 @@ class Workers:
                 # A template may have been learnt while the job was waiting.
                 templates = self._templates_for(source.url)
                 context = ManualContext(templates, known_extraction)
-                job = (source, options, context)
-                try:
-                    return await self._analyze_in(worker, job, sheets)
-                except SheetsNeeded as needed:
-                    slow = needed.args
-            sheets |= await self._find_sheets(slow)
+                job = (source, options, context, sheets, self._generation)
+                while True:
+                    try:
+                        analysis: Analysis = await worker.run("analyze", *job)
+                        return analysis
+                    except SheetsNeeded as needed:
+                        urls = needed.args
+                    try:
+                        async with asyncio.timeout(_SECONDS_TO_HOLD_A_WORKER):
+                            sheets |= await self._find_sheets(urls)
+                    except TimeoutError:
+                        break
+            sheets |= await self._find_sheets(urls)
 
-    async def _analyze_in(
-        self, worker: _Worker, job: tuple[object, ...], sheets: _Sheets
-    ) -> Analysis:
-        """Adds to `sheets` as the page asks for them.
-
-        It raises `SheetsNeeded` for those that are slow to come.
-        """
-        while True:
-            try:
-                analysis: Analysis = await worker.run(
-                    "analyze", *job, sheets, self._generation
-                )
-                return analysis
-            except SheetsNeeded as needed:
-                try:
-                    async with asyncio.timeout(_SECONDS_TO_HOLD_A_WORKER):
-                        sheets |= await self._find_sheets(needed.args)
-                except TimeoutError:
-                    raise needed from None
-
-    async def _find_sheets(self, urls: Sequence[str]) -> _Sheets:
+    async def _find_sheets(
+        self, urls: Sequence[str]
+    ) -> dict[str, Source | None]:
         found = await asyncio.gather(*map(self._find_sheet, urls))
         return dict(zip(urls, found, strict=True))
 

@@ -22,7 +22,7 @@ from tinycss2.ast import WhitespaceToken
 # Nobody points at a mirrored page, or has been anywhere before. A name
 # that starts with a hyphen is one browser's own.
 _NEVER = re.compile(r"hover|focus|active|visited|target|first-l|host|-")
-# Tests of the `class` attribute, and lists of tags and classes.
+# Tests whose result depends only on the tags and the `class` attributes.
 _ABOUT_NAMES = re.compile(
     r"(\[class[~|^$*]?=[^\[\]]*\]|:(not|is|where)\([\w .,-]*\))*"
 )
@@ -87,6 +87,7 @@ class Selector(NamedTuple):
         return all(not s.rest or _compile(s.rest) for s in self.steps)
 
     def matches(self, element: HtmlElement) -> bool:
+        """A test that is not understood counts as passed."""
         found = {element}
         for step in self.steps:
             found = set(filter(step.matches, found))

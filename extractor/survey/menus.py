@@ -5,13 +5,14 @@ Nothing is decided here. Whatever has the shape of navigation is recorded, and
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
-from extractor.dom.css_selectors import read_list
 from extractor.dom.links import LinkResolver
+from extractor.dom.selecting import select
 from extractor.survey.block_menus import read_block_menus
 from extractor.survey.link_lists import label_of, read_listing, read_related
 from extractor.survey.list_menus import ListReader
@@ -32,9 +33,14 @@ def read_navigation(
     toctree: list[NavEntry] = []
     menus: list[Menu] = []
 
-    def is_named(menu: HtmlElement) -> bool:
-        named = read_list(", ".join(selectors))
-        return any(s.matches(e) for e in tree.outward(menu) for s in named)
+    @cache
+    def named() -> set[HtmlElement]:
+        return {
+            e for selector in selectors for e in select(document, selector)
+        }
+
+    def is_named(element: HtmlElement) -> bool:
+        return not named().isdisjoint(tree.outward(element))
 
     for element in document.iter("ul", "ol"):
         if element in reader.seen:

@@ -1,7 +1,6 @@
 """One page of the sample, as a row of texts, links and pictures."""
 
 import re
-from collections import defaultdict
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,6 @@ from typing import Literal
 from lxml.html import HtmlElement
 
 from extractor.dom.canonical import HEADINGS
-from extractor.dom.css_selectors import names_of, read_list
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import select, visible_text
 from extractor.dom.tree import raw_text, retag, shows
@@ -200,23 +198,8 @@ class SamplePage:
 
     def select(self, selector: str) -> list[HtmlElement]:
         if selector not in self._matches:
-            self._matches[selector] = self._select(selector)
+            self._matches[selector] = select(self.document, selector)
         return self._matches[selector]
-
-    def _select(self, css: str) -> list[HtmlElement]:
-        """The learner tries many selectors, so most start from an index."""
-        match read_list(css):
-            case [one] if one.key and one.is_understood and "," not in css:
-                return list(filter(one.matches, self._named[one.key]))
-        return select(self.document, css)
-
-    @cached_property
-    def _named(self) -> dict[str, list[HtmlElement]]:
-        named = defaultdict(list)
-        for element in self.document.iter():
-            for name in names_of(element):
-                named[name].append(element)
-        return named
 
     @cached_property
     def anchors(self) -> dict[str, HtmlElement]:
