@@ -118,7 +118,8 @@ class PageAnalyzer:
         if analysis.kind == "page":
             content = _content_of(page, found, analysis.language, styles)
             doubts = (*found.doubts, *page.doubts)
-            extraction = _fingerprint(content, source, doubts, found.copyright)
+            more = (doubts, found.copyright, digests)
+            extraction = _fingerprint(content, source, more)
             analysis = replace(analysis, template_use=lookup.use(extraction))
             if extraction == context.known_extraction:
                 return analysis
@@ -257,7 +258,7 @@ def _content_of(
     )
 
 
-def _fingerprint(content: Content, source: Source, *more: object) -> int:
+def _fingerprint(content: Content, source: Source, more: object) -> int:
     """Equal for two extractions of one source that convert alike."""
     settings = (content.title, content.profile, content.flavor, more)
     return fingerprint(

@@ -65,13 +65,18 @@ class SheetLoader:
             self._store.stage(url, sheet)
         return sheet.digest
 
-    async def _current(self, url: str, kept: KeptSheet) -> KeptSheet:
+    async def _current(self, found: str, kept: KeptSheet) -> KeptSheet:
+        urls = self._network.urls
+        url = urls.normalise(found)
+        if url is None or urls.excluded_by(url):
+            logger.info("The style sheet {} is excluded", found)
+            return KeptSheet(None)
         try:
             fetched = await self._fetch(url, afresh=kept.source is None)
         except (*PER_URL_ERRORS, TimeoutError) as error:
             # Then the pages wait for a later run, and not just their sheets.
             if isinstance(error, HostDown) and (
-                error.host in self._network.urls.site_hosts
+                error.host in urls.site_hosts
             ):
                 raise
             logger.info("The style sheet {} cannot be had: {!r}", url, error)
@@ -86,17 +91,13 @@ class SheetLoader:
             return kept
         return KeptSheet(fetched.source, fetched.validators)
 
-    async def _fetch(self, found: str, afresh: bool) -> Fetched:
-        urls = self._network.urls
-        url = urls.normalise(found)
-        if url is None or urls.excluded_by(url):
-            raise Declined(Cause.SKIPPED, "it is excluded")
+    async def _fetch(self, url: str, afresh: bool) -> Fetched:
         task = Task(TaskKind.INDEX, page_key(url), url)
 
         async def attempt() -> Fetched:
             return await self._fetcher.fetch(task, Trail([url]), afresh=afresh)
 
-        if urls.is_site_host(url):
+        if self._network.urls.is_site_host(url):
             return await self._network.outages.attempt(url, attempt)
         async with asyncio.timeout(_SECONDS_FOR_OTHER_HOSTS):
             return await attempt()

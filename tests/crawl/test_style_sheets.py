@@ -77,6 +77,21 @@ def test_update_follows_a_sheet_though_no_page_has_changed(site, vault):
     assert marks(vault) == {"`"}
 
 
+def test_a_page_read_again_for_a_setting_gets_the_new_sheet(site, vault):
+    site.routes["/css/text.css"] = sheet(".強調 { font-style: italic }")
+    vault.run("update", "--max-pages", "3")
+    assert "**" in marks(vault)
+    vault.configure(remove_selectors=[".no-such-class"])
+    vault.run("update")
+    assert marks(vault) == {"*"}
+
+
+def test_update_drops_a_sheet_that_is_now_excluded(site, vault):
+    vault.configure(exclude=["text.css"])
+    vault.run("update")
+    assert marks(vault) == {""}
+
+
 def test_a_page_that_waits_for_its_sheet_holds_up_no_other(serve, vault):
     """A sheet is sent only when both pages have been read for theirs."""
     both_asked = threading.Barrier(2, timeout=10)
