@@ -29,6 +29,8 @@ _MAX_SHAPES = 6
 _PAGES_OF_EACH_SHAPE = 5
 # Longer pages are sampled only if there are too few others.
 _LONG_PAGE = 300_000
+# Above any checksum, so that long pages are the last to be sampled.
+_RANK_OF_LONG_PAGES = 1 << 32
 _NOT_LEAVING = (
     "key NOT IN (SELECT key FROM changes WHERE change IN ('gone', 'moved'))"
 )
@@ -112,7 +114,8 @@ class TemplateStore(Store):
         manual = page_key(analysis.manual or source.url)
         # Without the host, so that the sample is the same on any server.
         rank = zlib.crc32(key.partition("/")[2].encode())
-        rank += (len(source.body) > _LONG_PAGE) << 32
+        if len(source.body) > _LONG_PAGE:
+            rank += _RANK_OF_LONG_PAGES
         version = (str(rank), str(zlib.crc32(source.body)), analysis.profile)
         use = analysis.template_use
         self._db.put(
@@ -149,11 +152,12 @@ class TemplateStore(Store):
         pages: list[SampledPage] = []
         by_shape: dict[int, list[SampledPage]] = defaultdict(list)
         for *row, use in self._db.rows(
-            "SELECT key, version, is_drawn, layout, has_profile, rank >> 32, "
+            "SELECT key, version, is_drawn, layout, has_profile, rank >= ?3, "
             f"template_use FROM conversions WHERE {where} AND rank NOTNULL "
             f"AND {_NOT_LEAVING} ORDER BY rank, key LIMIT ?2",
             manual,
             _PAGES_SEARCHED_FOR_SHAPES,
+            _RANK_OF_LONG_PAGES,
         ):
             pages.append(SampledPage(*row))
             shape = msgpack.decode(use, type=TemplateUse).shape

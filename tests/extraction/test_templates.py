@@ -209,6 +209,23 @@ def test_a_drop_outside_the_content_outdates_only_pages_that_used_it():
         assert digest("other") == old.digest() != new.digest()
 
 
+def test_a_first_drop_outside_the_content_outdates_pages_that_need_it():
+    drop = Drop("b", "menu", is_inside=False)
+    old = ManualTemplate((Layout(content="#text"),))
+    new = ManualTemplate((Layout(content="#text", drops=(drop,)),))
+    assert old.digest() not in (new.digest(), new.digest(all_drops=False))
+
+
+def test_a_block_goes_though_a_wide_space_parts_its_classes(convert):
+    ask = "Write to the people who made this manual, who read every letter."
+    pages = {
+        f"{t}.html": f"<meta charset=utf-8><div id=text><h1>{t}</h1>{prose(t)}"
+        f'<div class="ask\u3000wide"><p>{ask}</p></div></div>'
+        for t in TOPICS
+    }
+    assert [text for text in convert(pages).values() if ask in text] == []
+
+
 def test_the_sites_heading_above_each_title_goes(convert):
     def chapter(at, topic):
         return f"<h1>Harbour</h1><h2>{topic}</h2>{prose(at)}"

@@ -69,7 +69,7 @@ class ManualTemplate(Struct, frozen=True):
             return 0
         several = len(self.layouts) > 1
         rules = [(e.rules(all_drops), e.marks * several) for e in self.layouts]
-        return fingerprint(msgpack.encode(rules).hex())
+        return fingerprint(msgpack.encode((all_drops, rules)).hex())
 
 
 # By the key of a manual's folder. A host's name, with no slash, is the key of
