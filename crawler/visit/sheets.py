@@ -75,9 +75,7 @@ class SheetLoader:
             fetched = await self._fetch(url, afresh=kept.source is None)
         except (*PER_URL_ERRORS, TimeoutError) as error:
             # Then the pages wait for a later run, and not just their sheets.
-            if isinstance(error, HostDown) and (
-                error.host in urls.site_hosts
-            ):
+            if isinstance(error, HostDown) and error.host in urls.site_hosts:
                 raise
             logger.info("The style sheet {} cannot be had: {!r}", url, error)
             is_gone = isinstance(error, Declined) and (

@@ -1,7 +1,7 @@
 """Lines of text in the tree, and the pieces that they are made of."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from lxml.etree import iterwalk
 from lxml.html import HtmlElement
@@ -29,6 +29,21 @@ def text_holders(element: HtmlElement) -> Iterator[HtmlElement]:
         for each in element.iter()
         if each.tag not in _UNREAD and has_own_text(each)
     )
+
+
+def texts_after(element: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
+    """The texts after an element, blank ones too, each with its holder.
+
+    XPath's `following::` would read the rest of the page for the first one.
+    """
+    for inner, outer in pairwise(tree.outward(element)):
+        yield outer, inner.tail or ""
+        for sibling in inner.itersiblings():
+            for event, each in iterwalk(sibling, events=("start", "end")):
+                if event == "start":
+                    yield each, each.text or ""
+                else:
+                    yield tree.parent(each), each.tail or ""
 
 
 def line_of(element: HtmlElement) -> HtmlElement | None:

@@ -30,11 +30,11 @@ _DEFAULTS = ", ".join(sorted(BLOCKS)) + """ { display: block }
     .pull-right, .float-right, .float-end { float: right }
     .badge, .label { padding: 0 .5em }
     """
-_STYLED = XPath("descendant::*/@style/.. | descendant::*/@bgcolor/..")
+# A union, or a step to the parent, takes time by the square of its results.
+_STYLED = XPath("descendant::*[@style or @bgcolor]")
 _STYLED_CODE = XPath(
-    "descendant::font | descendant::u | descendant::*/@style"
-    "[contains(., 'color') or contains(., 'underline')"
-    " or contains(., 'font-family')]/.."
+    "descendant::*[self::font or self::u or @style[contains(., 'color')"
+    " or contains(., 'underline') or contains(., 'font-family')]]"
 )
 
 

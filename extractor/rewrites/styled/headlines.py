@@ -8,14 +8,14 @@ above text.
 
 import re
 from collections import defaultdict
+from itertools import islice
 
-from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from extractor.dom import tree
 from extractor.dom.canonical import CALLOUT, HEADINGS, RANK
 from extractor.dom.content import Content
-from extractor.dom.lines import line_of, text_holders
+from extractor.dom.lines import line_of, text_holders, texts_after
 from extractor.dom.style import HEADLINE
 from extractor.styles.headlines import prominence, reads_as_a_heading
 
@@ -23,9 +23,6 @@ _PLAIN_TAGS = ("p", "div", "center", "span", "font", "big", "b", "strong", "u")
 # What a browser makes of h1 to h6, where no sheet was read.
 _USUAL = dict(zip(HEADINGS, (32.25, 24.25, 19.25, 16.25, 13, 11), strict=True))
 _BELOW_ANY_TITLE = 6
-_TEXT_AFTER = XPath(
-    "boolean(following::text()[normalize-space()][1] | following::img[1])"
-)
 _HEADING_CLASS = re.compile(
     r"head(?!er)|title|ttl|midashi|chapter|section|(?<![a-z])h[1-6]", re.I
 )
@@ -49,7 +46,7 @@ def rewrite_headlines(content: Content) -> None:
         if line.tag in _PLAIN_TAGS
         and tree.text_of(line)
         and not tree.is_inside(line, CALLOUT, "pre", "li", "td", *HEADINGS)
-        and _TEXT_AFTER(line)
+        and (_next_texts(line) or line.xpath("following::img[1]"))
     }
     by_size = list(looks)
     looks = by_class | looks
@@ -196,11 +193,17 @@ def _is_short(content: Content, line: HtmlElement) -> bool:
 
 def _following(line: HtmlElement) -> tuple[HtmlElement | None, int]:
     """The block after a line, and how much prose comes next."""
-    texts = line.xpath("following::text()[normalize-space()][position() < 6]")
+    texts = _next_texts(line)
     if not texts:
         return None, 0
-    holder = texts[0].getparent()
-    holder = holder.getparent() if texts[0].is_tail else holder
+    holder, _ = texts[0]
     if tree.is_within(holder, "pre", "td", "th"):
         return None, 0
-    return line_of(holder), sum(len(text.strip()) for text in texts)
+    return line_of(holder), sum(len(text.strip()) for _, text in texts)
+
+
+def _next_texts(line: HtmlElement) -> list[tuple[HtmlElement, str]]:
+    shown = (
+        (e, text) for e, text in texts_after(line) if text.strip(" \t\r\n")
+    )
+    return list(islice(shown, 5))
