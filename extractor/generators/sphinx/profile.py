@@ -23,7 +23,7 @@ SPHINX = Profile(
         "[role=main]",
         "div:not(.section):has(> div.section > h1), div:has(> section > h1)",
     ),
-    chrome=("div.prev-next-area, div.prev-next-bottom",),
+    chrome=(".prev-next-area, .prev-next-bottom",),
     navigation=(
         "div.wy-menu-vertical",
         "div.sidebar-tree",
