@@ -14,6 +14,8 @@ from extractor.dom.canonical import BLOCKS, names_within
 GONE = "vault-gone"
 
 _STRING = XPath("string()", smart_strings=False)
+# Unlike those of `names_within`, each of these results knows its element.
+_NAMES = XPath(names_within.path)
 
 
 def classes(element: HtmlElement) -> list[str]:
@@ -52,6 +54,11 @@ def parent(element: HtmlElement, *tags: str) -> HtmlElement:
 def inner(element: HtmlElement, *names: str) -> list[HtmlElement]:
     """The descendants that have any of these classes."""
     return [e for e in element.iterdescendants() if has_class(e, *names)]
+
+
+def fragment_targets(root: HtmlElement) -> dict[str, HtmlElement]:
+    """The first element with each id or anchor name, by that name."""
+    return {str(name): name.getparent() for name in reversed(_NAMES(root))}
 
 
 def is_inside(element: HtmlElement, *tags: str) -> bool:

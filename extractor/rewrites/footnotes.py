@@ -22,7 +22,6 @@ _NAMED_MARKS = XPath(
     "[parent::sup or descendant::sup or starts-with(., '[')]"
 )
 _LONGEST_BACK_LINK = 30
-_TARGETS = XPath("descendant::*/@id | descendant::a/@name")
 _LABEL = re.compile(r"[\[(]?(\d{1,4}|[*†‡§¶#♠♥♦♣]+|[a-z])[\])]?\.?")
 _BACK_MARK = re.compile(r"[↩↑^⤴][\ufe0e\ufe0f]?\d*")
 _MARKS = re.compile(r"[\W\d]*|\[\S+\]|\w")
@@ -84,7 +83,7 @@ def _backlink_addresses(link: HtmlElement) -> set[str]:
 
 
 def _make_notes(content: Content, references: dict[HtmlElement, bool]) -> None:
-    targets = {str(n): n.getparent() for n in reversed(_TARGETS(content.root))}
+    targets = tree.fragment_targets(content.root)
     notes: dict[HtmlElement, str] = {}
     back = {way for link in references for way in _backlink_addresses(link)}
     for link, is_known in references.items():

@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 from extractor.dom.canonical import HEADINGS
 from extractor.dom.links import LinkResolver
 from extractor.dom.selecting import select, visible_text
-from extractor.dom.tree import raw_text, retag, shows
+from extractor.dom.tree import fragment_targets, raw_text, retag, shows
 from extractor.generators import Profile
 from extractor.main_content import blocks
 from extractor.main_content.extractor import HTMLExtractor
@@ -204,8 +204,7 @@ class SamplePage:
     @cached_property
     def anchors(self) -> dict[str, HtmlElement]:
         """The element that each fragment leads to."""
-        names = self.document.xpath("//@id | //a/@name")
-        return {str(name): name.getparent() for name in reversed(names)}
+        return fragment_targets(self.document)
 
     def target_of(self, link: HtmlElement) -> str:
         """The key of the page that a link leads to, or ""."""
