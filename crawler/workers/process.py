@@ -96,7 +96,7 @@ def _as_page_error(error: Exception) -> Exception:
 
 
 def main() -> None:
-    # Imports make no garbage, and pages make many objects and few cycles.
+    # Imports and pages make many objects and few cycles.
     gc.disable()
     gc.set_threshold(50_000)
     # Whatever a plugin prints must not land among the replies.
